@@ -1,0 +1,1 @@
+kanalyze_component(driver kanalyze_rules kanalyze_report)

@@ -1,0 +1,35 @@
+// The whole pipeline, from source files to their Analysis. Every command goes through here.
+#pragma once
+
+#include "isa/compile.h"
+#include "results/analysis.h"
+
+typedef struct {
+    const char *kernel;
+    Launch launch;
+} KernelLaunch;
+
+// One file under one set of macros.
+typedef struct {
+    SourceRequest source;
+    CompileOptions compile;
+    GpuList gpus;  // with --clock and --wave applied
+    Launch launch; // for the kernels that have none of their own
+    ARRAY(KernelLaunch) kernel_launches;
+    bool compile_only;         // results have no estimate
+    const struct Rules *rules; // NULL: no findings
+} Request;
+
+typedef ARRAY(Request) RequestList;
+
+typedef struct {
+    int workers;
+    double timeout_seconds; // for one file
+    int cancel_descriptor;  // when this can be read, analyze() ends its workers and returns; or -1
+    // Called for each request, in order. The analysis lasts until the call returns.
+    void (*deliver)(void *context, const Request *request, const Analysis *analysis);
+    void *context;
+} AnalyzeOptions;
+
+// Compiles and estimates in forked workers. Returns false if it was cancelled.
+bool analyze(RequestList requests, const AnalyzeOptions *options);

@@ -1,0 +1,1 @@
+kanalyze_component(estimators kanalyze_isa)

@@ -1,0 +1,35 @@
+// How a kernel is run: what the user said of it. Zero and NULL mean "not said".
+#pragma once
+
+#include "support/array.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *name, *value; // as typed
+} NamedValue;
+
+typedef ARRAY(NamedValue) NamedValues;
+
+typedef struct {
+    const char *file; // NULL: the kernel's own
+    int line;
+    double value;
+} LineValue;
+
+typedef ARRAY(LineValue) LineValues;
+
+typedef enum { FILTER_BILINEAR, FILTER_TRILINEAR, FILTER_ANISOTROPIC } Filter;
+
+typedef struct {
+    int64_t global[3], local[3];
+    NamedValues arguments; // --arg; a name that this kernel lacks is ignored
+    NamedValues texels;    // --texel
+    LineValues trips, taken;
+    Filter filter;
+    double quad_efficiency;
+    bool has_launch_seconds;
+    double launch_seconds;
+    double transfer_gbps;
+} Launch;

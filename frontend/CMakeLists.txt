@@ -1,0 +1,1 @@
+kanalyze_component(frontend kanalyze_gpus llvm_headers)

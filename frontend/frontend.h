@@ -1,0 +1,61 @@
+// Any input language to an optimised LLVM module, with line information and a list of kernels.
+//
+// In the module every call is inlined, bar LLVM's intrinsics and the operations of neutral.h. Its
+// triple is r600 (32-bit pointers) for TeraScale and amdgcn for the rest, with their address
+// spaces.
+#pragma once
+
+#include "frontend/kernel.h"
+#include "gpus/gpus.h"
+
+#include <llvm-c/Types.h>
+
+// A file's text as UTF-8.
+typedef struct {
+    const char *path;
+    const char *text;
+    size_t length;
+} SourceFile;
+
+typedef ARRAY(SourceFile) SourceFiles;
+
+typedef struct {
+    const char *path;
+    Language language;        // LANGUAGE_UNKNOWN: the extension and the text tell
+    Stage stage;              // likewise
+    const char *kernel;       // only this kernel or entry point; NULL for all
+    StringList build_options; // -D, -U, -I, -include, -cl-*: one word each, as in argv
+    SourceFiles overlays;     // read in place of the disk: unsaved editor text, stdin
+    bool as_written;          // leave the order of the arithmetic alone
+} SourceRequest;
+
+typedef struct {
+    Kernel kernel;
+    LLVMValueRef function;
+    // Errors that concern this kernel alone, such as a call that nothing defines or a feature that
+    // the target lacks (`function` is then NULL), and notes on what was left out of it.
+    Diagnostics diagnostics;
+} ModuleKernel;
+
+typedef struct {
+    Arena *arena; // holds everything here but the LLVM objects
+    LLVMContextRef context;
+    LLVMModuleRef ir;
+    ARRAY(ModuleKernel) kernels;
+    SourceFiles sources; // every file of the user's that was read, also when compiling failed
+} Module;
+
+// Fills `module`, from `arena`. Returns false, with the reason in `diagnostics`, if the file as a
+// whole can't be compiled for the target. May abort on bad input, so call it in a worker.
+bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *target,
+                      Module *module, Diagnostics *diagnostics);
+
+// Releases the LLVM objects.
+void module_dispose(Module *module);
+
+// The request's language, else what its path's extension says, else LANGUAGE_UNKNOWN.
+Language frontend_language(const SourceRequest *request);
+
+// The line of the user's source that an instruction came from. The file's name is in the module's
+// arena, spelt as in `sources`.
+Location module_location(const Module *module, LLVMValueRef instruction);

@@ -1,0 +1,50 @@
+// Small conveniences over LLVM's C interface.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stddef.h>
+
+typedef enum {
+    ADDRESS_GENERIC = 0,
+    ADDRESS_GLOBAL = 1,
+    ADDRESS_LOCAL = 3,
+    ADDRESS_CONSTANT = 4,
+    ADDRESS_PRIVATE = 5,
+} AddressSpace;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first parameter is a name to declare
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                           \
+         function = LLVMGetNextFunction(function))
+
+#define FOR_EACH_BLOCK(block, function)                                                            \
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                        \
+         block = LLVMGetNextBasicBlock(block))
+
+// The body may erase the instruction that it is given.
+#define FOR_EACH_INSTRUCTION(instruction, block)                                                   \
+    for (LLVMValueRef instruction = LLVMGetFirstInstruction(block), following_##instruction;       \
+         instruction && (following_##instruction = LLVMGetNextInstruction(instruction), 1);        \
+         instruction = following_##instruction)
+
+#define FOR_EACH_USE(use, value)                                                                   \
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline const char *ir_name(LLVMValueRef value) {
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+// The name of the function that an instruction calls directly, or NULL.
+static inline const char *ir_callee_name(LLVMValueRef instruction) {
+    if (!LLVMIsACallInst(instruction) || !LLVMIsAFunction(LLVMGetCalledValue(instruction)))
+        return NULL;
+    return ir_name(LLVMGetCalledValue(instruction));
+}
+
+// The value of an operand that is known to be a constant integer.
+static inline int ir_constant_operand(LLVMValueRef instruction, unsigned index) {
+    return (int)LLVMConstIntGetSExtValue(LLVMGetOperand(instruction, index));
+}

@@ -1,0 +1,1 @@
+kanalyze_component(gpus kanalyze_support)

@@ -1,0 +1,1 @@
+kanalyze_component(isa kanalyze_frontend)

@@ -1,0 +1,27 @@
+// A kernel to a Program, by the back end for its target.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "isa/program.h"
+
+typedef enum { EMIT_NOTHING, EMIT_LLVM, EMIT_OPS } Emit;
+
+typedef struct {
+    Emit emit;
+    bool as_written; // don't shorten chains
+    bool repack;     // schedule a listing's operations afresh
+    bool bare;       // TeraScale, for teaching: value arguments arrive in registers, and what is
+                     // stored just stays in one, so that there is no address arithmetic
+    bool record_why; // TeraScale: keep the operations that each bundle passed over
+    int group_size;  // the threads in a group, where the launch says; else 0
+} CompileOptions;
+
+// The Program is in the module's arena. Returns NULL with the reason in `diagnostics`. The module's
+// other kernels stay as they were. May abort, so call it in a worker.
+Program *isa_compile(Module *module, const ModuleKernel *kernel, const Target *target,
+                     const CompileOptions *options, Diagnostics *diagnostics);
+
+// Reads and checks a VLIW listing, which may hold several kernels. Gives those that are right.
+typedef ARRAY(Program *) ProgramList;
+ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,
+                             const CompileOptions *options, Diagnostics *diagnostics);

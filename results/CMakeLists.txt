@@ -1,0 +1,1 @@
+kanalyze_component(results kanalyze_estimators PkgConfig::JANSSON)

@@ -1,0 +1,43 @@
+// All that is known of one source file under one set of macros: what the rules read and add to,
+// and what the reports print.
+#pragma once
+
+#include "estimators/estimate.h"
+#include "frontend/frontend.h"
+
+// One kernel on one GPU.
+typedef struct {
+    const char *file;
+    NamedValues defines;
+    const Gpu *gpu;
+    const Program *program;
+    const Estimate *estimate;
+} Result;
+
+typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef struct {
+    const char *rule;
+    Severity severity;
+    Location location;
+    const char *kernel;
+    GpuList gpus;
+    const char *message, *hint;
+} Finding;
+
+// A diagnostic, said once for all the GPUs that it holds for.
+typedef struct {
+    Diagnostic diagnostic;
+    const char *kernel; // NULL if it concerns the file
+    GpuList gpus;
+} Message;
+
+typedef struct {
+    const char *file;
+    NamedValues defines;
+    SourceFiles sources;
+    GpuList gpus;          // those asked for, in order
+    ARRAY(Result) results; // by kernel, then by GPU
+    ARRAY(Message) messages;
+    ARRAY(Finding) findings;
+} Analysis;

@@ -1,0 +1,19 @@
+// The one table of a result's fields. JSON, CSV, Lua, `diff` and the glossary all come from it.
+#pragma once
+
+#include "results/analysis.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const char *name;    // nested names joined by dots
+    const char *heading; // as a table's column
+    const char *meaning; // a plain sentence or two
+} FieldInfo;
+
+int field_count(void);
+const FieldInfo *field_at(int index);
+const FieldInfo *field_find(const char *name);
+
+// The result as an object of the JSON report. The caller owns the reference.
+json_t *result_to_json(const Result *result, bool with_listing);

@@ -1,0 +1,1 @@
+kanalyze_component(rules kanalyze_results PkgConfig::LUA)
