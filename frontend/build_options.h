@@ -1,0 +1,22 @@
+// Build options as clBuildProgram takes them.
+#pragma once
+
+#include "support/diagnostics.h"
+
+typedef struct {
+    bool undefine;
+    const char *text; // "NAME" or "NAME=VALUE"
+} MacroOption;
+
+typedef struct {
+    ARRAY(MacroOption) macros; // in the order given
+    StringList include_folders, forced_includes;
+    StringList clang_flags;
+    int version;       // of OpenCL C, as in __OPENCL_C_VERSION__; 0 if not given
+    bool relaxed_math; // sin, exp, pow and the like may be the hardware's approximations
+    bool unoptimised;  // -cl-opt-disable
+} BuildOptions;
+
+// False, with a diagnostic, if a word is unknown or lacks its value.
+bool build_options_parse(Arena *arena, StringList words, BuildOptions *options,
+                         Diagnostics *diagnostics);

@@ -1,0 +1,9 @@
+// Clang's preprocessor for languages other than OpenCL C.
+#pragma once
+
+#include "frontend/source.h"
+
+// The main file, with its includes and macros expanded, the request's -D, -U, -I and -include
+// applied after `defines` ("NAME" or "NAME=VALUE"), and `#line N "path"` wherever lines jump.
+// Unknown pragmas are kept. NULL, with diagnostics, on an error.
+const char *preprocess(const SourceReader *reader, const SourceFile *main, StringList defines);

@@ -1,0 +1,33 @@
+// The one reader of users' files. It takes them as people save them (UTF-8 with or without a mark,
+// UTF-16, Latin-1, any line ending), prefers unsaved text to the disk, finds includes that were
+// written for Windows, and keeps the list of what was read.
+#pragma once
+
+#include "frontend/frontend.h"
+
+enum { MAX_SOURCE_MIB = 16, MAX_INCLUDE_DEPTH = 200 };
+
+typedef struct {
+    Arena *arena;
+    const SourceRequest *request; // for its overlays and its -I folders
+    SourceFiles *files;           // gains each file when it is first read
+    Diagnostics *diagnostics;
+} SourceReader;
+
+// The file's text as UTF-8 with \n line endings, followed by a 0. False, with a diagnostic, if it
+// can't be read, is too large or isn't text.
+bool source_read(const SourceReader *reader, const char *path, SourceFile *file);
+
+// The file's bytes as they are, aligned for any type. It is listed with an empty text.
+bool source_read_binary(const SourceReader *reader, const char *path, SourceFile *file);
+
+// The path that `#include "name"` at `from` means, or NULL. It looks beside the includer, in the -I
+// folders, and beside the main file. Backslashes separate folders, and a name that matches only
+// when case is ignored is taken with a warning.
+const char *source_find_include(const SourceReader *reader, const char *name, Location from);
+
+// The language that a path's extension stands for, or LANGUAGE_UNKNOWN, as for a header.
+Language source_language_of_path(const char *path);
+
+// The language that a text looks like, or LANGUAGE_UNKNOWN.
+Language source_language_of_text(const char *text, size_t length);
