@@ -41,3 +41,13 @@ typedef struct {
     ARRAY(Message) messages;
     ARRAY(Finding) findings;
 } Analysis;
+
+const char *severity_id(Severity severity); // "warning"
+
+// Whether the kernel has a result on some GPU.
+bool analysis_has_kernel(const Analysis *analysis, const char *kernel);
+
+// The index after the last result that is of the same kernel as the one at `first`.
+int analysis_kernel_end(const Analysis *analysis, int first);
+
+bool gpu_list_has(GpuList gpus, const Gpu *gpu);

@@ -1,0 +1,57 @@
+// The command line, parsed once from one table, which also gives --help.
+#pragma once
+
+#include "estimators/launch.h"
+#include "isa/compile.h"
+#include "report/report.h"
+
+typedef enum {
+    COMMAND_ANALYZE,
+    COMMAND_CHECK,
+    COMMAND_EMULATE,
+    COMMAND_PACK,
+    COMMAND_SWEEP,
+    COMMAND_DIFF,
+    COMMAND_GPUS,
+    COMMAND_LSP,
+    COMMAND_COUNT,
+} CommandId;
+
+// Zero and NULL mean "not said", unless a comment gives a default.
+typedef struct {
+    CommandId command;
+    bool help, version;
+    StringList inputs; // files, folders and "-", as typed
+
+    GpuList gpus; // --arch and --gpu, in the order given, each once
+    double clock_mhz;
+    int wave_size;
+
+    SourceRequest source;       // -k, -x, --stage, --as-written and the build options; no path
+    CompileOptions compile;     // --emit, --as-written, --repack
+    Launch launch;              // all but the sizes
+    const char *global, *local; // the sizes as typed, since they may name macros
+
+    NamedValues saves;      // emulate: --save
+    int64_t max_steps;      // emulate: --max-steps
+    const char *expression; // pack: -e
+    bool steps;             // pack: --steps
+    NamedValues variations; // sweep: --vary
+
+    const ReportFormat *format; // --format, else what -o's extension says
+    const char *output, *depfile;
+    ReportOptions report;
+
+    const char *config;
+    bool no_config;
+    StringList rule_files;
+    const char *baseline;
+    Severity fail_on;         // default: errors
+    double tolerance_percent; // default: 2
+
+    int workers;            // default: the cores
+    double timeout_seconds; // default: 120
+} Options;
+
+// Returns false, with the reason in `diagnostics`, if the usage is wrong.
+bool options_parse(Arena *arena, int argc, char **argv, Options *options, Diagnostics *diagnostics);

@@ -1,0 +1,24 @@
+// From the command line to the Requests that analyze() takes.
+#pragma once
+
+#include "driver/analyze.h"
+#include "driver/options.h"
+
+// What the command line alone says of one file. Its GPUs may be empty, and it has no sizes yet.
+Request request_from_options(const Options *options, const char *path);
+
+// The last step for every request, after the project's settings and a sweep have added to it: the
+// default GPUs, --clock and --wave, and --global and --local worked out with its macros.
+bool request_finish(Arena *arena, const Options *options, Request *request,
+                    Diagnostics *diagnostics);
+
+// The unfinished requests for `inputs`: folders opened, stdin read, the project's settings applied.
+// An input that fails is left out, with the reason in `diagnostics`.
+RequestList requests_gather(Arena *arena, const Options *options, StringList inputs,
+                            Diagnostics *diagnostics);
+
+// requests_gather() on the command line's inputs, then request_finish() on each.
+RequestList requests_build(Arena *arena, const Options *options, Diagnostics *diagnostics);
+
+// The macros that -D and -U leave defined, in order. A bare -DNAME has the value "1".
+NamedValues defines_of(Arena *arena, StringList build_options);
