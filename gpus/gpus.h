@@ -29,16 +29,35 @@ typedef enum {
 typedef struct {
     const char *name; // LLVM's name for the chip: "cypress", "gfx1030"
     Arch arch;
-    Generation generation;
+    Generation generation; // of the instruction set: Polaris runs GCN3's
     int wave_size;
-    int max_group_size;
-    int max_lds_bytes; // for one group
+    int max_group_size; // under AMD's OpenCL; a compute shader may have 1024 threads anywhere
+    int max_lds_bytes;  // for one group
     bool has_doubles, has_halves, has_images, has_graphics;
     bool has_fma;          // a fused 32-bit multiply-add, at any rate
     bool has_fast_fma;     // and at the full rate
     bool has_push_erratum; // TeraScale: ALU_PUSH_BEFORE is unsafe at some stack depths
 } Target;
 
+// What the chips of a generation share. A "unit" is what occupancy is counted for: a SIMD on
+// TeraScale, a compute unit on GCN and CDNA, and on RDNA a workgroup processor of two.
+typedef struct {
+    const char *name; // "GCN 1"
+    int compute_units_per_unit, simds_per_unit;
+    int wave_slots;      // for one SIMD
+    int groups_per_unit; // past TeraScale, groups of one wavefront need no barrier and don't count
+    int sgpr_file, sgpr_granule; // for one SIMD; 0 where they never limit
+    int lds_granule_bytes;
+    int l1_line_bytes, l2_line_bytes;
+    int l1_bytes_per_clock; // for one compute unit
+    int l2_bytes_per_clock; // for one channel
+    int channel_bits;       // of the memory bus, where that is not HBM
+    int array_cache_kib;    // RDNA: between the first cache and L2, for each shader array
+} GenerationFacts;
+
+enum { CHANNEL_INTERLEAVE_BYTES = 256, LDS_BANK_BYTES = 4 };
+
+// A plain value, so a changed copy (another clock, `target.wave_size`) serves everywhere.
 typedef struct {
     const char *id;         // "hd5870"
     const char *name;       // "Radeon HD 5870"
@@ -53,14 +72,25 @@ typedef struct {
     int l2_kib, last_level_cache_mib;
     double fp64_ratio; // of the peak 32-bit rate; 0 without doubles
     bool shares_host_memory;
+    int simd_lanes; // VLIW cores on TeraScale
+    int lds_banks;
+    int wavefront_pool;             // TeraScale: the most wavefronts on the whole chip; else 0
+    bool has_fast_integer_multiply; // before CDNA 2: at half the full rate rather than a quarter
 } Gpu;
+
+// The vector registers of one SIMD, for each lane of a wavefront of the target's size.
+typedef struct {
+    int registers, granule;
+    int addressable; // by one wavefront
+} RegisterFile;
 
 typedef ARRAY(const Gpu *) GpuList;
 
 // The kinds of instruction that differ in cost on some chip.
 typedef enum {
     COST_SIMPLE,
-    COST_DUAL, // an RDNA3 v_dual_* pair
+    COST_SIMPLE_FLOAT, // as simple, but RDNA3 runs a wavefront of 64 in one pass
+    COST_DUAL,         // an RDNA3 v_dual_* pair
     COST_FMA,
     COST_CONVERT,
     COST_TRANSCENDENTAL,
@@ -71,12 +101,14 @@ typedef enum {
     COST_DOUBLE_MULTIPLY,
     COST_DOUBLE_TRANSCENDENTAL,
     COST_SCALAR,
+    COST_SAVE_MASK, // s_*_saveexec
     COST_COUNT,
 } CostClass;
 
 // Clocks for one wavefront: how long the SIMD is busy, and how soon the result can be used.
 typedef struct {
     double busy_clocks, latency_clocks;
+    double side_clocks; // RDNA: in the transcendental unit, which works beside the SIMD
 } InstructionCost;
 
 int gpu_count(void);
@@ -91,11 +123,24 @@ GpuList gpus_of_arch(Arena *arena, Arch arch);
 const char *arch_id(Arch arch);   // "vliw5"
 const char *arch_name(Arch arch); // "VLIW5"
 const char *generation_name(Generation generation);
+const GenerationFacts *generation_facts(Generation generation);
+
+RegisterFile target_register_file(const Target *target);
+
+// The scalar registers that a wavefront is given when it needs `used`, VCC and the like included.
+int target_allocated_sgprs(const Target *target, int used);
+
+int gpu_memory_channels(const Gpu *gpu);
+
+// 32-bit operations a second, a multiply-add being two, as AMD publishes them: on RDNA3 and later
+// and on CDNA 3 that takes dual or packed instructions.
+double gpu_peak_flops(const Gpu *gpu);
 
 static inline bool arch_is_vliw(Arch arch) {
     return arch == ARCH_VLIW5 || arch == ARCH_VLIW4;
 }
 
+// Whether both get the same code. The name counts, since a source can test for it.
 bool target_equal(const Target *a, const Target *b);
 
 // On TeraScale this is the cost of the bundle that holds the operation.

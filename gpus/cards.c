@@ -1,0 +1,95 @@
+// Every card, oldest architecture first. A new one is a row here, and a line of chips.h if its chip
+// is new too. The figures are AMD's published ones, at the boost clock where there is one.
+#include "gpus/chips.h"
+#include "gpus/gpus.h"
+
+#define NAMED(full, brief) .name = (full), .short_name = (brief)
+#define RADEON(model) NAMED("Radeon " model, model)
+#define FIREPRO(model) NAMED("FirePro " model, model)
+#define INSTINCT(model) NAMED("Instinct " model, model)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `names` and `chip` are lists of initialisers
+#define CARD(card_id, names, chip, units, mhz, gbps, bus_bits, rop_count)                          \
+    {.id = (card_id),                                                                              \
+     names,                                                                                        \
+     chip,                                                                                         \
+     .compute_units = (units),                                                                     \
+     .texture_units = 4 * (units),                                                                 \
+     .core_mhz = (mhz),                                                                            \
+     .memory_gbps = (gbps),                                                                        \
+     .memory_bus_bits = (bus_bits),                                                                \
+     .rops = (rop_count)}
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const Gpu cards[] = {
+    CARD("hd5450", RADEON("HD 5450"), CEDAR, 2, 650, 12.8, 64, 4),
+    CARD("hd5670", RADEON("HD 5670"), REDWOOD, 5, 775, 64, 128, 8),
+    CARD("hd5750", RADEON("HD 5750"), JUNIPER, 9, 700, 73.6, 128, 16),
+    CARD("hd5770", RADEON("HD 5770"), JUNIPER, 10, 850, 76.8, 128, 16),
+    CARD("hd5850", RADEON("HD 5850"), CYPRESS, 18, 725, 128, 256, 32),
+    CARD("hd5870", RADEON("HD 5870"), CYPRESS, 20, 850, 153.6, 256, 32),
+    CARD("hd6310", NAMED("Radeon HD 6310 (E-350 APU)", "HD 6310"), ZACATE, 2, 492, 8.5, 64, 4),
+    CARD("hd6450", RADEON("HD 6450"), CAICOS, 2, 625, 12.8, 64, 4),
+    CARD("hd6670", RADEON("HD 6670"), TURKS, 6, 800, 64, 128, 8),
+    CARD("hd6770", RADEON("HD 6770"), JUNIPER, 10, 850, 76.8, 128, 16),
+    CARD("hd6850", RADEON("HD 6850"), BARTS, 12, 775, 128, 256, 32),
+    CARD("hd6870", RADEON("HD 6870"), BARTS, 14, 900, 134.4, 256, 32),
+    CARD("hd6950", RADEON("HD 6950"), CAYMAN, 22, 800, 160, 256, 32),
+    CARD("hd6970", RADEON("HD 6970"), CAYMAN, 24, 880, 176, 256, 32),
+    CARD("hd7660d", RADEON("HD 7660D"), TRINITY, 6, 800, 29.9, 128, 8),
+    CARD("hd7750", RADEON("HD 7750"), CAPE_VERDE, 8, 800, 72, 128, 16),
+    CARD("hd7770", RADEON("HD 7770"), CAPE_VERDE, 10, 1000, 72, 128, 16),
+    CARD("hd7850", RADEON("HD 7850"), PITCAIRN, 16, 860, 153.6, 256, 32),
+    CARD("hd7870", RADEON("HD 7870"), PITCAIRN, 20, 1000, 153.6, 256, 32),
+    CARD("hd7950", RADEON("HD 7950"), TAHITI, 28, 800, 240, 384, 32),
+    CARD("hd7970", RADEON("HD 7970"), TAHITI, 32, 925, 264, 384, 32),
+    CARD("hd7970ghz", NAMED("Radeon HD 7970 GHz Edition", "HD 7970 GHz"), TAHITI, 32, 1050, 288,
+         384, 32),
+    CARD("r7-260x", RADEON("R7 260X"), BONAIRE, 14, 1100, 104, 128, 16),
+    CARD("r9-270x", RADEON("R9 270X"), CURACAO, 20, 1050, 179.2, 256, 32),
+    CARD("r9-280x", RADEON("R9 280X"), TAHITI, 32, 1000, 288, 384, 32),
+    CARD("r9-290", RADEON("R9 290"), HAWAII, 40, 947, 320, 512, 64),
+    CARD("r9-290x", RADEON("R9 290X"), HAWAII, 44, 1000, 320, 512, 64),
+    CARD("w8100", FIREPRO("W8100"), HAWAII_FIREPRO, 40, 824, 320, 512, 64),
+    CARD("r9-380", RADEON("R9 380"), ANTIGUA, 28, 970, 182.4, 256, 32),
+    CARD("r9-380x", RADEON("R9 380X"), ANTIGUA, 32, 970, 182.4, 256, 32),
+    CARD("r9-390", RADEON("R9 390"), GRENADA, 40, 1000, 384, 512, 64),
+    CARD("r9-390x", RADEON("R9 390X"), GRENADA, 44, 1050, 384, 512, 64),
+    CARD("fury-x", RADEON("R9 Fury X"), FIJI, 64, 1050, 512, 4096, 64),
+    CARD("r9-nano", RADEON("R9 Nano"), FIJI, 64, 1000, 512, 4096, 64),
+    CARD("rx460", RADEON("RX 460"), POLARIS11, 14, 1200, 112, 128, 16),
+    CARD("rx480", RADEON("RX 480"), POLARIS10, 36, 1266, 256, 256, 32),
+    CARD("rx570", RADEON("RX 570"), POLARIS20, 32, 1244, 224, 256, 32),
+    CARD("rx580", RADEON("RX 580"), POLARIS20, 36, 1340, 256, 256, 32),
+    CARD("vega56", RADEON("RX Vega 56"), VEGA10, 56, 1471, 409.6, 2048, 64),
+    CARD("vega64", RADEON("RX Vega 64"), VEGA10, 64, 1546, 483.8, 2048, 64),
+    CARD("radeon-vii", NAMED("Radeon VII", "Radeon VII"), VEGA20(1.0 / 4), 60, 1800, 1024, 4096,
+         64),
+    CARD("mi50", INSTINCT("MI50"), VEGA20(1.0 / 2), 60, 1725, 1024, 4096, 64),
+    CARD("rx5500xt", RADEON("RX 5500 XT"), NAVI14, 22, 1845, 224, 128, 32),
+    CARD("rx5700xt", RADEON("RX 5700 XT"), NAVI10, 40, 1905, 448, 256, 64),
+    CARD("w6600", RADEON("Pro W6600"), NAVI23, 28, 2903, 224, 128, 64),
+    CARD("rx6600xt", RADEON("RX 6600 XT"), NAVI23, 32, 2589, 256, 128, 64),
+    CARD("rx6700xt", RADEON("RX 6700 XT"), NAVI22, 40, 2581, 384, 192, 64),
+    CARD("rx6800xt", RADEON("RX 6800 XT"), NAVI21, 72, 2250, 512, 256, 128),
+    CARD("rx6900xt", RADEON("RX 6900 XT"), NAVI21, 80, 2250, 512, 256, 128),
+    CARD("steamdeck", NAMED("Steam Deck (LCD)", "Steam Deck"), VAN_GOGH, 8, 1600, 88, 128, 16),
+    CARD("rx7600", RADEON("RX 7600"), NAVI33, 32, 2655, 288, 128, 64),
+    CARD("rx7800xt", RADEON("RX 7800 XT"), NAVI32, 60, 2430, 624, 256, 96),
+    CARD("rx7900xtx", RADEON("RX 7900 XTX"), NAVI31(96), 96, 2500, 960, 384, 192),
+    CARD("w7800", RADEON("Pro W7800"), NAVI31(64), 70, 2525, 576, 256, 128),
+    CARD("rx9070xt", RADEON("RX 9070 XT"), NAVI48, 64, 2970, 640, 256, 128),
+    CARD("mi100", INSTINCT("MI100"), ARCTURUS, 120, 1502, 1228.8, 4096, 0),
+    CARD("mi210", INSTINCT("MI210"), ALDEBARAN, 104, 1700, 1638.4, 4096, 0),
+    CARD("mi250x", NAMED("Instinct MI250X (one die)", "MI250X"), ALDEBARAN, 110, 1700, 1638.4, 4096,
+         0),
+    CARD("mi300x", INSTINCT("MI300X"), AQUA_VANJARAM, 304, 2100, 5300, 8192, 0),
+};
+
+int gpu_count(void) {
+    return COUNT_OF(cards);
+}
+
+const Gpu *gpu_at(int index) {
+    return &cards[index];
+}
