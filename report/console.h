@@ -36,6 +36,9 @@ void console_print(const Console *console, Style style, const char *format, ...)
 void console_paragraph(const Console *console, Style style, const char *prefix, int indent,
                        const char *text);
 
+// The same for a paragraph that starts at `column` of a line that has been begun.
+void console_wrap(const Console *console, Style style, int column, int indent, const char *text);
+
 // One line of valid UTF-8: a tab becomes a space; control characters, those that reorder text, and
 // stray bytes become "\x1b" or "\u202e".
 const char *console_safe(Arena *arena, const char *text);

@@ -13,3 +13,7 @@ void print_messages(const Console *console, const Analysis *analysis, bool with_
 
 // "file:line:column: warning: text [rule]", then the hint.
 void print_finding(const Console *console, const Analysis *analysis, const Finding *finding);
+
+// The same, broken into lines that fit the page.
+void print_finding_wrapped(const Console *console, const Analysis *analysis,
+                           const Finding *finding);

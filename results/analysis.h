@@ -23,6 +23,7 @@ typedef struct {
     const char *kernel;
     GpuList gpus;
     const char *message, *hint;
+    const char *summary; // what the rule looks for
 } Finding;
 
 // A diagnostic, said once for all the GPUs that it holds for.
@@ -43,11 +44,16 @@ typedef struct {
 } Analysis;
 
 const char *severity_id(Severity severity); // "warning"
+const char *language_id(Language language); // "opencl"; NULL if unknown
+const char *stage_id(Stage stage);          // "pixel"; NULL if unknown
 
-// Whether the kernel has a result on some GPU.
+// Whether the kernel, or with NULL any kernel, has a result on some GPU.
 bool analysis_has_kernel(const Analysis *analysis, const char *kernel);
 
 // The index after the last result that is of the same kernel as the one at `first`.
 int analysis_kernel_end(const Analysis *analysis, int first);
+
+// What a chip lacks is a failure only for a kernel that was analysed on no GPU.
+bool message_is_failure(const Analysis *analysis, const Message *message);
 
 bool gpu_list_has(GpuList gpus, const Gpu *gpu);

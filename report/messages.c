@@ -1,0 +1,111 @@
+#include "report/messages.h"
+
+#include "report/figures.h"
+#include "support/numbers.h"
+#include "support/string_list.h"
+
+// A source line that is longer is shown in part, from a little before the caret.
+enum { EXCERPT_COLUMNS = PAGE_COLUMNS - 12, EXCERPT_LEAD_BYTES = 40 };
+
+static const Style SEVERITY_STYLES[] = {
+    [SEVERITY_NOTE] = STYLE_CYAN, [SEVERITY_WARNING] = STYLE_MAGENTA, [SEVERITY_ERROR] = STYLE_RED};
+
+static void print_opening(const Console *console, Location location, Severity severity) {
+    console_print(console, STYLE_BOLD, "%s: ", figure_location(console->arena, location));
+    console_print(console, SEVERITY_STYLES[severity], "%s: ", severity_id(severity));
+}
+
+static const char *source_line(Arena *arena, SourceFiles sources, Location location) {
+    for (int i = 0; i < sources.count; i++) {
+        const char *text = sources.items[i].text;
+        if (!text || !string_equal(sources.items[i].path, location.file))
+            continue;
+        for (int line = 1; line < location.line && text; line++) {
+            text = strchr(text, '\n');
+            text = text ? text + 1 : NULL;
+        }
+        return text ? arena_strndup(arena, text, strcspn(text, "\r\n")) : "";
+    }
+    return "";
+}
+
+static void print_excerpt(const Console *console, Location location, SourceFiles sources) {
+    Arena *arena = console->arena;
+    const char *line = location.line > 0 ? source_line(arena, sources, location) : "";
+    if (!*line)
+        return;
+    int caret = min_int(max_int(location.column - 1, 0), (int)strlen(line));
+    int start = caret >= EXCERPT_COLUMNS ? caret - EXCERPT_LEAD_BYTES : 0;
+    while (start < caret && (line[start] & 0xc0) == 0x80)
+        start++;
+    const char *before = start ? "…" : "";
+    const char *shown = console_safe(arena, line + start);
+    int length = (int)console_fit(shown, EXCERPT_COLUMNS, false);
+    console_print(console, STYLE_PLAIN, "%5d | %s%.*s%s\n", location.line, before, length, shown,
+                  shown[length] ? "…" : "");
+    if (location.column <= 0)
+        return;
+    const char *lead = arena_strndup(arena, line + start, (size_t)(caret - start));
+    int indent = console_width(before) + console_width(console_safe(arena, lead));
+    console_print(console, STYLE_PLAIN, "      | %*s", indent, "");
+    console_print(console, STYLE_GREEN, "^\n");
+}
+
+void print_diagnostic(const Console *console, const Diagnostic *diagnostic, SourceFiles sources) {
+    Severity severity = diagnostic->kind == DIAGNOSTIC_NOTE      ? SEVERITY_NOTE
+                        : diagnostic->kind == DIAGNOSTIC_WARNING ? SEVERITY_WARNING
+                                                                 : SEVERITY_ERROR;
+    print_opening(console, diagnostic->location, severity);
+    console_print(console, STYLE_PLAIN, "%s\n", console_safe(console->arena, diagnostic->message));
+    print_excerpt(console, diagnostic->location, sources);
+}
+
+// " (on HD 5770 and HD 6870)", unless that is all of them.
+static const char *where_it_holds(Arena *arena, const Analysis *analysis, GpuList gpus) {
+    if (gpus.count == 0 || gpus.count >= analysis->gpus.count)
+        return "";
+    return arena_printf(arena, " (on %s)", figure_gpus(arena, gpus));
+}
+
+void print_messages(const Console *console, const Analysis *analysis, bool with_unsupported) {
+    for (int i = 0; i < analysis->messages.count; i++) {
+        const Message *message = &analysis->messages.items[i];
+        Diagnostic diagnostic = message->diagnostic;
+        if (diagnostic.kind == DIAGNOSTIC_UNSUPPORTED && !message_is_failure(analysis, message)) {
+            if (!with_unsupported)
+                continue;
+            diagnostic.kind = DIAGNOSTIC_NOTE;
+        }
+        diagnostic.message = arena_printf(console->arena, "%s%s", diagnostic.message,
+                                          where_it_holds(console->arena, analysis, message->gpus));
+        print_diagnostic(console, &diagnostic, analysis->sources);
+    }
+}
+
+static const char *finding_text(Arena *arena, const Analysis *analysis, const Finding *finding) {
+    return console_safe(arena, arena_printf(arena, "%s%s [%s]", finding->message,
+                                            where_it_holds(arena, analysis, finding->gpus),
+                                            finding->rule));
+}
+
+static void print_hint(const Console *console, const Finding *finding) {
+    if (finding->hint && *finding->hint)
+        console_paragraph(console, STYLE_PLAIN, "    hint: ", 4, finding->hint);
+}
+
+void print_finding(const Console *console, const Analysis *analysis, const Finding *finding) {
+    print_opening(console, finding->location, finding->severity);
+    console_print(console, STYLE_PLAIN, "%s\n", finding_text(console->arena, analysis, finding));
+    print_hint(console, finding);
+}
+
+void print_finding_wrapped(const Console *console, const Analysis *analysis,
+                           const Finding *finding) {
+    Arena *arena = console->arena;
+    print_opening(console, finding->location, finding->severity);
+    int column =
+        console_width(arena_printf(arena, "%s: %s: ", figure_location(arena, finding->location),
+                                   severity_id(finding->severity)));
+    console_wrap(console, STYLE_PLAIN, column, 4, finding_text(arena, analysis, finding));
+    print_hint(console, finding);
+}

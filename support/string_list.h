@@ -1,0 +1,22 @@
+// Lists of strings.
+#pragma once
+
+#include "support/array.h"
+
+#include <stdbool.h>
+
+// Whether they are equal, either of them being allowed to be NULL.
+bool string_equal(const char *a, const char *b);
+
+// The pieces between any of the `separators`, without the spaces around them. Empty ones are kept.
+StringList strings_split(Arena *arena, const char *text, const char *separators);
+
+const char *strings_join(Arena *arena, StringList strings, const char *separator);
+
+// The index of the string, or -1.
+int strings_find(StringList strings, const char *string);
+
+// Adds a copy of the string unless it is there already. Returns its index.
+int strings_add_once(Arena *arena, StringList *strings, const char *string);
+
+void strings_sort(StringList strings);
