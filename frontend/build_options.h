@@ -14,9 +14,15 @@ typedef struct {
     StringList clang_flags;
     int version;       // of OpenCL C, as in __OPENCL_C_VERSION__; 0 if not given
     bool relaxed_math; // sin, exp, pow and the like may be the hardware's approximations
-    bool unoptimised;  // -cl-opt-disable
+    bool flush_denormals;
 } BuildOptions;
 
 // False, with a diagnostic, if a word is unknown or lacks its value.
 bool build_options_parse(Arena *arena, StringList words, BuildOptions *options,
                          Diagnostics *diagnostics);
+
+// The same, for words that have been checked before.
+BuildOptions build_options_of(Arena *arena, StringList words);
+
+// The `index`th option that takes no value, or NULL: for suggesting the nearest name.
+const char *build_option_name(int index);

@@ -4,6 +4,8 @@
 
 #include "frontend/frontend.h"
 
+const char *module_triple(const Target *target);
+
 // Gives module->context and module->ir, with the target's triple and data layout.
 void module_create(Module *module, const Target *target);
 
@@ -19,3 +21,7 @@ void module_create(Module *module, const Target *target);
 // whose branch has llvm.loop.unroll.enable, .full, .count or .disable is treated so.
 bool module_finish(Module *module, const SourceRequest *request, const Target *target,
                    Diagnostics *diagnostics);
+
+// Takes a kernel's function away, for a reason that is formatted as by printf.
+void module_reject_kernel(ModuleKernel *kernel, DiagnosticKind kind, Location location,
+                          const char *format, ...) PRINTF_LIKE(4, 5);

@@ -43,6 +43,7 @@ typedef struct {
     LLVMModuleRef ir;
     ARRAY(ModuleKernel) kernels;
     SourceFiles sources; // every file of the user's that was read, also when compiling failed
+    bool lacks_kernel;   // compiling failed only because there is no kernel, or none of that name
 } Module;
 
 // Fills `module`, from `arena`. Returns false, with the reason in `diagnostics`, if the file as a

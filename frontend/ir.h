@@ -48,3 +48,14 @@ static inline const char *ir_callee_name(LLVMValueRef instruction) {
 static inline int ir_constant_operand(LLVMValueRef instruction, unsigned index) {
     return (int)LLVMConstIntGetSExtValue(LLVMGetOperand(instruction, index));
 }
+
+// Of a pointer.
+static inline AddressSpace ir_address_space(LLVMValueRef pointer) {
+    return (AddressSpace)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+// Erases an instruction, whose users get `value` instead.
+static inline void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
+    LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
+}

@@ -21,10 +21,19 @@ bool source_read(const SourceReader *reader, const char *path, SourceFile *file)
 // The file's bytes as they are, aligned for any type. It is listed with an empty text.
 bool source_read_binary(const SourceReader *reader, const char *path, SourceFile *file);
 
+// The file that a path names, or NULL. Backslashes separate folders. Where no name matches exactly,
+// one that differs in case will do, and sets `*wrong_case`.
+const char *source_resolve_path(const SourceReader *reader, const char *path, bool *wrong_case);
+
 // The path that `#include "name"` at `from` means, or NULL. It looks beside the includer, in the -I
-// folders, and beside the main file. Backslashes separate folders, and a name that matches only
-// when case is ignored is taken with a warning.
+// folders, beside the main file and in the working folder, and warns of the wrong case.
 const char *source_find_include(const SourceReader *reader, const char *name, Location from);
+
+// The folders that are searched after the includer's own.
+StringList source_include_folders(const SourceReader *reader);
+
+void source_warn_of_case(const SourceReader *reader, const char *name, const char *path,
+                         Location from);
 
 // The language that a path's extension stands for, or LANGUAGE_UNKNOWN, as for a header.
 Language source_language_of_path(const char *path);

@@ -1,0 +1,120 @@
+// Finds, in an optimised kernel, the first thing that can't be compiled for the target.
+#include "frontend/builtins/signature.h"
+#include "frontend/finish/steps.h"
+#include "frontend/ir.h"
+#include "frontend/neutral.h"
+#include "support/text.h"
+
+#include <string.h>
+
+static const char *const signatures[] = {
+#define X(id, name, signature, effect) [NEUTRAL_##id] = (signature),
+    NEUTRAL_OPERATIONS(X)
+#undef X
+};
+
+static bool is_made_of(LLVMValueRef value, LLVMTypeKind kind) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        type = LLVMGetElementType(type);
+    return LLVMGetTypeKind(type) == kind;
+}
+
+static bool involves(LLVMValueRef instruction, LLVMTypeKind kind) {
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (is_made_of(LLVMGetOperand(instruction, i), kind))
+            return true;
+    return is_made_of(instruction, kind);
+}
+
+static bool accesses_generic_memory(LLVMValueRef instruction) {
+    bool is_access = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
+                     LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
+    return is_access &&
+           ir_address_space(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL)) ==
+               ADDRESS_GENERIC;
+}
+
+static bool is_inline_assembly(LLVMValueRef instruction) {
+    return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
+}
+
+static const char *missing_feature(LLVMValueRef instruction, const Target *target) {
+    const char *callee = ir_callee_name(instruction);
+    if (!target->has_doubles && involves(instruction, LLVMDoubleTypeKind))
+        return "no doubles (cl_khr_fp64)";
+    if (!target->has_halves && involves(instruction, LLVMHalfTypeKind))
+        return "no half-precision arithmetic (cl_khr_fp16)";
+    if (!target->has_images && callee && starts_with(callee, "ka.image_"))
+        return "no images";
+    if (arch_is_vliw(target->arch) && is_inline_assembly(instruction))
+        return "no inline assembly";
+    if (target->generation <= GENERATION_GCN1 && accesses_generic_memory(instruction))
+        return "no generic addresses, and it can't be told which memory this pointer is in";
+    return NULL;
+}
+
+static bool has_variable_for_constant(LLVMValueRef call, Neutral operation) {
+    const char *operands = signatures[operation] + 1;
+    for (unsigned i = 0; operands[i]; i++)
+        if (operands[i] == 'c' && !LLVMIsAConstantInt(LLVMGetOperand(call, i)))
+            return true;
+    return false;
+}
+
+static const char *source_name(Arena *arena, const char *symbol) {
+    Signature signature;
+    signature_parse(arena, symbol, &signature);
+    return signature.name ? signature.name : symbol;
+}
+
+static void check_call(const Module *module, ModuleKernel *kernel, LLVMValueRef call) {
+    const char *callee = ir_callee_name(call);
+    Neutral operation = neutral_of(call);
+    if (operation) {
+        if (has_variable_for_constant(call, operation))
+            module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
+                                 "the image or sampler here is chosen while the kernel runs");
+    } else if (!callee) {
+        if (!is_inline_assembly(call))
+            module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
+                                 "the function to call is chosen while the kernel runs");
+    } else if (!LLVMGetIntrinsicID(LLVMGetCalledValue(call))) {
+        module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
+                             "call to '%s', which nothing defines",
+                             source_name(module->arena, callee));
+    }
+}
+
+static void check_variables(const Module *module, ModuleKernel *kernel, LLVMValueRef user,
+                            LLVMValueRef instruction) {
+    for (int i = 0; i < LLVMGetNumOperands(user) && kernel->function; i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+        if (LLVMIsAConstantExpr(operand))
+            check_variables(module, kernel, operand, instruction);
+        else if (LLVMIsAGlobalVariable(operand) && LLVMIsDeclaration(operand))
+            module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, instruction),
+                                 "use of '%s', which nothing defines", ir_name(operand));
+    }
+}
+
+static void check_instruction(const Module *module, ModuleKernel *kernel, const Target *target,
+                              LLVMValueRef instruction) {
+    const char *missing = missing_feature(instruction, target);
+    if (missing)
+        module_reject_kernel(kernel, DIAGNOSTIC_UNSUPPORTED, module_location(module, instruction),
+                             "this chip has %s", missing);
+    else if (LLVMIsACallInst(instruction))
+        check_call(module, kernel, instruction);
+    check_variables(module, kernel, instruction, instruction);
+}
+
+void check_kernel(const Module *module, ModuleKernel *kernel, const Target *target) {
+    FOR_EACH_BLOCK (block, kernel->function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            check_instruction(module, kernel, target, instruction);
+            if (!kernel->function)
+                return;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+#include "frontend/build_options.h"
+#include "frontend/builtins/link.h"
+#include "frontend/finish/steps.h"
+#include "frontend/ir.h"
+#include "frontend/neutral.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Comdat.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *signature;
+} operations[] = {
+#define X(id, name, signature, effect) [NEUTRAL_##id] = {"ka." name, signature},
+    NEUTRAL_OPERATIONS(X)
+#undef X
+};
+
+// Merging two calls would turn their constant operands into variables.
+static void declare_neutral_operations(const Module *module) {
+    unsigned no_merge = LLVMGetEnumAttributeKindForName("nomerge", strlen("nomerge"));
+    for (int i = NEUTRAL_NONE + 1; i < COUNT_OF(operations); i++) {
+        if (!LLVMGetNamedFunction(module->ir, operations[i].name))
+            continue;
+        LLVMValueRef function = neutral_declare(module->ir, (Neutral)i);
+        if (strchr(operations[i].signature, 'c'))
+            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                    LLVMCreateEnumAttribute(module->context, no_merge, 0));
+    }
+}
+
+static void hide_all_but_kernels(Module *module) {
+    FOR_EACH_FUNCTION (function, module->ir) {
+        if (!LLVMIsDeclaration(function)) {
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+            LLVMSetComdat(function, NULL);
+        }
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module->ir); global;
+         global = LLVMGetNextGlobal(global))
+        if (!LLVMIsDeclaration(global) && LLVMIsGlobalConstant(global))
+            LLVMSetLinkage(global, LLVMInternalLinkage);
+    for (int i = 0; i < module->kernels.count; i++)
+        if (module->kernels.items[i].function)
+            LLVMSetLinkage(module->kernels.items[i].function, LLVMExternalLinkage);
+    drop_unused(module);
+}
+
+static void for_each_kernel(Module *module, const Target *target, KernelStep *step) {
+    for (int i = 0; i < module->kernels.count; i++)
+        if (module->kernels.items[i].function)
+            step(module, &module->kernels.items[i], target);
+}
+
+static bool verify(const Module *module, const char *path, Diagnostics *diagnostics) {
+    char *message;
+    bool is_broken = LLVMVerifyModule(module->ir, LLVMReturnStatusAction, &message);
+    if (is_broken)
+        diagnose(diagnostics, DIAGNOSTIC_FAULT, (Location){.file = path},
+                 "the front end made invalid code: %.300s", message);
+    LLVMDisposeMessage(message);
+    return !is_broken;
+}
+
+bool module_finish(Module *module, const SourceRequest *request, const Target *target,
+                   Diagnostics *diagnostics) {
+    for (int i = 0; i < module->kernels.count; i++)
+        module->kernels.items[i].diagnostics.arena = module->arena;
+    BuildOptions options = build_options_of(module->arena, request->build_options);
+
+    hide_all_but_kernels(module);
+    builtins_link(module->ir, (BuiltinChoice){options.relaxed_math, target->has_fma});
+    hide_all_but_kernels(module);
+    declare_neutral_operations(module);
+    if (!verify(module, request->path, diagnostics))
+        return false;
+    inline_calls(module);
+    drop_unused(module);
+    for_each_kernel(module, target, specialise_kernel);
+    optimise_kernels(module, target, request->as_written);
+    for_each_kernel(module, target, check_kernel);
+    for_each_kernel(module, target, tidy_kernel);
+    drop_unused(module);
+    return true;
+}

@@ -1,0 +1,282 @@
+// The steps that need more of LLVM than its C interface has: inlining and optimising.
+extern "C" {
+#include "frontend/finish/steps.h"
+}
+
+#include <llvm-c/Target.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+#include <llvm/Transforms/Scalar/Reassociate.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using llvm::CallInst;
+using llvm::Function;
+using llvm::Loop;
+using llvm::PreservedAnalyses;
+using llvm::StringRef;
+
+namespace {
+
+constexpr StringRef CLEAN_UP = "sroa<modify-cfg>,early-cse,simplifycfg";
+
+// LLVM's -O3 without what doesn't pay on a GPU or would hide the source's loops: nothing is
+// vectorised, peeled, threaded or unswitched by copying, and a loop is unrolled wholly or not at
+// all, unless a pragma says otherwise.
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define UNROLL                                                                                     \
+    "loop(indvars,loop-deletion,plan-unrolling,loop-unroll-full),sroa<modify-cfg>,"                \
+    "resolve-generic-pointers"
+constexpr StringRef OPTIMISE =
+    "sroa<modify-cfg>,resolve-generic-pointers,early-cse<memssa>,speculative-execution,"
+    "correlated-propagation,simplifycfg<switch-range-to-icmp>," COMBINE ",aggressive-instcombine,"
+    "reassociate-if-allowed,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
+    "licm<allowspeculation>,simple-loop-unswitch<no-nontrivial;trivial>),"
+    "simplifycfg," COMBINE "," UNROLL ",vector-combine,mldst-motion,gvn,sccp,bdce," COMBINE ","
+    "correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm<allowspeculation>),"
+    "simplifycfg<hoist-common-insts;sink-common-insts>," UNROLL ","
+    "loop-unroll<O3;no-partial;no-runtime;no-peeling>,early-cse<memssa>," COMBINE ","
+    "infer-alignment,div-rem-pairs,simplifycfg<switch-range-to-icmp>";
+
+class PassRunner {
+  public:
+    explicit PassRunner(llvm::TargetMachine *machine = nullptr) : builder(machine) {
+        builder.registerModuleAnalyses(modules);
+        builder.registerCGSCCAnalyses(call_graphs);
+        builder.registerFunctionAnalyses(functions);
+        builder.registerLoopAnalyses(loops);
+        builder.crossRegisterProxies(loops, functions, call_graphs, modules);
+    }
+
+    // Gives a name to what `add` puts in a pipeline.
+    template <typename Manager>
+    void define(StringRef name, const std::function<void(Manager &)> &add) {
+        builder.registerPipelineParsingCallback(
+            [=](StringRef found, Manager &passes,
+                llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+                if (found == name)
+                    add(passes);
+                return found == name;
+            });
+    }
+
+    void run(Function &function, StringRef pipeline) {
+        llvm::FunctionPassManager passes;
+        llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
+        passes.run(function, functions);
+        functions.clear();
+    }
+
+    void run(llvm::Module &module, StringRef pipeline) {
+        llvm::ModulePassManager passes;
+        llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
+        passes.run(module, modules);
+    }
+
+  private:
+    llvm::PassBuilder builder;
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager call_graphs;
+    llvm::ModuleAnalysisManager modules;
+};
+
+struct Failure {
+    DiagnosticKind kind;
+    Location location;
+    std::string message;
+
+    void reject(ModuleKernel &kernel) const {
+        module_reject_kernel(&kernel, kind, location, "%s", message.c_str());
+    }
+};
+
+// Inlines from the leaves up, so that each function is cleaned up once, before it is copied.
+class Inliner {
+  public:
+    explicit Inliner(const Module &module) : module(module) {}
+
+    std::optional<Failure> flatten(Function &function) {
+        auto known = outcomes.find(&function);
+        if (known != outcomes.end())
+            return known->second;
+        active.insert(&function);
+        std::optional<Failure> failure = inline_callees(function);
+        active.erase(&function);
+        return outcomes[&function] = failure;
+    }
+
+  private:
+    const Module &module;
+    PassRunner runner;
+    llvm::DenseMap<Function *, std::optional<Failure>> outcomes;
+    llvm::SmallPtrSet<Function *, 16> active;
+
+    Failure failure_at(CallInst *call, DiagnosticKind kind, const llvm::Twine &message) const {
+        return {kind, module_location(&module, llvm::wrap(call)), message.str()};
+    }
+
+    static std::vector<CallInst *> calls_to_definitions(Function &function) {
+        std::vector<CallInst *> calls;
+        for (llvm::Instruction &instruction : llvm::instructions(function))
+            if (auto *call = llvm::dyn_cast<CallInst>(&instruction))
+                if (call->getCalledFunction() && !call->getCalledFunction()->isDeclaration())
+                    calls.push_back(call);
+        return calls;
+    }
+
+    std::optional<Failure> inline_callees(Function &function) {
+        std::vector<CallInst *> calls = calls_to_definitions(function);
+        size_t size = function.getInstructionCount();
+        for (CallInst *call : calls) {
+            Function &callee = *call->getCalledFunction();
+            if (active.contains(&callee))
+                return failure_at(call, DIAGNOSTIC_ERROR,
+                                  "'" + callee.getName() +
+                                      "' is recursive, which a kernel can't be");
+            if (std::optional<Failure> failure = flatten(callee))
+                return failure;
+            size += callee.getInstructionCount();
+            if (size > MAX_INLINED_SIZE)
+                return failure_at(call, DIAGNOSTIC_LIMIT,
+                                  "with its calls inlined this function passes the limit of " +
+                                      llvm::Twine(MAX_INLINED_SIZE) + " instructions");
+        }
+        // Last first: inlining moves what follows the call to a new block.
+        for (CallInst *call : llvm::reverse(calls)) {
+            llvm::InlineFunctionInfo information;
+            llvm::InlineFunction(*call, information, false, nullptr, /*InsertLifetime=*/false);
+        }
+        if (!calls.empty() || function.getSubprogram())
+            runner.run(function, CLEAN_UP);
+        return std::nullopt;
+    }
+};
+
+// Has the unroller follow a pragma however long the loop, up to the limit, and keeps it from
+// peeling.
+struct PlanUnrolling : llvm::PassInfoMixin<PlanUnrolling> {
+    const Module &module;
+    std::optional<Failure> &failure;
+
+    PlanUnrolling(const Module &module, std::optional<Failure> &failure)
+        : module(module), failure(failure) {}
+
+    static bool wants_all_copies(const Loop &loop) {
+        return llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
+               llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full");
+    }
+
+    static double copies(const Loop &loop, llvm::ScalarEvolution &evolution) {
+        double trips = evolution.getSmallConstantTripCount(&loop);
+        double count = llvm::getIntLoopAttribute(&loop, "llvm.loop.unroll.count", 1);
+        if (trips == 0)
+            return count;
+        return wants_all_copies(loop) ? trips : std::min(trips, count);
+    }
+
+    static double unrolled_size(const Loop &loop, llvm::LoopStandardAnalysisResults &results) {
+        double size = 0;
+        for (const llvm::BasicBlock *block : loop.blocks())
+            if (results.LI.getLoopFor(block) == &loop)
+                size += static_cast<double>(block->size());
+        for (const Loop *inner : loop)
+            size += unrolled_size(*inner, results);
+        return size * copies(loop, results.SE);
+    }
+
+    PreservedAnalyses run(Loop &loop, llvm::LoopAnalysisManager &,
+                          llvm::LoopStandardAnalysisResults &results, llvm::LPMUpdater &) {
+        llvm::addStringMetadataToLoop(&loop, "llvm.loop.peeled.count", INT16_MAX);
+        if (!failure && copies(loop, results.SE) > 1 &&
+            unrolled_size(loop, results) > MAX_UNROLLED_SIZE) {
+            Location location =
+                module_location(&module, llvm::wrap(loop.getHeader()->getTerminator()));
+            if (llvm::DebugLoc start = loop.getStartLoc())
+                location = {location.file, static_cast<int>(start.getLine()),
+                            static_cast<int>(start.getCol())};
+            failure = Failure{DIAGNOSTIC_LIMIT, location,
+                              "unrolled as asked, this loop passes the limit of " +
+                                  std::to_string(MAX_UNROLLED_SIZE) + " instructions"};
+        }
+        if (failure)
+            for (Loop *nested : loop.getLoopsInPreorder())
+                nested->setLoopAlreadyUnrolled();
+        else if (wants_all_copies(loop) && results.SE.getSmallConstantTripCount(&loop))
+            llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
+        return PreservedAnalyses::all();
+    }
+};
+
+// One chip stands for each family, so that the module is the same for all of its members.
+std::unique_ptr<llvm::TargetMachine> create_machine(const Target *target) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    std::string error;
+    const char *triple = module_triple(target);
+    return std::unique_ptr<llvm::TargetMachine>(
+        llvm::TargetRegistry::lookupTarget(triple, error)
+            ->createTargetMachine(triple, arch_is_vliw(target->arch) ? "cypress" : "gfx900", "", {},
+                                  std::nullopt));
+}
+
+void forbid_reassociation(Function &function) {
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+        if (llvm::isa<llvm::FPMathOperator>(instruction))
+            instruction.setHasAllowReassoc(false);
+}
+
+} // namespace
+
+void inline_calls(Module *module) {
+    Inliner inliner(*module);
+    for (ModuleKernel &kernel : llvm::MutableArrayRef(module->kernels.items, module->kernels.count))
+        if (kernel.function)
+            if (auto failure = inliner.flatten(*llvm::unwrap<Function>(kernel.function)))
+                failure->reject(kernel);
+}
+
+void optimise_kernels(Module *module, const Target *target, bool as_written) {
+    std::unique_ptr<llvm::TargetMachine> machine = create_machine(target);
+    PassRunner runner(machine.get());
+    std::optional<Failure> failure;
+    runner.define<llvm::FunctionPassManager>("resolve-generic-pointers", [](auto &passes) {
+        passes.addPass(llvm::InferAddressSpacesPass(0));
+    });
+    runner.define<llvm::FunctionPassManager>("reassociate-if-allowed", [=](auto &passes) {
+        if (!as_written)
+            passes.addPass(llvm::ReassociatePass());
+    });
+    runner.define<llvm::LoopPassManager>(
+        "plan-unrolling", [&](auto &passes) { passes.addPass(PlanUnrolling(*module, failure)); });
+
+    for (ModuleKernel &kernel :
+         llvm::MutableArrayRef(module->kernels.items, module->kernels.count)) {
+        if (!kernel.function)
+            continue;
+        Function &function = *llvm::unwrap<Function>(kernel.function);
+        function.removeFnAttr("target-cpu");
+        function.removeFnAttr("target-features");
+        function.removeFnAttr(llvm::Attribute::OptimizeNone);
+        if (as_written)
+            forbid_reassociation(function);
+        failure.reset();
+        runner.run(function, OPTIMISE);
+        if (failure)
+            failure->reject(kernel);
+    }
+    runner.run(*llvm::unwrap(module->ir), "cgscc(function-attrs)");
+}
+
+void drop_unused(Module *module) {
+    llvm::ModuleAnalysisManager analyses;
+    llvm::GlobalDCEPass().run(*llvm::unwrap(module->ir), analyses);
+}

@@ -1,0 +1,26 @@
+// The steps of module_finish, in their order. Each passes over kernels that have been rejected.
+#pragma once
+
+#include "frontend/finish.h"
+
+// In instructions of LLVM's: a kernel with its calls inlined but not yet optimised, and one loop
+// after the unrolling that the source asks for.
+enum { MAX_INLINED_SIZE = 2000000, MAX_UNROLLED_SIZE = 250000 };
+
+typedef void KernelStep(const Module *module, ModuleKernel *kernel, const Target *target);
+
+void inline_calls(Module *module);
+
+// Tells the optimiser what is known of a kernel's launch and arguments.
+KernelStep specialise_kernel;
+
+void optimise_kernels(Module *module, const Target *target, bool as_written);
+
+// Rejects a kernel that no back end could compile for the target.
+KernelStep check_kernel;
+
+// Leaves only what back ends expect, with a source line on every instruction.
+KernelStep tidy_kernel;
+
+// Deletes the functions and variables that no kernel uses.
+void drop_unused(Module *module);

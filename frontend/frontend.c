@@ -1,0 +1,56 @@
+// Hands a request to the front end for its language.
+#include "frontend/frontend.h"
+
+#include "frontend/build_options.h"
+#include "frontend/opencl/opencl.h"
+#include "frontend/source.h"
+
+bool shader_compile(Arena *, const SourceRequest *, const Target *, Module *, Diagnostics *);
+
+static Language language_of_contents(const SourceReader *reader) {
+    const char *path = reader->request->path;
+    SourceFiles unlisted = {0};
+    SourceReader peek = *reader;
+    peek.files = &unlisted;
+    SourceFile file;
+    if (!source_read_binary(&peek, path, &file))
+        return LANGUAGE_UNKNOWN;
+    if (source_language_of_text(file.text, file.length) == LANGUAGE_SPIRV)
+        return LANGUAGE_SPIRV;
+    if (!source_read(reader, path, &file))
+        return LANGUAGE_UNKNOWN;
+    Language language = source_language_of_text(file.text, file.length);
+    if (language == LANGUAGE_UNKNOWN)
+        diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path},
+                 "neither the name nor the text of this file tells its language; give it with -x");
+    return language;
+}
+
+bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *target,
+                      Module *module, Diagnostics *diagnostics) {
+    *module = (Module){.arena = arena};
+    BuildOptions options;
+    if (!build_options_parse(arena, request->build_options, &options, diagnostics))
+        return false;
+    SourceRequest resolved = *request;
+    SourceReader reader = {arena, &resolved, &module->sources, diagnostics};
+    resolved.language = frontend_language(request);
+    if (resolved.language == LANGUAGE_UNKNOWN)
+        resolved.language = language_of_contents(&reader);
+
+    switch (resolved.language) {
+    case LANGUAGE_OPENCL:
+    case LANGUAGE_HOST:
+        return opencl_compile(&reader, target, module);
+    case LANGUAGE_HLSL:
+    case LANGUAGE_GLSL:
+    case LANGUAGE_SPIRV:
+        return shader_compile(arena, &resolved, target, module, diagnostics);
+    case LANGUAGE_ISA:
+        return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = request->path},
+                        "this is a VLIW listing; give -x isa to read it");
+    case LANGUAGE_UNKNOWN:
+        break;
+    }
+    return false;
+}

@@ -1,0 +1,5 @@
+// Read before each OpenCL source, after Clang's own declarations: what AMD's compiler adds to them.
+#define cl_amd_popcnt 1
+#define cl_amd_printf 1
+#define cl_amd_vec3 1
+#define popcnt(x) popcount(x)

@@ -1,0 +1,23 @@
+#include "frontend/preprocess.h"
+
+#include "frontend/clang/clang.h"
+
+const char *preprocess(const SourceReader *reader, const SourceFile *main, StringList defines) {
+    static const char *const arguments[] = {"-E",
+                                            "-x",
+                                            "c",
+                                            "-undef",
+                                            "-fuse-line-directives",
+                                            "-fms-extensions",
+                                            "-Wno-invalid-token-paste",
+                                            "-Wno-invalid-pp-token",
+                                            "-Wno-pragma-once-outside-header"};
+    ClangJob job = {.reader = reader, .path = main->path};
+    for (int i = 0; i < COUNT_OF(arguments); i++)
+        ARRAY_PUSH(reader->arena, &job.arguments, arguments[i]);
+    for (int i = 0; i < defines.count; i++)
+        ARRAY_PUSH(reader->arena, &job.arguments,
+                   arena_printf(reader->arena, "-D%s", defines.items[i]));
+    ARRAY_PUSH(reader->arena, &job.stand_ins, *main);
+    return clang_preprocess(&job);
+}

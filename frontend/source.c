@@ -1,0 +1,183 @@
+#include "frontend/source.h"
+
+#include "frontend/build_options.h"
+#include "frontend/encoding.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}
+
+static const SourceFile *find_file(const SourceFiles *files, const char *path) {
+    for (int i = 0; i < files->count; i++)
+        if (same_file(path, files->items[i].path))
+            return &files->items[i];
+    return NULL;
+}
+
+static bool is_too_large(size_t bytes) {
+    return bytes > (size_t)MAX_SOURCE_MIB << 20;
+}
+
+// Returns 0, or the error's number. It stops once the text is too large.
+static int read_from_disk(const char *path, Text *bytes) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return errno;
+    char chunk[1 << 16];
+    size_t length;
+    do {
+        length = fread(chunk, 1, sizeof chunk, stream);
+        text_append_bytes(bytes, chunk, length);
+    } while (length == sizeof chunk && !is_too_large(bytes->length));
+    int error = ferror(stream) ? errno : 0;
+    fclose(stream);
+    return error;
+}
+
+static bool read_bytes(const SourceReader *reader, const char *path, Text *bytes) {
+    const SourceFile *overlay = find_file(&reader->request->overlays, path);
+    if (overlay)
+        text_append_bytes(bytes, overlay->text, overlay->length);
+    int error = overlay ? 0 : read_from_disk(path, bytes);
+    if (error)
+        return diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path},
+                        "cannot read this file: %s", strerror(error));
+    if (is_too_large(bytes->length))
+        return diagnose(reader->diagnostics, DIAGNOSTIC_LIMIT, (Location){.file = path},
+                        "this file is larger than the limit of %d MiB", MAX_SOURCE_MIB);
+    return true;
+}
+
+static SourceFile keep(Arena *arena, const char *path, const Text *text) {
+    char *copy = arena_alloc(arena, text->length + 1, 1);
+    memcpy(copy, text_string(text), text->length);
+    return (SourceFile){arena_strdup(arena, path), copy, text->length};
+}
+
+bool source_read(const SourceReader *reader, const char *path, SourceFile *file) {
+    const SourceFile *known = find_file(reader->files, path);
+    if (known) {
+        *file = *known;
+        return true;
+    }
+    Arena *scratch = arena_create();
+    Text bytes = {.arena = scratch}, text = {.arena = scratch};
+    bool ok = read_bytes(reader, path, &bytes);
+    if (ok && !decode_text(text_string(&bytes), bytes.length, &text))
+        ok = diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path},
+                      "this is not a text file");
+    if (ok) {
+        *file = keep(reader->arena, path, &text);
+        ARRAY_PUSH(reader->arena, reader->files, *file);
+    }
+    arena_destroy(scratch);
+    return ok;
+}
+
+bool source_read_binary(const SourceReader *reader, const char *path, SourceFile *file) {
+    Arena *scratch = arena_create();
+    Text bytes = {.arena = scratch};
+    bool ok = read_bytes(reader, path, &bytes);
+    if (ok) {
+        *file = keep(reader->arena, path, &bytes);
+        if (!find_file(reader->files, path))
+            ARRAY_PUSH(reader->arena, reader->files, (SourceFile){file->path, "", 0});
+    }
+    arena_destroy(scratch);
+    return ok;
+}
+
+// Finding includes
+
+static bool is_file(const SourceReader *reader, const char *path) {
+    struct stat status;
+    return (stat(path, &status) == 0 && S_ISREG(status.st_mode)) ||
+           find_file(&reader->request->overlays, path);
+}
+
+// The folder's entry that has this name, or else the first that differs only in case.
+static const char *entry_like(Arena *arena, const char *folder, const char *name) {
+    struct stat status;
+    if (stat(arena_printf(arena, "%s%s", folder, name), &status) == 0)
+        return name;
+    DIR *listing = opendir(*folder ? folder : ".");
+    if (!listing)
+        return name;
+    const char *best = NULL;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcasecmp(entry->d_name, name) == 0 && (!best || strcmp(entry->d_name, best) < 0))
+            best = arena_strdup(arena, entry->d_name);
+    closedir(listing);
+    return best ? best : name;
+}
+
+static const char *tidy_path(Arena *arena, const char *path, bool ignore_case) {
+    Text tidy = {.arena = arena};
+    const char *separator = *path == '/' ? "/" : "";
+    char *rest = arena_strdup(arena, path);
+    for (const char *name; (name = strsep(&rest, "/\\"));) {
+        if (!*name || strcmp(name, ".") == 0)
+            continue;
+        text_append(&tidy, separator);
+        text_append(&tidy, ignore_case ? entry_like(arena, text_string(&tidy), name) : name);
+        separator = "/";
+    }
+    return text_string(&tidy);
+}
+
+const char *source_resolve_path(const SourceReader *reader, const char *path, bool *wrong_case) {
+    Arena *scratch = arena_create();
+    const char *found = tidy_path(scratch, path, false);
+    if (!is_file(reader, found) && is_file(reader, path))
+        found = path;
+    *wrong_case = !is_file(reader, found);
+    if (*wrong_case)
+        found = tidy_path(scratch, path, true);
+    found = is_file(reader, found) ? arena_strdup(reader->arena, found) : NULL;
+    arena_destroy(scratch);
+    return found;
+}
+
+static const char *folder_of(Arena *arena, const char *path) {
+    const char *slash = path ? strrchr(path, '/') : NULL;
+    return slash ? arena_strndup(arena, path, (size_t)(slash + 1 - path)) : ".";
+}
+
+StringList source_include_folders(const SourceReader *reader) {
+    BuildOptions options = build_options_of(reader->arena, reader->request->build_options);
+    ARRAY_PUSH(reader->arena, &options.include_folders,
+               folder_of(reader->arena, reader->request->path));
+    ARRAY_PUSH(reader->arena, &options.include_folders, ".");
+    return options.include_folders;
+}
+
+void source_warn_of_case(const SourceReader *reader, const char *name, const char *path,
+                         Location from) {
+    diagnose(reader->diagnostics, DIAGNOSTIC_WARNING, from,
+             "'%s' differs in case from the file that was found for it, '%s'", name, path);
+}
+
+const char *source_find_include(const SourceReader *reader, const char *name, Location from) {
+    StringList folders = source_include_folders(reader);
+    for (int i = -1; i < folders.count; i++) {
+        const char *folder = i < 0 ? folder_of(reader->arena, from.file) : folders.items[i];
+        bool wrong_case;
+        const char *path = source_resolve_path(
+            reader, *name == '/' ? name : arena_printf(reader->arena, "%s/%s", folder, name),
+            &wrong_case);
+        if (path && wrong_case)
+            source_warn_of_case(reader, name, path, from);
+        if (path)
+            return path;
+    }
+    return NULL;
+}
