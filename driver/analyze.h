@@ -4,6 +4,8 @@
 #include "isa/compile.h"
 #include "results/analysis.h"
 
+enum { DEFAULT_TIMEOUT_SECONDS = 120, DEFAULT_MEMORY_MIB = 2048 };
+
 typedef struct {
     const char *kernel;
     Launch launch;
@@ -17,6 +19,7 @@ typedef struct {
     Launch launch; // for the kernels that have none of their own
     ARRAY(KernelLaunch) kernel_launches;
     bool compile_only;         // results have no estimate
+    bool may_lack_kernel;      // a file with no kernel, or not the one asked for, is no error
     const struct Rules *rules; // NULL: no findings
 } Request;
 
@@ -24,7 +27,8 @@ typedef ARRAY(Request) RequestList;
 
 typedef struct {
     int workers;
-    double timeout_seconds; // for one file
+    double timeout_seconds; // for one file on one target; 0 for the default
+    int memory_mib;         // for one worker; 0 for the default
     int cancel_descriptor;  // when this can be read, analyze() ends its workers and returns; or -1
     // Called for each request, in order. The analysis lasts until the call returns.
     void (*deliver)(void *context, const Request *request, const Analysis *analysis);
@@ -33,3 +37,6 @@ typedef struct {
 
 // Compiles and estimates in forked workers. Returns false if it was cancelled.
 bool analyze(RequestList requests, const AnalyzeOptions *options);
+
+// The macros that -D and -U leave defined, in order. A bare -DNAME has the value "1".
+NamedValues defines_of(Arena *arena, StringList build_options);

@@ -25,3 +25,6 @@ Outcome outcome_of_diagnostics(const Diagnostics *diagnostics);
 
 // What a chip lacks is bad input only for a kernel that was analysed on no GPU.
 Outcome outcome_of_analysis(const Analysis *analysis, Severity fail_on);
+
+// For the commands that write text, JSON or CSV: refuses any other format.
+bool format_is_tabular(const Options *options, Diagnostics *diagnostics);

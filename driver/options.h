@@ -23,7 +23,8 @@ typedef struct {
     bool help, version;
     StringList inputs; // files, folders and "-", as typed
 
-    GpuList gpus; // --arch and --gpu, in the order given, each once
+    StringList gpu_names; // what --arch and --gpu name
+    GpuList gpus;         // --arch and --gpu, in the order given, each once
     double clock_mhz;
     int wave_size;
 
@@ -32,11 +33,13 @@ typedef struct {
     Launch launch;              // all but the sizes
     const char *global, *local; // the sizes as typed, since they may name macros
 
-    NamedValues saves;      // emulate: --save
-    int64_t max_steps;      // emulate: --max-steps
-    const char *expression; // pack: -e
-    bool steps;             // pack: --steps
-    NamedValues variations; // sweep: --vary
+    NamedValues saves;         // emulate: --save
+    const char *global_offset; // emulate: --global-offset, as typed
+    int64_t max_steps;         // emulate: --max-steps
+    const char *expression;    // pack: -e
+    bool steps;                // pack: --steps
+    NamedValues variations;    // sweep: --vary
+    bool stdio;                // lsp: --stdio, which changes nothing
 
     const ReportFormat *format; // --format, else what -o's extension says
     const char *output, *depfile;
@@ -48,9 +51,11 @@ typedef struct {
     const char *baseline;
     Severity fail_on;         // default: errors
     double tolerance_percent; // default: 2
+    bool has_tolerance;
 
     int workers;            // default: the cores
-    double timeout_seconds; // default: 120
+    double timeout_seconds; // default: DEFAULT_TIMEOUT_SECONDS
+    int memory_mib;         // default: DEFAULT_MEMORY_MIB
 } Options;
 
 // Returns false, with the reason in `diagnostics`, if the usage is wrong.

@@ -20,5 +20,5 @@ RequestList requests_gather(Arena *arena, const Options *options, StringList inp
 // requests_gather() on the command line's inputs, then request_finish() on each.
 RequestList requests_build(Arena *arena, const Options *options, Diagnostics *diagnostics);
 
-// The macros that -D and -U leave defined, in order. A bare -DNAME has the value "1".
-NamedValues defines_of(Arena *arena, StringList build_options);
+// The macros that a size may name: those of -D, then those that the file defines in just one way.
+NamedValues request_macros(Arena *arena, const Request *request);

@@ -1,1 +1,2 @@
 kanalyze_component(report kanalyze_results)
+include(html/embed.cmake OPTIONAL)

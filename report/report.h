@@ -5,9 +5,11 @@
 #include "results/analysis.h"
 
 typedef struct {
-    bool listing;  // --isa
-    bool annotate; // --annotate
-    bool explain;  // --explain
+    bool listing;            // --isa
+    bool annotate;           // --annotate
+    bool explain;            // --explain
+    bool emitted;            // --emit
+    StringList define_names; // of every macro that some request defines
 } ReportOptions;
 
 typedef struct {
@@ -27,4 +29,5 @@ typedef struct {
     void (*end)(Report *report);
 } ReportFormat;
 
-extern const ReportFormat text_format, json_format, csv_format, sarif_format, html_format;
+extern const ReportFormat text_format, json_format, csv_format, listing_format, sarif_format,
+    html_format;

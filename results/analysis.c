@@ -47,10 +47,3 @@ bool message_is_failure(const Analysis *analysis, const Message *message) {
         return !analysis_has_kernel(analysis, message->kernel);
     return message->diagnostic.kind > DIAGNOSTIC_WARNING;
 }
-
-bool gpu_list_has(GpuList gpus, const Gpu *gpu) {
-    for (int i = 0; i < gpus.count; i++)
-        if (gpus.items[i] == gpu)
-            return true;
-    return false;
-}

@@ -4,6 +4,7 @@
 
 #include "estimators/estimate.h"
 #include "frontend/frontend.h"
+#include "gpus/names.h"
 
 // One kernel on one GPU.
 typedef struct {
@@ -55,5 +56,3 @@ int analysis_kernel_end(const Analysis *analysis, int first);
 
 // What a chip lacks is a failure only for a kernel that was analysed on no GPU.
 bool message_is_failure(const Analysis *analysis, const Message *message);
-
-bool gpu_list_has(GpuList gpus, const Gpu *gpu);

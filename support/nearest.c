@@ -33,6 +33,13 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
     return cost[a_length][b_length];
 }
 
+static int common_prefix(const char *a, const char *b) {
+    int length = 0;
+    while (length < MAX_NAME_BYTES && a[length] && same_letter(a[length], b[length]))
+        length++;
+    return length;
+}
+
 const char *nearest_name(const char *typed, StringList names) {
     int typed_length = (int)strnlen(typed, MAX_NAME_BYTES);
     int allowed = max_int(1, (typed_length + 1) / 3);
@@ -44,8 +51,10 @@ const char *nearest_name(const char *typed, StringList names) {
         bool abbreviated = typed_length >= 3 && strncasecmp(typed, name, typed_length) == 0;
         if (abbreviated)
             distance = min_int(distance, 1);
-        if (distance <= allowed && distance < least) {
-            least = distance;
+        // Of two that are as near, the one that begins more alike is likelier.
+        int score = distance * (MAX_NAME_BYTES + 1) - common_prefix(typed, name);
+        if (distance <= allowed && score < least) {
+            least = score;
             nearest = name;
         }
     }

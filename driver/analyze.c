@@ -1,0 +1,235 @@
+// Keeps the workers busy, and delivers each request's analysis in order.
+//
+// Each file gets one worker for each family of targets, which is the least work in all. Only when
+// that leaves cores idle do further workers join a file that is taking long.
+#include "driver/analyze.h"
+
+#include "driver/workers/worker.h"
+#include "rules/rules.h"
+#include "support/numbers.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+void rules_apply(Arena *arena, const struct Rules *rules, Analysis *analysis);
+
+enum {
+    // Finished files wait in memory for the earlier ones, so work runs only so far ahead.
+    JOBS_AHEAD_FOR_EACH_WORKER = 16,
+    MAX_JOBS_AHEAD = 2048,
+    WATCH_MILLISECONDS = 20,
+};
+
+// About what a helper spends on parsing the file again.
+static const double HELP_AFTER_SECONDS = 0.04;
+
+typedef struct {
+    RequestList requests;
+    AnalyzeOptions options;
+    Job **jobs; // one for each request, from `delivered` up to `created`
+    int delivered, created;
+    Worker *workers;
+    struct pollfd *polled; // one for each worker, then `interrupts` and the caller's
+    int running;
+    double watched_seconds;
+    int interrupts; // readable while a signal that would end the program is held back
+    sigset_t held_signals, callers_signals;
+} Pool;
+
+// The worker that has been longest on a family of the job's, or NULL.
+static const Worker *senior_worker(const Pool *pool, const Job *job, Family family) {
+    const Worker *senior = NULL;
+    for (int i = 0; i < pool->options.workers; i++) {
+        const Worker *worker = &pool->workers[i];
+        if (worker->process && worker->job == job && worker->family == family &&
+            (!senior || worker->started_seconds < senior->started_seconds))
+            senior = worker;
+    }
+    return senior;
+}
+
+static int workers_on_target(const Pool *pool, const Job *job, int target) {
+    int count = 0;
+    for (int i = 0; i < pool->options.workers; i++) {
+        const Worker *worker = &pool->workers[i];
+        count += worker->process && worker->job == job && worker->desk->target == target;
+    }
+    return count;
+}
+
+// A target of the family that a further worker could take, or -1.
+static int spare_target(const Pool *pool, Job *job, Family family, bool helping) {
+    int unopened = job_claim_target(job, family);
+    if (unopened >= 0)
+        return unopened;
+    for (int i = 0; i < job->targets.count; i++) {
+        const TargetWork *work = &job->targets.items[i];
+        if (work->family != family || (helping && work->kernel_count == INT_MAX))
+            continue;
+        if (target_unclaimed_kernels(work) > workers_on_target(pool, job, i))
+            return i;
+    }
+    return -1;
+}
+
+// Returns false if there is no room for more workers.
+static bool start_worker(Pool *pool, Job *job, int target) {
+    Worker *worker = pool->workers;
+    while (worker->process)
+        worker++;
+    if (worker_start(worker, job, target, &pool->callers_signals))
+        return ++pool->running < pool->options.workers;
+    if (!pool->running) {
+        const char *message = arena_printf(job->arena, "can't start a worker: %s", strerror(errno));
+        job_fail(job, target, WHOLE_FILE, NULL,
+                 (Diagnostic){.kind = DIAGNOSTIC_LIMIT, .message = message});
+    }
+    return false;
+}
+
+// Starts a worker on each family that has work and nobody on it, or, if `helping`, on each that is
+// taking long. Returns false if there is no room for more.
+static bool staff_job(Pool *pool, Job *job, bool helping) {
+    for (Family family = 0; family < FAMILY_COUNT; family++) {
+        const Worker *senior = senior_worker(pool, job, family);
+        if (senior &&
+            (!helping || monotonic_seconds() - senior->started_seconds < HELP_AFTER_SECONDS))
+            continue;
+        for (int target; (target = spare_target(pool, job, family, senior)) >= 0;) {
+            if (!start_worker(pool, job, target))
+                return false;
+            if (!senior)
+                break;
+        }
+    }
+    return true;
+}
+
+static void start_workers(Pool *pool) {
+    if (pool->running == pool->options.workers)
+        return;
+    int ahead = min_int(JOBS_AHEAD_FOR_EACH_WORKER * pool->options.workers, MAX_JOBS_AHEAD);
+    int end = min_int(pool->delivered + ahead, pool->requests.count);
+    for (int i = pool->delivered; i < end; i++) {
+        if (i == pool->created)
+            pool->jobs[pool->created++] = job_create(&pool->requests.items[i]);
+        if (!staff_job(pool, pool->jobs[i], false))
+            return;
+    }
+    for (int i = pool->delivered; i < end; i++)
+        if (!staff_job(pool, pool->jobs[i], true))
+            return;
+}
+
+static bool job_is_done(const Pool *pool, const Job *job) {
+    for (Family family = 0; family < FAMILY_COUNT; family++)
+        if (senior_worker(pool, job, family))
+            return false;
+    for (int i = 0; i < job->targets.count; i++)
+        if (target_unclaimed_kernels(&job->targets.items[i]))
+            return false;
+    return true;
+}
+
+static void deliver_next(Pool *pool) {
+    Job *job = pool->jobs[pool->delivered++];
+    // The caller may take long, as in emulating, and Ctrl-C must not wait for it.
+    sigprocmask(SIG_SETMASK, &pool->callers_signals, NULL);
+    Arena *arena = arena_create();
+    Analysis analysis = job_collect(arena, job);
+    if (job->request->rules && !job->request->compile_only)
+        rules_apply(arena, job->request->rules, &analysis);
+    pool->options.deliver(pool->options.context, job->request, &analysis);
+    arena_destroy(arena);
+    job_destroy(job);
+    sigprocmask(SIG_BLOCK, &pool->held_signals, NULL);
+}
+
+// Waits for a worker to print or end. Returns false if the run is cancelled or interrupted.
+static bool watch_workers(Pool *pool, int milliseconds) {
+    int count = pool->options.workers;
+    for (int i = 0; i < count; i++)
+        pool->polled[i] = (struct pollfd){
+            .fd = pool->workers[i].process ? pool->workers[i].descriptor : -1, .events = POLLIN};
+    pool->polled[count] = (struct pollfd){.fd = pool->interrupts, .events = POLLIN};
+    pool->polled[count + 1] =
+        (struct pollfd){.fd = pool->options.cancel_descriptor, .events = POLLIN};
+    poll(pool->polled, (nfds_t)count + 2, milliseconds);
+    if (pool->polled[count].revents || pool->polled[count + 1].revents)
+        return false;
+
+    bool caps_due = (monotonic_seconds() - pool->watched_seconds) * 1000 >= WATCH_MILLISECONDS;
+    if (caps_due)
+        pool->watched_seconds = monotonic_seconds();
+    for (int i = 0; i < count; i++) {
+        Worker *worker = &pool->workers[i];
+        if (pool->polled[i].revents && !worker_listen(worker)) {
+            worker_bury(worker, &pool->options);
+            pool->running--;
+        } else if (worker->process && caps_due) {
+            worker_enforce_caps(worker, &pool->options);
+        }
+    }
+    return true;
+}
+
+// These signals are held back until the workers are gone, and then take their course.
+static void hold_interrupts(Pool *pool) {
+    static const int INTERRUPTS[] = {SIGINT, SIGTERM, SIGHUP};
+    sigprocmask(SIG_SETMASK, NULL, &pool->callers_signals);
+    sigemptyset(&pool->held_signals);
+    for (int i = 0; i < COUNT_OF(INTERRUPTS); i++) {
+        struct sigaction action;
+        if (sigaction(INTERRUPTS[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL &&
+            !sigismember(&pool->callers_signals, INTERRUPTS[i]))
+            sigaddset(&pool->held_signals, INTERRUPTS[i]);
+    }
+    pool->interrupts = signalfd(-1, &pool->held_signals, SFD_CLOEXEC);
+    if (pool->interrupts < 0)
+        sigemptyset(&pool->held_signals);
+    sigprocmask(SIG_BLOCK, &pool->held_signals, NULL);
+}
+
+static void close_pool(Pool *pool) {
+    for (int i = 0; i < pool->options.workers; i++)
+        if (pool->workers[i].process)
+            worker_abandon(&pool->workers[i]);
+    for (int i = pool->delivered; i < pool->created; i++)
+        job_destroy(pool->jobs[i]);
+    if (pool->interrupts >= 0)
+        close(pool->interrupts);
+    sigprocmask(SIG_SETMASK, &pool->callers_signals, NULL);
+}
+
+static AnalyzeOptions with_defaults(AnalyzeOptions options) {
+    options.workers = max_int(options.workers, 1);
+    if (options.timeout_seconds <= 0)
+        options.timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
+    if (options.memory_mib <= 0)
+        options.memory_mib = DEFAULT_MEMORY_MIB;
+    return options;
+}
+
+bool analyze(RequestList requests, const AnalyzeOptions *options) {
+    Arena *arena = arena_create();
+    Pool pool = {.requests = requests, .options = with_defaults(*options)};
+    pool.jobs = ARENA_ARRAY(arena, Job *, requests.count);
+    pool.workers = ARENA_ARRAY(arena, Worker, pool.options.workers);
+    pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 2);
+    pool.watched_seconds = monotonic_seconds();
+    hold_interrupts(&pool);
+    while (pool.delivered < requests.count) {
+        start_workers(&pool);
+        bool ready = pool.delivered < pool.created && job_is_done(&pool, pool.jobs[pool.delivered]);
+        if (!watch_workers(&pool, ready ? 0 : WATCH_MILLISECONDS))
+            break;
+        if (ready)
+            deliver_next(&pool);
+    }
+    close_pool(&pool);
+    arena_destroy(arena);
+    return pool.delivered == requests.count;
+}

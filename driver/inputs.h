@@ -1,0 +1,18 @@
+// What the words on the command line stand for: files, folders and streams.
+#pragma once
+
+#include "frontend/frontend.h"
+
+bool is_folder(const char *path);
+
+// The files under a folder that `wanted` picks, in the order of their names. Hidden files and links
+// to folders are passed over.
+StringList folder_files(Arena *arena, const char *folder,
+                        bool (*wanted)(const char *path, const void *context), const void *context,
+                        Diagnostics *diagnostics);
+
+// Whether the input is "-" or a pipe, which only one process can read, and only once.
+bool is_stream(const char *path);
+
+// Reads such an input. Standard input is named "<stdin>".
+bool stream_read(Arena *arena, const char *path, SourceFile *file, Diagnostics *diagnostics);

@@ -1,0 +1,174 @@
+#include "driver/run.h"
+
+#include "driver/compare/baseline.h"
+#include "driver/depfile.h"
+#include "driver/output.h"
+#include "driver/unmatched.h"
+#include "report/messages.h"
+#include "support/string_list.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+    const ReportFormat *format;
+    Report report;
+    Baseline *baseline;
+    Unmatched *unmatched;
+    StringList dependencies;
+    bool shows_progress;
+    int delivered, total, results;
+    bool lost_a_kernel; // to an error, so that what its options match is not known
+    Outcome outcome;
+} Run;
+
+static void show_progress(const Run *run) {
+    if (run->shows_progress && run->delivered < run->total)
+        fprintf(stderr, "Analysed %d of %d\r", run->delivered, run->total);
+}
+
+static void clear_progress(const Run *run) {
+    if (run->shows_progress)
+        fputs("\033[K", stderr);
+}
+
+static void add_to_report(Run *run, Arena *scratch, const Analysis *analysis) {
+    Console errors = console_on(scratch, stderr);
+    // Only the text's tables have a row for what a chip lacks.
+    print_messages(&errors, analysis, run->format != &text_format || run->report.options.emitted);
+    run->report.console.arena = scratch;
+    run->format->add(&run->report, analysis);
+    run->report.console.arena = run->arena;
+    run->report.analyses_done++;
+    fflush(run->report.console.stream);
+    run->outcome =
+        outcome_worse(run->outcome, outcome_of_analysis(analysis, run->options->fail_on));
+}
+
+// Moves the diagnostics into the report, as an analysis of no file.
+static void report_diagnostics(Run *run, Diagnostics *diagnostics) {
+    Analysis analysis = {0};
+    for (int i = 0; i < diagnostics->count; i++)
+        ARRAY_PUSH(run->arena, &analysis.messages, (Message){.diagnostic = diagnostics->items[i]});
+    if (analysis.messages.count)
+        add_to_report(run, run->arena, &analysis);
+    diagnostics->count = 0;
+}
+
+static void note_dependencies(Run *run, const Request *request, const Analysis *analysis) {
+    strings_add_once(run->arena, &run->dependencies, request->source.path);
+    for (int i = 0; i < analysis->sources.count; i++)
+        strings_add_once(run->arena, &run->dependencies, analysis->sources.items[i].path);
+}
+
+static void deliver(void *context, const Request *request, const Analysis *delivered) {
+    Run *run = context;
+    Arena *scratch = arena_create();
+    Analysis analysis = *delivered;
+    run->results += analysis.results.count;
+    for (int i = 0; i < analysis.messages.count; i++)
+        run->lost_a_kernel |= message_is_failure(&analysis, &analysis.messages.items[i]);
+    unmatched_observe(run->unmatched, &analysis);
+    if (run->options->depfile)
+        note_dependencies(run, request, &analysis);
+    if (run->baseline)
+        baseline_judge(scratch, run->baseline, &analysis);
+    clear_progress(run);
+    add_to_report(run, scratch, &analysis);
+    run->delivered++;
+    show_progress(run);
+    arena_destroy(scratch);
+}
+
+static StringList define_names(Arena *arena, RequestList requests) {
+    StringList names = {0};
+    for (int i = 0; i < requests.count; i++) {
+        Arena *scratch = arena_create();
+        NamedValues defines = defines_of(scratch, requests.items[i].source.build_options);
+        for (int j = 0; j < defines.count; j++)
+            strings_add_once(arena, &names, defines.items[j].name);
+        arena_destroy(scratch);
+    }
+    return names;
+}
+
+static bool spares_the_inputs(const char *path, RequestList requests, Diagnostics *diagnostics) {
+    struct stat output, input;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    for (int i = 0; i < requests.count; i++)
+        if (stat(requests.items[i].source.path, &input) == 0 && input.st_ino == output.st_ino &&
+            input.st_dev == output.st_dev)
+            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                            "won't write over the input file %s", path);
+    return true;
+}
+
+// What can be said only once every file is done.
+static void conclude(const Run *run, Diagnostics *diagnostics) {
+    const char *kernel = run->options->source.kernel;
+    if (!run->results && run->outcome < OUTCOME_BAD_INPUT)
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                 "nothing was analysed: no file holds a kernel%s",
+                 kernel ? arena_printf(run->arena, " named '%s'", kernel) : "");
+    if (run->results && !run->lost_a_kernel)
+        unmatched_report(run->unmatched, diagnostics);
+    if (run->results && run->baseline)
+        baseline_conclude(run->baseline, diagnostics);
+}
+
+static void write_depfile(Run *run, Diagnostics *diagnostics) {
+    const Options *options = run->options;
+    StringList reports = run->baseline ? baseline_files(run->baseline) : (StringList){0};
+    for (int i = 0; i < reports.count; i++)
+        strings_add_once(run->arena, &run->dependencies, reports.items[i]);
+    depfile_write(options->depfile, options->output ? options->output : options->depfile,
+                  run->dependencies, diagnostics);
+}
+
+static void write_report(Run *run, RequestList requests, Diagnostics *diagnostics) {
+    const Options *options = run->options;
+    if (run->format->begin)
+        run->format->begin(&run->report);
+    report_diagnostics(run, diagnostics);
+    show_progress(run);
+    analyze(requests, &(AnalyzeOptions){.workers = options->workers,
+                                        .timeout_seconds = options->timeout_seconds,
+                                        .memory_mib = options->memory_mib,
+                                        .cancel_descriptor = -1,
+                                        .deliver = deliver,
+                                        .context = run});
+    conclude(run, diagnostics);
+    report_diagnostics(run, diagnostics);
+    if (run->format->end)
+        run->format->end(&run->report);
+}
+
+Outcome run_report(Arena *arena, const Options *options, RequestList requests,
+                   const ReportFormat *format, void *state, Diagnostics *diagnostics) {
+    Run run = {.arena = arena,
+               .options = options,
+               .format = format,
+               .unmatched = unmatched_create(arena, options),
+               .shows_progress = requests.count > 1 && isatty(STDERR_FILENO),
+               .total = requests.count};
+    Output output;
+    if (!spares_the_inputs(options->output, requests, diagnostics) ||
+        !spares_the_inputs(options->depfile, requests, diagnostics) ||
+        !output_open(&output, options->output, diagnostics))
+        return OUTCOME_BAD_INPUT;
+    if (options->baseline)
+        run.baseline = baseline_load(arena, options, requests, diagnostics);
+    run.report = (Report){.console = console_on(arena, output.stream),
+                          .arena = arena,
+                          .options = options->report,
+                          .state = state};
+    run.report.options.define_names = define_names(arena, requests);
+    write_report(&run, requests, diagnostics);
+    output_commit(&output, diagnostics);
+    if (options->depfile)
+        write_depfile(&run, diagnostics);
+    return run.outcome;
+}

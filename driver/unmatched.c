@@ -1,0 +1,116 @@
+#include "driver/unmatched.h"
+
+#include "support/nearest.h"
+#include "support/string_list.h"
+#include "support/text.h"
+
+#include <string.h>
+
+enum { MAX_LISTED_NAMES = 12 };
+
+struct Unmatched {
+    Arena *arena;
+    const Launch *launch;
+    int wave_size;
+    bool saw_rdna;
+    StringList arguments, textures;
+    bool *trips_matched, *taken_matched;
+};
+
+Unmatched *unmatched_create(Arena *arena, const Options *options) {
+    Unmatched *unmatched = ARENA_NEW(arena, Unmatched);
+    *unmatched =
+        (Unmatched){.arena = arena,
+                    .launch = &options->launch,
+                    .wave_size = options->wave_size,
+                    .trips_matched = ARENA_ARRAY(arena, bool, options->launch.trips.count),
+                    .taken_matched = ARENA_ARRAY(arena, bool, options->launch.taken.count)};
+    return unmatched;
+}
+
+static void observe_names(Unmatched *unmatched, const Kernel *kernel) {
+    Arena *arena = unmatched->arena;
+    for (int i = 0; i < kernel->arguments.count; i++) {
+        const Argument *argument = &kernel->arguments.items[i];
+        if (argument->name && *argument->name) {
+            strings_add_once(arena, &unmatched->arguments, argument->name);
+            if (argument->kind == ARGUMENT_IMAGE)
+                strings_add_once(arena, &unmatched->textures, argument->name);
+        }
+        for (int j = 0; j < argument->uniforms.count; j++)
+            strings_add_once(arena, &unmatched->arguments, argument->uniforms.items[j].name);
+    }
+    for (int i = 0; i < kernel->inputs.count; i++)
+        if (kernel->inputs.items[i].name)
+            strings_add_once(arena, &unmatched->arguments, kernel->inputs.items[i].name);
+    for (int i = 0; i < kernel->outputs.count; i++)
+        if (kernel->outputs.items[i].name)
+            strings_add_once(arena, &unmatched->textures, kernel->outputs.items[i].name);
+}
+
+static void observe_line(LineValues values, bool *matched, Location location) {
+    for (int i = 0; i < values.count; i++) {
+        const char *file = values.items[i].file;
+        matched[i] |=
+            values.items[i].line == location.line &&
+            (!file ||
+             (location.file && (ends_with(location.file, file) || ends_with(file, location.file))));
+    }
+}
+
+void unmatched_observe(Unmatched *unmatched, const Analysis *analysis) {
+    const Launch *launch = unmatched->launch;
+    for (int i = 0; i < analysis->gpus.count; i++)
+        unmatched->saw_rdna |= analysis->gpus.items[i]->target.arch == ARCH_RDNA;
+    for (int i = 0; i < analysis->results.count; i++) {
+        const Result *result = &analysis->results.items[i];
+        if (launch->arguments.count || launch->texels.count)
+            observe_names(unmatched, result->program->kernel);
+        const Estimate *estimate = result->estimate;
+        for (int j = 0; estimate && j < estimate->loops.count; j++)
+            observe_line(launch->trips, unmatched->trips_matched,
+                         estimate->loops.items[j].location);
+        for (int j = 0; estimate && j < estimate->branches.count; j++)
+            observe_line(launch->taken, unmatched->taken_matched,
+                         estimate->branches.items[j].location);
+    }
+}
+
+static void report_names(Arena *arena, const char *option, const char *noun, NamedValues given,
+                         StringList known, Diagnostics *diagnostics) {
+    for (int i = 0; i < given.count; i++) {
+        const char *name = given.items[i].name;
+        const char *whole = arena_strndup(arena, name, strcspn(name, "[."));
+        if (strings_find(known, name) >= 0 || strings_find(known, whole) >= 0)
+            continue;
+        const char *hint = nearest_hint(arena, name, known);
+        if (!*hint && known.count && known.count <= MAX_LISTED_NAMES)
+            hint = arena_printf(arena, "; there are %s", strings_join(arena, known, ", "));
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "%s: no kernel has %s named '%s'%s",
+                 option, noun, name, hint);
+    }
+}
+
+static void report_lines(const char *option, const char *noun, LineValues given,
+                         const bool *matched, Diagnostics *diagnostics) {
+    for (int i = 0; i < given.count; i++) {
+        const LineValue *value = &given.items[i];
+        if (!matched[i])
+            diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){0},
+                     "%s has no effect: the compiled code has no %s at line %d%s%s", option, noun,
+                     value->line, value->file ? " of " : "", value->file ? value->file : "");
+    }
+}
+
+void unmatched_report(const Unmatched *unmatched, Diagnostics *diagnostics) {
+    const Launch *launch = unmatched->launch;
+    report_names(unmatched->arena, "--arg", "an argument or uniform", launch->arguments,
+                 unmatched->arguments, diagnostics);
+    report_names(unmatched->arena, "--texel", "a texture", launch->texels, unmatched->textures,
+                 diagnostics);
+    report_lines("--trips", "loop", launch->trips, unmatched->trips_matched, diagnostics);
+    report_lines("--taken", "branch", launch->taken, unmatched->taken_matched, diagnostics);
+    if (unmatched->wave_size && !unmatched->saw_rdna)
+        diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){0},
+                 "--wave has no effect: only RDNA has a choice of wavefront sizes");
+}

@@ -1,0 +1,159 @@
+// What a worker does: source to module, then each kernel to a Program and its Estimates.
+#include "driver/workers/job.h"
+#include "frontend/source.h"
+#include "support/string_list.h"
+
+#include <limits.h>
+
+// A worker that has run for longer takes no further target. What it leaves in memory would count
+// against that target's cap, and next to such a compile a new worker costs nothing.
+static const double RETIRING_SECONDS = 2;
+
+typedef struct {
+    Job *job;
+    Desk *desk;
+    const Request *request;
+    Arena *arena;
+    TargetWork *work;
+    Module module;
+    const Record *parse; // the step that made `module`; NULL if there is none
+} Bench;
+
+static Record *begin_step(Bench *bench, int kernel, const char *kernel_name) {
+    Record *record = ARENA_NEW(bench->arena, Record);
+    *record = (Record){.previous = bench->desk->last_record,
+                       .target = bench->desk->target,
+                       .kernel = kernel,
+                       .kernel_name = kernel_name,
+                       .diagnostics = {.arena = bench->arena}};
+    bench->desk->unfinished = record;
+    return record;
+}
+
+static void end_step(Bench *bench, const Record *record) {
+    bench->desk->last_record = record;
+    bench->desk->unfinished = NULL;
+}
+
+static void add_diagnostics(Record *record, const Diagnostics *more) {
+    for (int i = 0; i < more->count; i++)
+        ARRAY_PUSH(record->diagnostics.arena, &record->diagnostics, more->items[i]);
+}
+
+static const Launch *launch_of(const Request *request, const char *kernel) {
+    for (int i = 0; i < request->kernel_launches.count; i++)
+        if (string_equal(request->kernel_launches.items[i].kernel, kernel))
+            return &request->kernel_launches.items[i].launch;
+    return &request->launch;
+}
+
+static int group_size_of(const Launch *launch) {
+    double size = (double)launch->local[0];
+    for (int i = 1; i < 3; i++)
+        size *= launch->local[i] ? (double)launch->local[i] : 1;
+    return size < INT_MAX ? (int)size : INT_MAX;
+}
+
+static void estimate_program(Bench *bench, Record *record) {
+    if (record->program && !bench->request->compile_only)
+        record->estimates =
+            estimate(bench->arena, record->program, launch_of(bench->request, record->kernel_name),
+                     bench->work->gpus, &record->diagnostics);
+}
+
+static void compile_kernel(Bench *bench, int index) {
+    const ModuleKernel *kernel = &bench->module.kernels.items[index];
+    Record *record = begin_step(bench, index, kernel->kernel.name);
+    add_diagnostics(record, &kernel->diagnostics);
+    const Hang *hang = &bench->job->hangs[bench->work->family];
+    if (string_equal(hang->kernel_name, record->kernel_name)) {
+        ARRAY_PUSH(bench->arena, &record->diagnostics, hang->diagnostic);
+    } else if (kernel->function) {
+        CompileOptions options = bench->request->compile;
+        if (!options.group_size)
+            options.group_size = group_size_of(launch_of(bench->request, record->kernel_name));
+        record->program = isa_compile(&bench->module, kernel, bench->work->target, &options,
+                                      &record->diagnostics);
+        estimate_program(bench, record);
+    }
+    end_step(bench, record);
+}
+
+// Returns whether there is a module for the target.
+static bool open_module(Bench *bench) {
+    Record *record = begin_step(bench, WHOLE_FILE, NULL);
+    if (bench->parse)
+        module_dispose(&bench->module);
+    bool compiled = frontend_compile(bench->arena, &bench->request->source, bench->work->target,
+                                     &bench->module, &record->diagnostics);
+    if (bench->module.lacks_kernel && bench->request->may_lack_kernel)
+        record->diagnostics.count = 0;
+    bench->parse = compiled ? record : NULL;
+    record->sources = bench->module.sources;
+    end_step(bench, record);
+    return compiled;
+}
+
+static void work_on_source(Bench *bench) {
+    TargetWork *work = bench->work;
+    int count = open_module(bench) ? bench->module.kernels.count : 0;
+    int uncounted = INT_MAX;
+    atomic_compare_exchange_strong(&work->kernel_count, &uncounted, count);
+    for (int index; count && (index = work->next_kernel++) < work->kernel_count;)
+        compile_kernel(bench, index);
+}
+
+static ProgramList read_listing(Bench *bench, Record *record) {
+    const SourceRequest *source = &bench->request->source;
+    SourceReader reader = {bench->arena, source, &record->sources, &record->diagnostics};
+    SourceFile *listing = ARENA_NEW(bench->arena, SourceFile);
+    if (!source_read(&reader, source->path, listing))
+        return (ProgramList){0};
+    ProgramList all = isa_read_listing(bench->arena, listing, bench->work->target,
+                                       &bench->request->compile, &record->diagnostics);
+    ProgramList chosen = {0};
+    StringList names = {0};
+    for (int i = 0; i < all.count; i++) {
+        ARRAY_PUSH(bench->arena, &names, all.items[i]->kernel->name);
+        if (!source->kernel || string_equal(source->kernel, ARRAY_LAST(&names)))
+            ARRAY_PUSH(bench->arena, &chosen, all.items[i]);
+    }
+    if (all.count && !chosen.count && !bench->request->may_lack_kernel)
+        diagnose(&record->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = source->path},
+                 "no kernel is named '%s'; the listing has %s", source->kernel,
+                 strings_join(bench->arena, names, ", "));
+    return chosen;
+}
+
+static void work_on_listing(Bench *bench) {
+    TargetWork *work = bench->work;
+    Record *record = begin_step(bench, WHOLE_FILE, NULL);
+    ProgramList programs = read_listing(bench, record);
+    end_step(bench, record);
+    work->kernel_count = programs.count;
+    for (int index; (index = work->next_kernel++) < programs.count;) {
+        record = begin_step(bench, index, programs.items[index]->kernel->name);
+        record->program = programs.items[index];
+        estimate_program(bench, record);
+        end_step(bench, record);
+    }
+}
+
+void job_work(Job *job, Desk *desk) {
+    Bench bench = {.job = job, .desk = desk, .request = job->request, .arena = desk->arena};
+    double started_seconds = desk->target_started_seconds;
+    for (;;) {
+        bench.work = &job->targets.items[desk->target];
+        if (frontend_language(&bench.request->source) == LANGUAGE_ISA)
+            work_on_listing(&bench);
+        else
+            work_on_source(&bench);
+        if (monotonic_seconds() - started_seconds > RETIRING_SECONDS)
+            return;
+        int next = job_claim_target(job, bench.work->family);
+        if (next < 0)
+            return;
+        desk->target = next;
+        desk->target_started_seconds = monotonic_seconds();
+    }
+}

@@ -1,0 +1,227 @@
+// The default text: the ceiling, the expected time, and the notes under them.
+#include "report/text/sections.h"
+#include "support/string_list.h"
+#include "support/text.h"
+
+#include <math.h>
+#include <string.h>
+
+// A sentence, and the GPUs that it holds for.
+typedef struct {
+    const char *text;
+    GpuList gpus;
+} Note;
+
+typedef ARRAY(Note) Notes;
+
+static const Result *result_on(const KernelView *view, const Gpu *gpu) {
+    for (int i = 0; i < view->count; i++)
+        if (view->results[i].gpu == gpu)
+            return &view->results[i];
+    return NULL;
+}
+
+static const char *why_missing(const KernelView *view, const Gpu *gpu) {
+    const char *reason = "the source has no such kernel for this GPU";
+    for (int i = 0; i < view->analysis->messages.count; i++) {
+        const Message *message = &view->analysis->messages.items[i];
+        if (message->diagnostic.kind <= DIAGNOSTIC_WARNING || !gpu_list_has(message->gpus, gpu) ||
+            (message->kernel && !string_equal(message->kernel, view->kernel->name)))
+            continue;
+        if (message->diagnostic.kind == DIAGNOSTIC_UNSUPPORTED)
+            return message->diagnostic.message;
+        reason = "not analysed, because of an error";
+    }
+    return reason;
+}
+
+static void add_ceiling_cells(Table *table, const Result *result, int count_width) {
+    Arena *arena = table->arena;
+    const Estimate *estimate = result->estimate;
+    const Ceiling *ceiling = &estimate->ceiling;
+    const char *alu = figure_alu(arena, result);
+    table_cell(table, STYLE_PLAIN, "%*s%s", count_width - (int)strcspn(alu, " "), "", alu);
+    table_cell(table, STYLE_PLAIN, "%s",
+               arch_is_vliw(result->gpu->target.arch)
+                   ? figure_share(arena, estimate->counts.packing)
+                   : "-");
+    table_cell(table, STYLE_PLAIN, "%d", result->program->gprs);
+    table_cell(table, STYLE_YELLOW, "%s", figure_limit(ceiling->bottleneck));
+    table_cell(table, STYLE_BOLD, "%s", figure_number(arena, ceiling->threads_per_second / 1e6));
+    table_cell(table, STYLE_PLAIN, "%s", figure_hundredths(arena, ceiling->threads_per_clock));
+    table_cell(table, STYLE_PLAIN, "%s", figure_number(arena, ceiling->limits[LIMIT_ALU] / 1e6));
+}
+
+static void print_ceiling(const KernelView *view) {
+    int count_width = 0;
+    for (int i = 0; i < view->count; i++) {
+        int width = (int)strcspn(figure_alu(view->arena, &view->results[i]), " ");
+        count_width = width > count_width ? width : count_width;
+    }
+    print_section_heading(view, "Ceiling: the rate that the busiest unit allows");
+    Table table = gpu_table(view);
+    field_column(&table, "arch", ALIGN_LEFT);
+    field_column(&table, "alu", ALIGN_LEFT);
+    field_column(&table, "packing", ALIGN_RIGHT);
+    field_column(&table, "gprs", ALIGN_RIGHT);
+    field_column(&table, "bottleneck", ALIGN_LEFT);
+    table_column(&table, arena_printf(view->arena, "M %s/s", view_items(view)), ALIGN_RIGHT);
+    field_column(&table, "threads_per_clock", ALIGN_RIGHT);
+    field_column(&table, "limits.alu", ALIGN_RIGHT);
+    for (int i = 0; i < view->analysis->gpus.count; i++) {
+        const Gpu *gpu = view->analysis->gpus.items[i];
+        const Result *result = result_on(view, gpu);
+        gpu_row(&table, gpu);
+        table_cell(&table, STYLE_PLAIN, "%s", arch_name(gpu->target.arch));
+        if (result)
+            add_ceiling_cells(&table, result, count_width);
+        else
+            table_span(&table, STYLE_DIM, why_missing(view, gpu));
+    }
+    table_print(&table, view->console);
+}
+
+static double launched_threads(const Estimate *estimate) {
+    return (double)estimate->global[0] * (double)estimate->global[1] * (double)estimate->global[2];
+}
+
+static const char *time_heading(const KernelView *view, bool one_launch) {
+    const Estimate *estimate = view->results[0].estimate;
+    if (!one_launch)
+        return "Expected time";
+    if (view->kernel->stage == STAGE_PIXEL)
+        return arena_printf(view->arena, "Expected time for one pass over %s pixels",
+                            figure_sizes(view->arena, estimate->global));
+    double threads = launched_threads(estimate);
+    return arena_printf(view->arena, "Expected time for %s %s", figure_count(view->arena, threads),
+                        threads == 1 ? "thread" : view_items(view));
+}
+
+// A frame's budget is in milliseconds, so a pixel shader's times are too.
+static const char *time_text(const KernelView *view, double seconds) {
+    if (view->kernel->stage != STAGE_PIXEL || !isfinite(seconds))
+        return figure_seconds(view->arena, seconds);
+    return arena_printf(view->arena, "%s ms", figure_number(view->arena, seconds * 1e3));
+}
+
+static void print_time(const KernelView *view) {
+    bool one_launch = true, loses_to_quads = false;
+    for (int i = 0; i < view->count; i++) {
+        const Estimate *estimate = view->results[i].estimate;
+        one_launch &= launched_threads(estimate) == launched_threads(view->results[0].estimate);
+        loses_to_quads |=
+            view->kernel->stage == STAGE_PIXEL && estimate->full_quad_seconds < estimate->seconds;
+    }
+    print_section_heading(view, time_heading(view, one_launch));
+    Table table = gpu_table(view);
+    if (!one_launch)
+        field_column(&table, "launch.global", ALIGN_RIGHT);
+    field_column(&table, "seconds", ALIGN_RIGHT);
+    if (loses_to_quads)
+        table_column(&table, "Lost to quads", ALIGN_RIGHT);
+    field_column(&table, "occupancy.percent", ALIGN_RIGHT);
+    table_column(&table, "What holds it above the ceiling", ALIGN_LEFT);
+    for (int i = 0; i < view->count; i++) {
+        const Estimate *estimate = view->results[i].estimate;
+        gpu_row(&table, view->results[i].gpu);
+        if (!one_launch)
+            table_cell(&table, STYLE_PLAIN, "%s", figure_sizes(view->arena, estimate->global));
+        table_cell(&table, STYLE_BOLD, "%s", time_text(view, estimate->seconds));
+        if (loses_to_quads)
+            table_cell(&table, STYLE_PLAIN, "%s",
+                       time_text(view, estimate->seconds - estimate->full_quad_seconds));
+        table_cell(&table, STYLE_PLAIN, "%s",
+                   figure_share(view->arena, estimate->occupancy.percent / 100));
+        table_cell(&table, STYLE_PLAIN, "%s", estimate->reason ? estimate->reason : "");
+    }
+    table_print(&table, view->console);
+}
+
+static void add_note(Arena *arena, Notes *notes, const Gpu *gpu, const char *text) {
+    int index = 0;
+    while (index < notes->count && !string_equal(notes->items[index].text, text))
+        index++;
+    if (index == notes->count)
+        ARRAY_PUSH(arena, notes, (Note){.text = text});
+    if (!gpu_list_has(notes->items[index].gpus, gpu))
+        ARRAY_PUSH(arena, &notes->items[index].gpus, gpu);
+}
+
+// "VLIW5 and VLIW4" where the GPUs are just those of some architectures, else their names.
+static const char *name_gpus(const KernelView *view, GpuList gpus) {
+    bool holds_on[ARCH_COUNT] = {false};
+    for (int i = 0; i < gpus.count; i++)
+        holds_on[gpus.items[i]->target.arch] = true;
+    int covered = 0;
+    for (int i = 0; i < view->count; i++)
+        covered += holds_on[view->results[i].gpu->target.arch];
+    if (covered != gpus.count || gpus.count == 1)
+        return figure_gpus(view->arena, gpus);
+    StringList names = {0};
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        if (holds_on[arch])
+            ARRAY_PUSH(view->arena, &names, arch_name(arch));
+    return strings_join(view->arena, names, ", ");
+}
+
+static void print_notes(const KernelView *view, const char *label, Notes notes) {
+    for (int i = 0; i < notes.count; i++) {
+        const Note *note = &notes.items[i];
+        const char *prefix =
+            note->gpus.count == view->count
+                ? arena_printf(view->arena, "%s: ", label)
+                : arena_printf(view->arena, "%s on %s: ", label, name_gpus(view, note->gpus));
+        const char *stop = ends_with(note->text, ".") ? "" : ".";
+        console_paragraph(view->console, STYLE_PLAIN, prefix, 4,
+                          arena_printf(view->arena, "%s%s", note->text, stop));
+    }
+}
+
+static const char *overhead_text(Arena *arena, const Estimate *estimate) {
+    StringList costs = {0};
+    if (estimate->launch_seconds > 0)
+        ARRAY_PUSH(
+            arena, &costs,
+            arena_printf(arena, "%s to launch", figure_seconds(arena, estimate->launch_seconds)));
+    if (estimate->transfer_seconds > 0)
+        ARRAY_PUSH(arena, &costs,
+                   arena_printf(arena, "%s to copy the buffers in and out",
+                                figure_seconds(arena, estimate->transfer_seconds)));
+    return strings_join(arena, costs, ", and ");
+}
+
+static const char *memory_text(Arena *arena, const Result *result) {
+    StringList uses = {0};
+    if (result->estimate->lds_bytes)
+        ARRAY_PUSH(arena, &uses,
+                   arena_printf(arena, "%s of local memory a group",
+                                figure_bytes(arena, result->estimate->lds_bytes)));
+    if (result->program->scratch_bytes)
+        ARRAY_PUSH(arena, &uses,
+                   arena_printf(arena, "%s of scratch a thread",
+                                figure_bytes(arena, result->program->scratch_bytes)));
+    return strings_join(arena, uses, ", and ");
+}
+
+void print_summary(const KernelView *view) {
+    print_ceiling(view);
+    print_time(view);
+    Notes memory = {0}, overheads = {0}, assumptions = {0};
+    for (int i = 0; i < view->count; i++) {
+        const Result *result = &view->results[i];
+        const char *uses = memory_text(view->arena, result);
+        const char *costs = overhead_text(view->arena, result->estimate);
+        if (*uses)
+            add_note(view->arena, &memory, result->gpu, uses);
+        if (*costs)
+            add_note(view->arena, &overheads, result->gpu, costs);
+        for (int j = 0; j < result->estimate->assumptions.count; j++)
+            add_note(view->arena, &assumptions, result->gpu,
+                     result->estimate->assumptions.items[j]);
+    }
+    if (memory.count || overheads.count || assumptions.count)
+        console_print(view->console, STYLE_PLAIN, "\n");
+    print_notes(view, "Takes", memory);
+    print_notes(view, "Extra", overheads);
+    print_notes(view, "Assumed", assumptions);
+}

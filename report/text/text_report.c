@@ -1,0 +1,151 @@
+// The report for people, kernel by kernel, and the bare listings that can be read back.
+
+#include "report/messages.h"
+#include "report/report.h"
+#include "report/text/sections.h"
+#include "support/string_list.h"
+#include "support/text.h"
+
+void annotate_print(const Console *console, const Analysis *analysis, const Result *result);
+
+typedef struct {
+    bool started;    // something has been printed
+    bool has_tables; // so that a glossary has something to explain
+} State;
+
+static void separate(const Report *report) {
+    State *state = report->state;
+    if (state->started)
+        console_print(&report->console, STYLE_PLAIN, "\n");
+    state->started = true;
+}
+
+static KernelView view_at(const Report *report, const Analysis *analysis, int first) {
+    return (KernelView){.console = &report->console,
+                        .arena = report->console.arena,
+                        .analysis = analysis,
+                        .kernel = analysis->results.items[first].program->kernel,
+                        .results = &analysis->results.items[first],
+                        .count = analysis_kernel_end(analysis, first) - first};
+}
+
+static const char *title_of(const KernelView *view) {
+    const Kernel *kernel = view->kernel;
+    bool is_shader = kernel->language == LANGUAGE_HLSL || kernel->language == LANGUAGE_GLSL ||
+                     kernel->language == LANGUAGE_SPIRV;
+    const char *kind = is_shader && stage_id(kernel->stage)
+                           ? arena_printf(view->arena, "%s shader", stage_id(kernel->stage))
+                           : "kernel";
+    return arena_printf(view->arena, "%s: %s %s",
+                        figure_file(view->arena, view->analysis->file, view->analysis->defines),
+                        kind, console_safe(view->arena, kernel->name));
+}
+
+static const char *code_of(const Result *result, bool emitted) {
+    const char *code = emitted ? result->program->emitted : result->program->listing;
+    return code ? code : "";
+}
+
+// The GPUs that have the same code as the one at `index`; none if it is not the first of them.
+static GpuList gpus_sharing_code(const KernelView *view, int index, bool emitted) {
+    GpuList gpus = {0};
+    for (int i = 0; i < view->count; i++) {
+        if (!string_equal(code_of(&view->results[i], emitted),
+                          code_of(&view->results[index], emitted)))
+            continue;
+        if (i < index)
+            break;
+        ARRAY_PUSH(view->arena, &gpus, view->results[i].gpu);
+    }
+    return gpus;
+}
+
+static void print_code(const KernelView *view, const char *code) {
+    console_print(view->console, STYLE_PLAIN, "%s%s", code, ends_with(code, "\n") ? "" : "\n");
+}
+
+static void print_listings(const Report *report, const KernelView *view) {
+    for (int i = 0; i < view->count; i++) {
+        GpuList gpus = gpus_sharing_code(view, i, false);
+        if (gpus.count && report->options.listing) {
+            print_section_heading(
+                view, arena_printf(view->arena, "Listing for %s", figure_gpus(view->arena, gpus)));
+            print_code(view, code_of(&view->results[i], false));
+        }
+        if (gpus.count && report->options.annotate) {
+            console_print(view->console, STYLE_PLAIN, "\n");
+            annotate_print(view->console, view->analysis, &view->results[i]);
+        }
+    }
+}
+
+// Code alone, under a comment, so that another tool can read it.
+static void print_bare_code(const Report *report, const Analysis *analysis, bool emitted) {
+    for (int first = 0; first < analysis->results.count;) {
+        KernelView view = view_at(report, analysis, first);
+        for (int i = 0; i < view.count; i++) {
+            GpuList gpus = gpus_sharing_code(&view, i, emitted);
+            if (!gpus.count)
+                continue;
+            separate(report);
+            console_print(view.console, STYLE_DIM, "; %s, for %s\n", title_of(&view),
+                          figure_gpus(view.arena, gpus));
+            print_code(&view, code_of(&view.results[i], emitted));
+        }
+        first += view.count;
+    }
+}
+
+// Prints the kernel's findings, or with NULL all, but none twice.
+static void print_findings(const Report *report, const Analysis *analysis, const char *kernel,
+                           bool *printed) {
+    bool first = true;
+    for (int i = 0; i < analysis->findings.count; i++) {
+        const Finding *finding = &analysis->findings.items[i];
+        if (printed[i] || (kernel && !string_equal(finding->kernel, kernel)))
+            continue;
+        if (first)
+            separate(report);
+        first = false;
+        printed[i] = true;
+        print_finding_wrapped(&report->console, analysis, finding);
+    }
+}
+
+static void begin(Report *report) {
+    report->state = ARENA_NEW(report->arena, State);
+}
+
+static void add_text(Report *report, const Analysis *analysis) {
+    if (report->options.emitted) {
+        print_bare_code(report, analysis, true);
+        return;
+    }
+    bool *printed = ARENA_ARRAY(report->console.arena, bool, analysis->findings.count);
+    for (int first = 0; first < analysis->results.count;) {
+        KernelView view = view_at(report, analysis, first);
+        separate(report);
+        ((State *)report->state)->has_tables = true;
+        console_paragraph(view.console, STYLE_BLUE, "", 4, title_of(&view));
+        print_summary(&view);
+        print_findings(report, analysis, view.kernel->name, printed);
+        if (report->options.explain)
+            print_explanation(&view);
+        if (report->options.listing || report->options.annotate)
+            print_listings(report, &view);
+        first += view.count;
+    }
+    print_findings(report, analysis, NULL, printed);
+}
+
+static void end_text(Report *report) {
+    if (report->options.explain && ((State *)report->state)->has_tables)
+        print_glossary(&report->console);
+}
+
+static void add_listings(Report *report, const Analysis *analysis) {
+    print_bare_code(report, analysis, report->options.emitted);
+}
+
+const ReportFormat text_format = {"text", begin, add_text, end_text};
+const ReportFormat listing_format = {"isa", begin, add_listings, NULL};
