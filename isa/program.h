@@ -2,7 +2,7 @@
 // reports show. Only the worker that compiled it may follow its pointers to LLVM objects.
 #pragma once
 
-#include "frontend/kernel.h"
+#include "frontend/frontend.h"
 #include "gpus/gpus.h"
 
 #include <llvm-c/Types.h>
@@ -48,7 +48,10 @@ typedef struct {
     int argument;            // the image that it reads or writes; else -1
     int live_registers;      // vector registers that hold a value here
     int dependency_distance; // ALU instructions back to the nearest one that it reads; 0 if none
-    LLVMValueRef ir_access;  // the load, store, atomic or image call that it performs, if any
+    // With TRAIT_WAITS past TeraScale: how many vector loads, and how many LDS or scalar reads, may
+    // still be under way afterwards; -1 if it doesn't wait for those.
+    int pending_fetches, pending_lds;
+    LLVMValueRef ir_access; // the load, store, atomic or image call that it performs, if any
 } Instruction;
 
 // Instructions that a wavefront runs all or none of.
@@ -74,6 +77,7 @@ typedef struct {
     int alu_lower_bound; // TeraScale: the bundles below which no schedule can go
     StringList assumptions;
 
+    const Module *module;           // for module_location() on the IR; NULL for a listing
     LLVMValueRef ir_function;       // the final IR, which the probe reads; NULL for a listing
     const struct VliwProgram *vliw; // NULL on the other architectures
     const char *emitted;            // what --emit asked for

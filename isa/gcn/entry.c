@@ -1,0 +1,189 @@
+// The entry function: its parameters, its attributes, and the table of resources.
+#include "isa/gcn/build.h"
+#include "support/numbers.h"
+
+#include <string.h>
+
+typedef ARRAY(LLVMTypeRef) TypeList;
+
+static void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, kind, 0));
+}
+
+static void set_property(const Lowering *lowering, const char *name, const char *value) {
+    LLVMAddTargetDependentFunctionAttr(lowering->entry, name, value);
+}
+
+static void add_entry(Lowering *lowering, TypeList parameters, LLVMCallConv convention) {
+    LLVMTypeRef type = LLVMFunctionType(lowering->void_type, parameters.items, parameters.count, 0);
+    const char *name = arena_strdup(lowering->scratch, ir_name(lowering->source));
+    LLVMSetValueName2(lowering->source, "", 0);
+    lowering->entry = LLVMAddFunction(lowering->ir, name, type);
+    LLVMSetFunctionCallConv(lowering->entry, convention);
+    LLVMSetSubprogram(lowering->entry, LLVMGetSubprogram(lowering->source));
+    LLVMSetSubprogram(lowering->source, NULL);
+    move_body(lowering->source, lowering->entry);
+}
+
+static void copy_attributes(const Lowering *lowering, LLVMAttributeIndex index) {
+    unsigned count = LLVMGetAttributeCountAtIndex(lowering->source, index);
+    LLVMAttributeRef *attributes = ARENA_ARRAY(lowering->scratch, LLVMAttributeRef, count);
+    LLVMGetAttributesAtIndex(lowering->source, index, attributes);
+    for (unsigned i = 0; i < count; i++)
+        LLVMAddAttributeAtIndex(lowering->entry, index, attributes[i]);
+}
+
+// A driver that is not told the group's size compiles for groups of up to 256.
+static void describe_group(const Lowering *lowering, int group_size) {
+    const int *required = lowering->kernel->required_local;
+    int threads = required[0] * required[1] * required[2];
+    set_property(lowering, "amdgpu-flat-work-group-size",
+                 arena_printf(lowering->scratch, "%d,%d", max_int(threads, 1),
+                              threads ? threads : max_int(min_int(group_size, 1024), 256)));
+    if (!threads)
+        return;
+    LLVMMetadataRef sizes[3];
+    for (int i = 0; i < 3; i++)
+        sizes[i] = LLVMValueAsMetadata(int32(lowering, required[i]));
+    LLVMContextRef context = lowering->module->context;
+    LLVMGlobalSetMetadata(lowering->entry, metadata_kind(lowering, "reqd_work_group_size"),
+                          LLVMMDNodeInContext2(context, sizes, 3));
+}
+
+static void create_compute_entry(Lowering *lowering, int group_size) {
+    int count = (int)LLVMCountParams(lowering->source);
+    TypeList types = {0};
+    for (int i = 0; i < count; i++)
+        ARRAY_PUSH(lowering->scratch, &types, LLVMTypeOf(LLVMGetParam(lowering->source, i)));
+    for (int i = 0; i < HIDDEN_TABLE; i++)
+        ARRAY_PUSH(lowering->scratch, &types, lowering->i32);
+    ARRAY_PUSH(lowering->scratch, &types, pointer_type(lowering, ADDRESS_CONSTANT));
+    add_entry(lowering, types, LLVMAMDGPUKERNELCallConv);
+    for (int i = 0; i < count; i++) {
+        LLVMValueRef parameter = LLVMGetParam(lowering->entry, i);
+        const Argument *argument = &lowering->kernel->arguments.items[i];
+        LLVMReplaceAllUsesWith(LLVMGetParam(lowering->source, i), parameter);
+        LLVMSetValueName2(parameter, argument->name, strlen(argument->name));
+        copy_attributes(lowering, i + 1);
+        // This is what lets a load from a uniform address be scalar although stores come before.
+        if (argument->kind == ARGUMENT_BUFFER && argument->read_only)
+            add_attribute(lowering->entry, i + 1, "noalias");
+    }
+    describe_group(lowering, group_size);
+}
+
+static TypeList graphics_parameters(const Lowering *lowering) {
+    LLVMTypeRef table = pointer_type(lowering, ADDRESS_CONSTANT), i32 = lowering->i32;
+    LLVMTypeRef pair = LLVMVectorType(i32, 2), triple = LLVMVectorType(i32, 3), f32 = lowering->f32;
+    LLVMTypeRef vertex[] = {table, pointer_type(lowering, ADDRESS_BUFFER_RESOURCE), table, i32,
+                            i32};
+    LLVMTypeRef pixel[] = {table, i32, pair, pair, pair, triple, pair, pair,
+                           pair,  f32, f32,  f32,  f32,  f32,    i32,  i32};
+    if (lowering->kernel->stage == STAGE_VERTEX)
+        return (TypeList){.items = arena_copy(lowering->scratch, vertex, sizeof vertex),
+                          .count = COUNT_OF(vertex)};
+    return (TypeList){.items = arena_copy(lowering->scratch, pixel, sizeof pixel),
+                      .count = COUNT_OF(pixel)};
+}
+
+static void create_graphics_entry(Lowering *lowering) {
+    bool vertex = lowering->kernel->stage == STAGE_VERTEX;
+    add_entry(lowering, graphics_parameters(lowering),
+              vertex ? LLVMAMDGPUVSCallConv : LLVMAMDGPUPSCallConv);
+    for (int i = 0; i <= (vertex ? VERTEX_BUFFERS : PIXEL_PRIMITIVE_MASK); i++)
+        add_attribute(lowering->entry, i + 1, "inreg");
+    build_at_start(lowering, lowering->entry);
+    for (unsigned i = 0; i < LLVMCountParams(lowering->source); i++) {
+        LLVMValueRef parameter = LLVMGetParam(lowering->source, i);
+        if (LLVMGetFirstUse(parameter))
+            LLVMReplaceAllUsesWith(parameter,
+                                   gcn_load_slot(lowering, LLVMTypeOf(parameter), (int)i, NULL, 0));
+    }
+}
+
+// Of the source's attributes, these say what the language allows; the rest may be another chip's.
+static void copy_precision(const Lowering *lowering) {
+    static const char *const names[] = {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
+                                        "no-signed-zeros-fp-math", "approx-func-fp-math"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+            lowering->source, LLVMAttributeFunctionIndex, names[i], strlen(names[i]));
+        if (attribute)
+            LLVMAddAttributeAtIndex(lowering->entry, LLVMAttributeFunctionIndex, attribute);
+    }
+    // With denormals flushed a multiply-add is v_mad_f32, which has the full rate on every chip.
+    set_property(lowering, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    if (gcn_is_shader(lowering->kernel))
+        set_property(lowering, "amdgpu-ieee", "false");
+}
+
+void gcn_create_entry(Lowering *lowering, int group_size) {
+    if (gcn_is_graphics(lowering->kernel))
+        create_graphics_entry(lowering);
+    else
+        create_compute_entry(lowering, group_size);
+    add_attribute(lowering->entry, LLVMAttributeFunctionIndex, "nounwind");
+    add_attribute(lowering->entry, LLVMAttributeFunctionIndex, "convergent");
+    set_property(lowering, "amdgpu-unsafe-fp-atomics", "true"); // the buffers are on the card
+    copy_precision(lowering);
+}
+
+void gcn_drop_unused_inputs(Lowering *lowering) {
+    static const char *const inputs[][2] = {
+        {"llvm.amdgcn.workitem.id.y", "amdgpu-no-workitem-id-y"},
+        {"llvm.amdgcn.workitem.id.z", "amdgpu-no-workitem-id-z"},
+        {"llvm.amdgcn.workgroup.id.y", "amdgpu-no-workgroup-id-y"},
+        {"llvm.amdgcn.workgroup.id.z", "amdgpu-no-workgroup-id-z"},
+        {"llvm.amdgcn.dispatch.ptr", "amdgpu-no-dispatch-ptr"},
+        {"llvm.amdgcn.dispatch.id", "amdgpu-no-dispatch-id"},
+        {"llvm.amdgcn.queue.ptr", "amdgpu-no-queue-ptr"},
+        {"llvm.amdgcn.implicitarg.ptr", "amdgpu-no-implicitarg-ptr"},
+        {"llvm.amdgcn.lds.kernel.id", "amdgpu-no-lds-kernel-id"},
+    };
+    for (int i = 0; i < COUNT_OF(inputs); i++) {
+        LLVMValueRef reader = LLVMGetNamedFunction(lowering->ir, inputs[i][0]);
+        if (!reader || !LLVMGetFirstUse(reader))
+            set_property(lowering, inputs[i][1], "");
+    }
+}
+
+LLVMValueRef gcn_hidden_parameter(const Lowering *lowering, int index) {
+    return LLVMGetParam(lowering->entry, LLVMCountParams(lowering->source) + index);
+}
+
+LLVMValueRef gcn_table(const Lowering *lowering) {
+    return gcn_is_graphics(lowering->kernel) ? LLVMGetParam(lowering->entry, GRAPHICS_TABLE)
+                                             : gcn_hidden_parameter(lowering, HIDDEN_TABLE);
+}
+
+int gcn_slot_offset(const Kernel *kernel, int argument) {
+    int slots = 0;
+    for (int i = 0; i < argument; i++)
+        slots += max_int(1, min_int(kernel->arguments.items[i].array_length, MAX_ELEMENT_SLOTS));
+    return slots * SLOT_BYTES;
+}
+
+LLVMValueRef gcn_load_constant(Lowering *lowering, LLVMTypeRef type, LLVMValueRef address) {
+    LLVMContextRef context = lowering->module->context;
+    LLVMValueRef load = LLVMBuildLoad2(lowering->builder, type, address, "");
+    LLVMSetAlignment(load, 4);
+    LLVMSetMetadata(load, metadata_kind(lowering, "invariant.load"),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    return load;
+}
+
+LLVMValueRef gcn_load_slot(Lowering *lowering, LLVMTypeRef type, int argument, LLVMValueRef element,
+                           int offset_bytes) {
+    LLVMBuilderRef builder = lowering->builder;
+    LLVMValueRef address = gcn_table(lowering);
+    if (element) {
+        LLVMValueRef bytes = LLVMBuildMul(builder, element, int32(lowering, SLOT_BYTES), "");
+        address =
+            offset_pointer(lowering, address, LLVMBuildZExt(builder, bytes, lowering->i64, ""));
+    }
+    int bytes = gcn_slot_offset(lowering->kernel, argument) + offset_bytes;
+    return gcn_load_constant(lowering, type,
+                             offset_pointer(lowering, address, int32(lowering, bytes)));
+}

@@ -1,0 +1,119 @@
+// The way from a kernel to a Program: copy it, lower it, generate its code, and read that back.
+#include "isa/gcn/gcn.h"
+
+#include "isa/extract.h"
+#include "isa/gcn/assembly.h"
+#include "isa/gcn/generator.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+// Tables keep their values for the optimiser and the probe, but printing them would only take time.
+static void hide_tables(LLVMModuleRef module) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global)) {
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != ADDRESS_LOCAL &&
+            LLVMGetInitializer(global)) {
+            LLVMSetLinkage(global, LLVMAvailableExternallyLinkage);
+            LLVMSetVisibility(global, LLVMHiddenVisibility);
+        }
+    }
+}
+
+static bool lower(Lowering *lowering, const CompileOptions *options) {
+    gcn_create_entry(lowering, options->group_size);
+    if (!gcn_lower_operations(lowering))
+        return false;
+    gcn_adjust_instructions(lowering);
+    if (gcn_is_shader(lowering->kernel) || lowering->target->generation <= GENERATION_GCN2) {
+        generator_optimise(lowering, "function(load-store-vectorizer)");
+        gcn_use_buffer_instructions(lowering);
+    }
+    generator_optimise(lowering, "function(early-cse,instcombine<no-verify-fixpoint>)");
+    gcn_guard_select_chains(lowering);
+    gcn_drop_unused_inputs(lowering);
+    hide_tables(lowering->ir);
+    return true;
+}
+
+// The lowered IR, or LLVM's machine instructions before scheduling and register allocation.
+static const char *emit(const Lowering *lowering, Emit what) {
+    LLVMValueRef copy = isa_extract_kernel(lowering->entry);
+    LLVMModuleRef module = LLVMGetGlobalParent(copy);
+    LLVMStripModuleDebugInfo(module);
+    const char *text;
+    if (what == EMIT_LLVM) {
+        char *printed = LLVMPrintModuleToString(module);
+        text = arena_strdup(lowering->scratch, printed);
+        LLVMDisposeMessage(printed);
+    } else {
+        text = generator_run(lowering, module, GENERATE_SELECTED_OPERATIONS);
+        const char *body = text ? strstr(text, "\n  bb.0") : NULL,
+                   *end = body ? strstr(body, "\n...") : NULL;
+        text = end ? arena_strndup(lowering->scratch, body + 1, end - body - 1) : NULL;
+    }
+    LLVMDisposeModule(module);
+    return text ? arena_strdup(lowering->module->arena, text) : NULL;
+}
+
+static Program *compile(Lowering *lowering, const CompileOptions *options) {
+    Arena *arena = lowering->module->arena;
+    if (!lower(lowering, options))
+        return NULL;
+    Program *program = ARENA_NEW(arena, Program);
+    *program = (Program){.kernel = lowering->kernel,
+                         .target = *lowering->target,
+                         .module = lowering->module,
+                         .ir_function = lowering->source};
+    if (options->emit != EMIT_NOTHING) {
+        program->emitted = emit(lowering, options->emit);
+        if (!program->emitted)
+            return NULL;
+    }
+    Tracing tracing = tracing_begin(lowering);
+    char *assembly = generator_run(lowering, lowering->ir, GENERATE_ASSEMBLY);
+    if (!assembly)
+        return NULL;
+    gcn_raise(lowering);
+    tracing_end(&tracing, program->ir_function);
+    return gcn_read_assembly(arena, lowering->scratch, assembly, &tracing, program,
+                             lowering->diagnostics)
+               ? program
+               : NULL;
+}
+
+Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *target,
+                     const CompileOptions *options, Diagnostics *diagnostics) {
+    if (gcn_is_graphics(&kernel->kernel) && !target->has_graphics) {
+        diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->kernel.location,
+                 "%s has no graphics stages", arch_name(target->arch));
+        return NULL;
+    }
+    LLVMContextRef context = module->context;
+    bool discarded_names = LLVMContextShouldDiscardValueNames(context);
+    LLVMContextSetDiscardValueNames(context, false); // blocks are traced by name
+    LLVMValueRef source = isa_extract_kernel(kernel->function);
+    Lowering lowering = {
+        .scratch = arena_create(),
+        .module = module,
+        .kernel = &kernel->kernel,
+        .target = target,
+        .diagnostics = diagnostics,
+        .machine = generator_create(target),
+        .ir = LLVMGetGlobalParent(source),
+        .source = source,
+        .builder = LLVMCreateBuilderInContext(context),
+        .void_type = LLVMVoidTypeInContext(context),
+        .i1 = LLVMInt1TypeInContext(context),
+        .i32 = LLVMInt32TypeInContext(context),
+        .i64 = LLVMInt64TypeInContext(context),
+        .f32 = LLVMFloatTypeInContext(context),
+    };
+    LLVMSetTarget(lowering.ir, GENERATOR_TRIPLE);
+    Program *program = compile(&lowering, options);
+    LLVMDisposeBuilder(lowering.builder);
+    LLVMDisposeTargetMachine(lowering.machine);
+    arena_destroy(lowering.scratch);
+    LLVMContextSetDiscardValueNames(context, discarded_names);
+    return program;
+}

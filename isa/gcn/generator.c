@@ -1,0 +1,103 @@
+#include "isa/gcn/generator.h"
+
+#include "isa/gcn/bridge.h"
+#include "support/text.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void set_options(void) {
+    static const char *const options[][2] = {
+        // Arguments stay parameters in the IR, and still become scalar loads in the code.
+        {"amdgpu-ir-lower-kernel-arguments", "false"},
+        // An atomic stays one instruction for each thread, as the source has it.
+        {"amdgpu-atomic-optimizer-strategy", "None"},
+        // The LDS that a kernel takes is what it declares.
+        {"disable-promote-alloca-to-lds", "true"},
+        // An instruction with no line must not inherit that of a memory access.
+        {"use-unknown-locations", "Enable"},
+    };
+    for (int i = 0; i < COUNT_OF(options); i++)
+        bridge_set_option(options[i][0], options[i][1]);
+}
+
+LLVMTargetMachineRef generator_create(const Target *target) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+    LLVMInitializeAMDGPUAsmParser();
+    set_options();
+    // Drivers allow unaligned access, and don't pay for replay after a page fault (XNACK).
+    bool has_xnack =
+        target->generation >= GENERATION_GCN5 && target->generation <= GENERATION_RDNA1;
+    char features[80];
+    (void)snprintf(features, sizeof features, "+wavefrontsize%d%s%s", target->wave_size,
+                   has_xnack ? ",-xnack" : "",
+                   target->generation >= GENERATION_GCN3 ? ",+unaligned-access-mode" : "");
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("amdgcn"), GENERATOR_TRIPLE, target->name, features,
+        LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
+    LLVMSetTargetMachineAsmVerbosity(machine, true);
+    return machine;
+}
+
+void generator_optimise(const Lowering *lowering, const char *passes) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    if (LLVMRunPasses(lowering->ir, passes, lowering->machine, options))
+        abort(); // the names of the passes are ours
+    LLVMDisposePassBuilderOptions(options);
+}
+
+typedef struct {
+    const Lowering *lowering;
+    bool failed;
+} Complaints;
+
+// LLVM starts with a place in the traced IR, which would mean nothing to the user.
+static const char *without_place(const char *message) {
+    const char *end =
+        starts_with(message, "ir:") || starts_with(message, "<") ? strstr(message, ": ") : NULL;
+    return end ? end + strlen(": ") : message;
+}
+
+static void note_complaint(LLVMDiagnosticInfoRef info, void *context) {
+    Complaints *complaints = context;
+    const Lowering *lowering = complaints->lowering;
+    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError || complaints->failed)
+        return;
+    complaints->failed = true;
+    char *description = LLVMGetDiagInfoDescription(info);
+    const char *message = without_place(description);
+    bool is_assembly = starts_with(description, "<inline asm>");
+    bool is_lacking = strstr(message, "exceeds limit") || strstr(message, "not supported on this");
+    diagnose(lowering->diagnostics, is_lacking ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
+             lowering->kernel->location, "%s%.*s", is_assembly ? "inline assembly: " : "",
+             (int)strcspn(message, "\n"), message);
+    LLVMDisposeMessage(description);
+}
+
+char *generator_run(const Lowering *lowering, LLVMModuleRef module, GeneratorOutput output) {
+    LLVMContextRef context = lowering->module->context;
+    LLVMDiagnosticHandler handler = LLVMContextGetDiagnosticHandler(context);
+    void *handler_context = LLVMContextGetDiagnosticContext(context);
+    Complaints complaints = {.lowering = lowering};
+    LLVMContextSetDiagnosticHandler(context, note_complaint, &complaints);
+    bridge_set_option("stop-after", output == GENERATE_ASSEMBLY ? "" : "finalize-isel");
+
+    LLVMMemoryBufferRef buffer = NULL;
+    char *error = NULL, *text = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(lowering->machine, module, LLVMAssemblyFile, &error,
+                                            &buffer))
+        diagnose(lowering->diagnostics, DIAGNOSTIC_FAULT, lowering->kernel->location, "LLVM: %s",
+                 error);
+    else if (!complaints.failed)
+        text =
+            arena_strndup(lowering->scratch, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMessage(error);
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMContextSetDiagnosticHandler(context, handler, handler_context);
+    return text;
+}

@@ -1,0 +1,122 @@
+// Turns a kernel's neutral operations into LLVM's amdgcn intrinsics, and back again afterwards.
+//
+// The kernel's body moves into an entry function with the hardware's calling convention. What the
+// driver would supply arrives in parameters of that function: the launch's sizes, and a table with
+// a slot for each argument, which holds image descriptors and a graphics stage's buffer addresses.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "frontend/ir.h"
+#include "frontend/neutral.h"
+
+#include <llvm-c/TargetMachine.h>
+
+// The entry function's parameters after the kernel's own, in a compute kernel.
+typedef enum {
+    HIDDEN_LOCAL_SIZE = 0, // this and the next three take a parameter for each dimension
+    HIDDEN_GLOBAL_OFFSET = 3,
+    HIDDEN_GLOBAL_SIZE = 6,
+    HIDDEN_GROUP_COUNT = 9,
+    HIDDEN_WORK_DIMENSIONS = 12,
+    HIDDEN_TABLE,
+    HIDDEN_COUNT,
+} HiddenParameter;
+
+// A graphics stage's parameters, in the order in which the hardware fills registers.
+enum { GRAPHICS_TABLE };
+enum { VERTEX_OUTPUT_RING = 1, VERTEX_BUFFERS, VERTEX_ID, VERTEX_INSTANCE };
+enum {
+    PIXEL_PRIMITIVE_MASK = 1,
+    PIXEL_BARYCENTRICS = 3,
+    PIXEL_POSITION = 10, // four of them
+    PIXEL_FRONT_FACING = 14,
+    PIXEL_ANCILLARY,
+};
+
+// A slot starts with the descriptor or the address. A word for each NeutralQuery follows (a
+// buffer's size is its width), spaced so that LLVM never merges their loads.
+enum { SLOT_BYTES = 128, SLOT_QUERIES = 64, SLOT_QUERY_BYTES = 8, MAX_ELEMENT_SLOTS = 1024 };
+
+typedef struct {
+    Arena *scratch;
+    const Module *module;
+    const Kernel *kernel;
+    const Target *target;
+    Diagnostics *diagnostics;
+    LLVMTargetMachineRef machine;
+    LLVMModuleRef ir;
+    LLVMValueRef source; // the kernel as it came: without a body until gcn_raise()
+    LLVMValueRef entry;
+    LLVMBuilderRef builder;
+    LLVMValueRef *attributes; // those that a vertex shader has fetched, by number
+    bool refused;
+    LLVMTypeRef void_type, i1, i32, i64, f32;
+} Lowering;
+
+static inline bool gcn_is_graphics(const Kernel *kernel) {
+    return kernel->stage == STAGE_PIXEL || kernel->stage == STAGE_VERTEX;
+}
+
+static inline bool gcn_is_shader(const Kernel *kernel) {
+    return kernel->language == LANGUAGE_HLSL || kernel->language == LANGUAGE_GLSL ||
+           kernel->language == LANGUAGE_SPIRV;
+}
+
+// entry.c: moves the body of `source` to a new `entry`. `group_size` is as in CompileOptions.
+void gcn_create_entry(Lowering *lowering, int group_size);
+// Lets the hardware skip setting up the ids that the finished function doesn't read.
+void gcn_drop_unused_inputs(Lowering *lowering);
+LLVMValueRef gcn_hidden_parameter(const Lowering *lowering, int index);
+LLVMValueRef gcn_table(const Lowering *lowering);
+int gcn_slot_offset(const Kernel *kernel, int argument);
+LLVMValueRef gcn_load_constant(Lowering *lowering, LLVMTypeRef type, LLVMValueRef address);
+// Loads from the slot of an argument, or of an element of it if that is not NULL.
+LLVMValueRef gcn_load_slot(Lowering *lowering, LLVMTypeRef type, int argument, LLVMValueRef element,
+                           int offset_bytes);
+
+// lower.c: replaces every neutral operation. False if the chip lacks one.
+bool gcn_lower_operations(Lowering *lowering);
+
+// Reports that the chip has no `what`, and returns NULL.
+LLVMValueRef gcn_refuse(Lowering *lowering, LLVMValueRef call, const char *what);
+
+// The operations that are one intrinsic with the same operands. A row without a name ends them.
+typedef struct {
+    Neutral operation;
+    const char *name;
+} DirectIntrinsic;
+extern const DirectIntrinsic gcn_direct_intrinsics[];
+
+// These lower one call where the builder stands, and give its value: any, if it has none, and NULL
+// if the chip or the stage can't do it.
+LLVMValueRef gcn_lower_image(Lowering *lowering, LLVMValueRef call, Neutral operation);
+LLVMValueRef gcn_lower_graphics(Lowering *lowering, LLVMValueRef call, Neutral operation);
+LLVMValueRef gcn_lower_wave(Lowering *lowering, LLVMValueRef call, Neutral operation);
+
+// wave.c: the value that each thread's quad holds in the lanes a, b, c and d.
+LLVMValueRef gcn_permute_quad(Lowering *lowering, LLVMValueRef bits, int a, int b, int c, int d);
+
+// graphics.c: a stage must end with an export, even if it has nothing to say.
+void gcn_add_missing_export(Lowering *lowering);
+
+// buffers.c: gives accesses 32-bit offsets into a buffer, where AMD's drivers do.
+void gcn_use_buffer_instructions(Lowering *lowering);
+
+// adjust.c: makes the plain IR ask for what AMD's drivers generate, and avoids LLVM's faults.
+void gcn_adjust_instructions(Lowering *lowering);
+void gcn_guard_select_chains(Lowering *lowering);
+
+// raise.c: after code generation, moves the body back into `source`, with neutral operations and
+// plain branches again, but the blocks and the accesses of the machine code.
+void gcn_raise(Lowering *lowering);
+
+// Notes on a lowered call which neutral operation it stands for, with up to four of its constants.
+typedef struct {
+    Neutral operation;
+    int constants[4];
+} Origin;
+void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, Origin origin);
+Origin gcn_origin(const Lowering *lowering, LLVMValueRef value); // NEUTRAL_NONE if not noted
+
+// The constants of an image operation's origin.
+enum { ORIGIN_IMAGE, ORIGIN_FLAGS, ORIGIN_FIRST_COORDINATE, ORIGIN_COORDINATE_COUNT };

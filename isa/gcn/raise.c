@@ -1,0 +1,293 @@
+// Undoes the lowering in the IR that code generation leaves behind. That IR has the machine code's
+// blocks and accesses, and once raised it reads like any other target's, so the probe needs to know
+// nothing of amdgcn. What decides no branch and no address may stay an intrinsic or become poison.
+#include "isa/gcn/build.h"
+#include "support/numbers.h"
+#include "support/text.h"
+
+enum { ORIGIN_WORDS = 5 };
+
+void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, Origin origin) {
+    LLVMContextRef context = lowering->module->context;
+    LLVMValueRef words[ORIGIN_WORDS] = {int32(lowering, origin.operation)};
+    for (int i = 1; i < ORIGIN_WORDS; i++)
+        words[i] = int32(lowering, origin.constants[i - 1]);
+    LLVMSetMetadata(call, metadata_kind(lowering, "ka.origin"),
+                    LLVMMDNodeInContext(context, words, ORIGIN_WORDS));
+}
+
+Origin gcn_origin(const Lowering *lowering, LLVMValueRef value) {
+    LLVMValueRef node = LLVMIsACallInst(value)
+                            ? LLVMGetMetadata(value, metadata_kind(lowering, "ka.origin"))
+                            : NULL;
+    Origin origin = {.operation = NEUTRAL_NONE};
+    if (!node)
+        return origin;
+    origin.operation = ir_constant_operand(node, 0);
+    for (int i = 1; i < ORIGIN_WORDS; i++)
+        origin.constants[i - 1] = ir_constant_operand(node, i);
+    return origin;
+}
+
+// Calls a neutral operation with these constants first, and zeros for its other operands.
+static LLVMValueRef call_neutral(Lowering *lowering, Neutral operation, const int *constants,
+                                 unsigned count) {
+    LLVMValueRef function = neutral_declare(lowering->ir, operation);
+    LLVMValueRef *operands =
+        ARENA_ARRAY(lowering->scratch, LLVMValueRef, LLVMCountParams(function));
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, i));
+        operands[i] =
+            i < count ? LLVMConstInt(type, (uint32_t)constants[i], false) : LLVMConstNull(type);
+    }
+    return neutral_call(lowering->builder, operation, operands);
+}
+
+static LLVMValueRef call_with(Lowering *lowering, Neutral operation, int constant) {
+    return call_neutral(lowering, operation, &constant, 1);
+}
+
+// The lowered call may by now give fewer channels than the neutral one.
+static LLVMValueRef fit_result(Lowering *lowering, LLVMValueRef value, LLVMTypeRef type) {
+    if (LLVMTypeOf(value) == type)
+        return value;
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    LLVMValueRef result = LLVMGetPoison(type);
+    for (int i = 0; i < (is_vector ? (int)LLVMGetVectorSize(type) : 1); i++) {
+        LLVMValueRef channel = LLVMBuildFPCast(lowering->builder, component(lowering, value, i),
+                                               is_vector ? LLVMGetElementType(type) : type, "");
+        result = is_vector ? LLVMBuildInsertElement(lowering->builder, result, channel,
+                                                    int32(lowering, i), "")
+                           : channel;
+    }
+    return result;
+}
+
+static LLVMValueRef raise_image(Lowering *lowering, LLVMValueRef call, Origin origin) {
+    LLVMValueRef raised = call_with(lowering, origin.operation, origin.constants[ORIGIN_IMAGE]);
+    unsigned position = 0; // of the coordinates, which are the first vector
+    while (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(raised, position))) != LLVMVectorTypeKind)
+        position++;
+    if (origin.operation == NEUTRAL_IMAGE_SAMPLE || origin.operation == NEUTRAL_IMAGE_ATOMIC)
+        LLVMSetOperand(raised, position - 1, int32(lowering, origin.constants[ORIGIN_FLAGS]));
+    build_before(lowering, raised);
+    LLVMValueRef coordinates = LLVMGetOperand(raised, position);
+    for (int i = 0; i < origin.constants[ORIGIN_COORDINATE_COUNT]; i++) {
+        LLVMValueRef coordinate =
+            LLVMGetOperand(call, origin.constants[ORIGIN_FIRST_COORDINATE] + i);
+        if (LLVMTypeOf(coordinate) == LLVMGetElementType(LLVMTypeOf(coordinates)))
+            coordinates = LLVMBuildInsertElement(lowering->builder, coordinates, coordinate,
+                                                 int32(lowering, i), "");
+    }
+    LLVMSetOperand(raised, position, coordinates);
+    build_before(lowering, call);
+    return fit_result(lowering, raised, LLVMTypeOf(call));
+}
+
+static LLVMValueRef raise_buffer_access(Lowering *lowering, LLVMValueRef call, bool stores) {
+    LLVMValueRef descriptor = LLVMGetOperand(call, stores);
+    if (!ir_callee_name(descriptor))
+        return NULL;
+    LLVMValueRef offset =
+        LLVMBuildZExt(lowering->builder, LLVMGetOperand(call, stores + 1), lowering->i64, "");
+    LLVMValueRef pointer = offset_pointer(lowering, LLVMGetOperand(descriptor, 0), offset);
+    return stores ? LLVMBuildStore(lowering->builder, LLVMGetOperand(call, 0), pointer)
+                  : LLVMBuildLoad2(lowering->builder, LLVMTypeOf(call), pointer, "");
+}
+
+// `name` lacks "llvm.amdgcn.". Integer division is expanded into these, so addresses need them.
+static LLVMValueRef raise_arithmetic(Lowering *lowering, LLVMValueRef call, const char *name) {
+    LLVMValueRef operands[3] = {0};
+    for (int i = 0; i < min_int((int)LLVMGetNumArgOperands(call), 3); i++)
+        operands[i] = LLVMGetOperand(call, i);
+    LLVMTypeRef type = LLVMTypeOf(call);
+    if (starts_with(name, "rcp.f"))
+        return LLVMBuildFDiv(lowering->builder, LLVMConstReal(type, 1), operands[0], "");
+    if (starts_with(name, "fdiv.fast"))
+        return LLVMBuildFDiv(lowering->builder, operands[0], operands[1], "");
+    if (starts_with(name, "fmad.ftz"))
+        return bridge_call_intrinsic(lowering->builder, "llvm.fmuladd", type, operands, 3);
+    if (starts_with(name, "sqrt."))
+        return INTRINSIC(lowering, type, "llvm.sqrt", operands[0]);
+    if (starts_with(name, "mul.") && type == lowering->i64) {
+        bool is_signed = starts_with(name, "mul.i24");
+        return LLVMBuildMul(lowering->builder,
+                            LLVMBuildIntCast2(lowering->builder, operands[0], type, is_signed, ""),
+                            LLVMBuildIntCast2(lowering->builder, operands[1], type, is_signed, ""),
+                            "");
+    }
+    for (const DirectIntrinsic *row = gcn_direct_intrinsics; row->name; row++)
+        if (starts_with(ir_callee_name(call), row->name) &&
+            type == LLVMGetReturnType(
+                        LLVMGlobalGetValueType(neutral_declare(lowering->ir, row->operation))))
+            return neutral_call(lowering->builder, row->operation, operands);
+    return NULL;
+}
+
+// NULL leaves the call as it is.
+static LLVMValueRef raise_call(Lowering *lowering, LLVMValueRef call, const char *name) {
+    Origin origin = gcn_origin(lowering, call);
+    if (origin.operation == NEUTRAL_INPUT || origin.operation == NEUTRAL_WAVE_LANE)
+        return call_neutral(lowering, origin.operation, origin.constants, 3);
+    if (origin.operation != NEUTRAL_NONE)
+        return raise_image(lowering, call, origin);
+    if (starts_with(name, "workitem.id.") || starts_with(name, "workgroup.id."))
+        return call_with(lowering,
+                         starts_with(name, "workitem") ? NEUTRAL_LOCAL_ID : NEUTRAL_GROUP_ID,
+                         name[strlen(name) - 1] - 'x');
+    if (strcmp(name, "s.barrier") == 0 || strcmp(name, "s.barrier.wait") == 0)
+        return call_with(lowering, NEUTRAL_BARRIER, FENCE_LOCAL | FENCE_GLOBAL);
+    if (strcmp(name, "kill") == 0)
+        return neutral_call(lowering->builder, NEUTRAL_DISCARD,
+                            VALUES(LLVMBuildNot(lowering->builder, LLVMGetOperand(call, 0), "")));
+    if (strcmp(name, "loop") == 0 || starts_with(name, "loop."))
+        return LLVMGetOperand(LLVMGetOperand(call, 0), 0); // the condition of its if.break
+    if (starts_with(name, "raw.ptr.buffer.load") || starts_with(name, "raw.ptr.buffer.store"))
+        return raise_buffer_access(lowering, call, starts_with(name, "raw.ptr.buffer.store"));
+    return raise_arithmetic(lowering, call, name);
+}
+
+static const char *amdgcn_name(LLVMValueRef instruction) {
+    const char *name = ir_callee_name(instruction);
+    return name && starts_with(name, "llvm.amdgcn.") ? name + strlen("llvm.amdgcn.") : NULL;
+}
+
+// An else runs the threads that came straight from the branch whose mask it is given.
+static LLVMValueRef else_condition(Lowering *lowering, LLVMValueRef call) {
+    LLVMValueRef mask = LLVMGetOperand(call, 0);
+    while (LLVMIsAPHINode(mask))
+        mask = LLVMGetIncomingValue(mask, 0);
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
+    LLVMPositionBuilderBefore(lowering->builder, LLVMGetFirstInstruction(block));
+    LLVMValueRef phi = LLVMBuildPhi(lowering->builder, lowering->i1, "");
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(block)) {
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
+        LLVMAddIncoming(phi, VALUES(boolean(lowering, from == LLVMGetInstructionParent(mask))),
+                        &from, 1);
+    }
+    return phi;
+}
+
+// Gives each branch its threads' own conditions, in place of whether any thread takes it.
+static void raise_branch(Lowering *lowering, LLVMValueRef branch) {
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
+        !LLVMIsAExtractValueInst(LLVMGetCondition(branch)))
+        return;
+    LLVMValueRef call = LLVMGetOperand(LLVMGetCondition(branch), 0);
+    const char *name = amdgcn_name(call);
+    if (name && starts_with(name, "if."))
+        LLVMSetCondition(branch, LLVMGetOperand(call, 0));
+    else if (name && starts_with(name, "else."))
+        LLVMSetCondition(branch, else_condition(lowering, call));
+}
+
+static void erase_with_users(LLVMValueRef call) {
+    for (LLVMUseRef use;
+         (use = LLVMGetFirstUse(call)) && LLVMIsAExtractValueInst(LLVMGetUser(use));)
+        replace_instruction(LLVMGetUser(use), LLVMGetPoison(LLVMTypeOf(LLVMGetUser(use))));
+    replace_instruction(call, LLVMGetFirstUse(call) ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
+}
+
+static void raise_calls(Lowering *lowering) {
+    ARRAY(LLVMValueRef) spent = {0};
+    FOR_EACH_BLOCK (block, lowering->entry) {
+        raise_branch(lowering, LLVMGetBasicBlockTerminator(block));
+        FOR_EACH_INSTRUCTION (call, block) {
+            const char *name = amdgcn_name(call);
+            if (LLVMIsAFenceInst(call) ||
+                (name && (starts_with(name, "if.") || starts_with(name, "else.") ||
+                          starts_with(name, "end.cf") || starts_with(name, "make.buffer.rsrc")))) {
+                ARRAY_PUSH(lowering->scratch, &spent, call);
+            } else if (name) {
+                build_before(lowering, call);
+                LLVMValueRef raised = raise_call(lowering, call, name);
+                if (raised)
+                    replace_instruction(call, raised);
+            }
+        }
+    }
+    for (int i = 0; i < spent.count; i++)
+        erase_with_users(spent.items[i]);
+}
+
+// What a load from the table stands for. `offset` is negative if it is not a constant.
+static LLVMValueRef raise_table_load(Lowering *lowering, LLVMValueRef load, int offset) {
+    const Kernel *kernel = lowering->kernel;
+    LLVMTypeRef type = LLVMTypeOf(load);
+    int argument = kernel->arguments.count - 1;
+    while (argument >= 0 && gcn_slot_offset(kernel, argument) > offset)
+        argument--;
+    if (argument < 0)
+        return LLVMGetPoison(type);
+    int field = offset % SLOT_BYTES;
+    LLVMValueRef parameter = LLVMGetParam(lowering->source, argument);
+    bool is_image = kernel->arguments.items[argument].kind == ARGUMENT_IMAGE;
+    build_before(lowering, load);
+    if (field == 0 && type == LLVMTypeOf(parameter))
+        return parameter;
+    if (field < SLOT_QUERIES || type != lowering->i32)
+        return LLVMGetPoison(type);
+    if (!is_image)
+        return call_with(lowering, NEUTRAL_BUFFER_BYTES, argument);
+    return call_neutral(lowering, NEUTRAL_IMAGE_QUERY,
+                        (int[]){argument, 0, (field - SLOT_QUERIES) / SLOT_QUERY_BYTES}, 3);
+}
+
+// Removes everything that reads through `pointer`, which lies `offset` bytes into the table.
+static void raise_table(Lowering *lowering, LLVMValueRef pointer, int offset) {
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(pointer));) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsALoadInst(user)) {
+            replace_instruction(user, raise_table_load(lowering, user, offset));
+            continue;
+        }
+        bool known = offset >= 0 && LLVMIsAGetElementPtrInst(user) &&
+                     LLVMIsAConstantInt(LLVMGetOperand(user, 1));
+        if (LLVMIsAGetElementPtrInst(user))
+            raise_table(lowering, user, known ? offset + ir_constant_operand(user, 1) : -1);
+        replace_instruction(user, LLVMGetPoison(LLVMTypeOf(user)));
+    }
+}
+
+static LLVMValueRef raise_hidden_parameter(Lowering *lowering, int index) {
+    static const Neutral by_dimension[] = {
+        [HIDDEN_LOCAL_SIZE / 3] = NEUTRAL_LOCAL_SIZE,
+        [HIDDEN_GLOBAL_OFFSET / 3] = NEUTRAL_GLOBAL_OFFSET,
+        [HIDDEN_GLOBAL_SIZE / 3] = NEUTRAL_GLOBAL_SIZE,
+        [HIDDEN_GROUP_COUNT / 3] = NEUTRAL_GROUP_COUNT,
+        [HIDDEN_WORK_DIMENSIONS / 3] = NEUTRAL_WORK_DIMENSIONS,
+    };
+    return call_with(lowering, by_dimension[index / 3], index % 3);
+}
+
+static LLVMValueRef raise_parameter(Lowering *lowering, int index, LLVMTypeRef type) {
+    int own = (int)LLVMCountParams(lowering->source);
+    if (!gcn_is_graphics(lowering->kernel))
+        return index < own ? LLVMGetParam(lowering->source, index)
+                           : raise_hidden_parameter(lowering, index - own);
+    if (lowering->kernel->stage == STAGE_VERTEX && index >= VERTEX_ID)
+        return call_with(lowering, NEUTRAL_SYSTEM,
+                         index == VERTEX_ID ? SYSTEM_VERTEX_ID : SYSTEM_INSTANCE_ID);
+    if (index < PIXEL_POSITION || index > PIXEL_FRONT_FACING)
+        return LLVMGetPoison(type);
+    LLVMValueRef bits =
+        call_with(lowering, NEUTRAL_SYSTEM, SYSTEM_POSITION_X + index - PIXEL_POSITION);
+    return LLVMBuildBitCast(lowering->builder, bits, type, "");
+}
+
+void gcn_raise(Lowering *lowering) {
+    raise_calls(lowering);
+    raise_table(lowering, gcn_table(lowering), 0);
+    if (lowering->kernel->stage == STAGE_VERTEX)
+        raise_table(lowering, LLVMGetParam(lowering->entry, VERTEX_BUFFERS), -1);
+    build_at_start(lowering, lowering->entry);
+    for (int i = 0; i < (int)LLVMCountParams(lowering->entry); i++) {
+        LLVMValueRef parameter = LLVMGetParam(lowering->entry, i);
+        if (LLVMGetFirstUse(parameter))
+            LLVMReplaceAllUsesWith(parameter, raise_parameter(lowering, i, LLVMTypeOf(parameter)));
+    }
+    move_body(lowering->entry, lowering->source);
+    LLVMDeleteFunction(lowering->entry);
+    lowering->entry = NULL;
+    LLVMSetValueName2(lowering->source, lowering->kernel->name, strlen(lowering->kernel->name));
+}

@@ -1,0 +1,77 @@
+#include "isa/gcn/tracing.h"
+
+#include "isa/gcn/build.h"
+
+#include <stdio.h>
+
+static LLVMMetadataRef create_scope(const Lowering *lowering) {
+    // LLVM's C interface passes this kind on but has no name for it: .loc lines and no sections.
+    const LLVMDWARFEmissionKind directives_only = LLVMDWARFEmissionLineTablesOnly + 1;
+    bridge_drop_named_metadata(lowering->ir, "llvm.dbg.cu");
+    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(lowering->ir);
+    LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, "ir", 2, "", 0);
+    LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC99, file, "", 0, true, "", 0, 0,
+                                   "", 0, directives_only, 0, false, false, "", 0, "", 0);
+    LLVMMetadataRef type =
+        LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
+    LLVMMetadataRef scope = LLVMDIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type,
+                                                        false, true, 0, LLVMDIFlagZero, true);
+    LLVMDIBuilderFinalize(builder);
+    LLVMDisposeDIBuilder(builder);
+    return scope;
+}
+
+Tracing tracing_begin(Lowering *lowering) {
+    Tracing tracing = {.subprogram = LLVMGetSubprogram(lowering->entry)};
+    ARRAY_PUSH(lowering->scratch, &tracing.lines, (TracedLine){0});
+    LLVMMetadataRef scope = create_scope(lowering);
+    LLVMSetSubprogram(lowering->entry, scope);
+    FOR_EACH_BLOCK (block, lowering->entry) {
+        char name[16];
+        int length = snprintf(name, sizeof name, "b%d", tracing.lines.count);
+        LLVMSetValueName2(LLVMBasicBlockAsValue(block), name, length);
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            TracedLine line = {.debug_location = LLVMInstructionGetDebugLoc(instruction),
+                               .location = module_location(lowering->module, instruction)};
+            LLVMInstructionSetDebugLoc(
+                instruction, LLVMDIBuilderCreateDebugLocation(lowering->module->context,
+                                                              tracing.lines.count, 0, scope, NULL));
+            ARRAY_PUSH(lowering->scratch, &tracing.lines, line);
+        }
+    }
+    return tracing;
+}
+
+int access_address_space(LLVMValueRef instruction) {
+    if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction) &&
+        !LLVMIsAAtomicRMWInst(instruction) && !LLVMIsAAtomicCmpXchgInst(instruction))
+        return -1;
+    LLVMValueRef pointer = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0);
+    return (int)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+static void note_access(TracedLine *line, LLVMValueRef instruction) {
+    Neutral operation = neutral_of(instruction);
+    bool is_image = operation >= NEUTRAL_IMAGE_SAMPLE && operation <= NEUTRAL_IMAGE_LEVEL &&
+                    operation != NEUTRAL_IMAGE_QUERY;
+    if (!is_image && access_address_space(instruction) < 0)
+        return;
+    if (!LLVMIsAStoreInst(instruction) && operation != NEUTRAL_IMAGE_WRITE && !line->read)
+        line->read = instruction;
+    if (is_image ? operation == NEUTRAL_IMAGE_WRITE || operation == NEUTRAL_IMAGE_ATOMIC
+                 : !LLVMIsALoadInst(instruction))
+        line->write = instruction;
+}
+
+void tracing_end(Tracing *tracing, LLVMValueRef function) {
+    LLVMSetSubprogram(function, tracing->subprogram);
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            LLVMMetadataRef traced = LLVMInstructionGetDebugLoc(instruction);
+            TracedLine *line = &tracing->lines.items[traced ? LLVMDILocationGetLine(traced) : 0];
+            if (line != tracing->lines.items)
+                note_access(line, instruction);
+            LLVMInstructionSetDebugLoc(instruction, line->debug_location);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+// Ties machine code to the IR that it came from. For the time of code generation each IR
+// instruction has a line number of its own and each block a name, which the assembly repeats.
+#pragma once
+
+#include "isa/gcn/lower.h"
+
+// What one of those line numbers stands for.
+typedef struct {
+    LLVMMetadataRef debug_location; // the source's; may be NULL
+    Location location;
+    LLVMValueRef read, write; // its accesses in the final IR; an atomic is both
+} TracedLine;
+
+typedef struct {
+    LLVMMetadataRef subprogram; // the source's
+    ARRAY(TracedLine) lines;    // by number; 0 stands for nothing
+} Tracing;
+
+Tracing tracing_begin(Lowering *lowering);
+
+// Notes the final function's accesses, and gives it the source's locations back.
+void tracing_end(Tracing *tracing, LLVMValueRef function);
+
+// The address space that a load, store or atomic goes to; -1 for any other instruction.
+int access_address_space(LLVMValueRef instruction);
