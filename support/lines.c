@@ -24,12 +24,23 @@ static bool continues_character(char byte) {
     return (byte & 0xc0) == 0x80;
 }
 
+// A character's units are all counted at its first byte.
+static int units_of(char byte) {
+    return continues_character(byte) ? 0 : (unsigned char)byte >= 0xf0 ? 2 : 1;
+}
+
 int line_utf16_units(Line line, int bytes) {
     int units = 0;
     for (int i = 0; i < bytes && i < line.length; i++)
-        if (!continues_character(line.text[i]))
-            units += (unsigned char)line.text[i] >= 0xf0 ? 2 : 1;
+        units += units_of(line.text[i]);
     return units;
+}
+
+int line_bytes_of_utf16(Line line, int units) {
+    int bytes = 0;
+    while (bytes < line.length && (units > 0 || continues_character(line.text[bytes])))
+        units -= units_of(line.text[bytes++]);
+    return bytes;
 }
 
 static bool in_word(char byte) {

@@ -20,5 +20,8 @@ Line lines_at(Lines lines, int number);
 // The UTF-16 units in the first `bytes` of the line, or in all of it if it is shorter.
 int line_utf16_units(Line line, int bytes);
 
+// The bytes in the first `units` of the line, or in all of it if it is shorter.
+int line_bytes_of_utf16(Line line, int units);
+
 // The offset of the end of the word, or else of the character, that starts at `offset`.
 int line_word_end(Line line, int offset);

@@ -1,0 +1,31 @@
+// `kanalyze check`: the findings alone, one to a line, as a compiler would print them.
+#include "driver/command.h"
+#include "driver/requests.h"
+#include "driver/run.h"
+#include "report/findings.h"
+#include "report/messages.h"
+
+static void add_findings(Report *report, const Analysis *analysis) {
+    Arena *arena = report->console.arena;
+    for (int i = 0; i < analysis->findings.count; i++) {
+        Finding line = analysis->findings.items[i];
+        if (!finding_is_new(arena, report->state, &line))
+            continue;
+        line.message = finding_sentence(arena, analysis, &line);
+        line.gpus.count = 0;
+        line.hint = NULL;
+        print_finding(&report->console, analysis, &line);
+    }
+}
+
+static const ReportFormat check_format = {.id = "text", .add = add_findings};
+
+Outcome command_check(Arena *arena, const Options *options, Diagnostics *diagnostics) {
+    RequestList requests = requests_build(arena, options, diagnostics);
+    if (options->format && options->format != &text_format)
+        return run_report(arena, options, requests, options->format, NULL, diagnostics);
+    json_t *seen = json_object();
+    Outcome outcome = run_report(arena, options, requests, &check_format, seen, diagnostics);
+    json_decref(seen);
+    return outcome;
+}

@@ -1,0 +1,115 @@
+#include "driver/lsp/background.h"
+
+#include "driver/lsp/digest.h"
+#include "driver/lsp/headers.h"
+#include "driver/project.h"
+#include "driver/requests.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Someone who is typing can't wait for thousands; `kanalyze check` takes them all.
+enum { MAX_PERMUTATIONS_ON_SAVE = 8 };
+
+static void deliver(void *digest, const Request *request, const Analysis *analysis) {
+    digest_add(digest, request->source.path, analysis);
+}
+
+// Whether the document is one to compile, and if so in which language.
+static bool choose_language(const Document *document, Request *request) {
+    Language language = frontend_language(&request->source);
+    if (language == LANGUAGE_UNKNOWN)
+        language = request->source.language = document->language;
+    return language != LANGUAGE_UNKNOWN && language != LANGUAGE_SPIRV &&
+           !looks_like_header(document_source(document), language);
+}
+
+static RequestList requests_for(Arena *arena, const Document *document, const Document *documents,
+                                const Options *options, Diagnostics *diagnostics) {
+    Request request = request_from_options(options, document->path);
+    request.may_lack_kernel = true;
+    for (const Document *open = documents; open; open = open->next)
+        ARRAY_PUSH(arena, &request.source.overlays, document_source(open));
+    RequestList expanded = {0}, requests = {0};
+    // Mistakes in the settings are not a header's business.
+    if (!project_expand(arena, &(Projects){.arena = arena}, options, &request, &expanded,
+                        diagnostics) &&
+        !choose_language(document, &request))
+        diagnostics->count = 0;
+    for (int i = 0; i < expanded.count && i < MAX_PERMUTATIONS_ON_SAVE; i++)
+        if (choose_language(document, &expanded.items[i]) &&
+            request_finish(arena, options, &expanded.items[i], diagnostics))
+            ARRAY_PUSH(arena, &requests, expanded.items[i]);
+    return requests;
+}
+
+static _Noreturn void run_analysis(const Document *document, const Document *documents,
+                                   const Options *options, int descriptor) {
+    // On this signal analyze() ends its own workers first.
+    signal(SIGTERM, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    Arena *arena = arena_create();
+    Diagnostics diagnostics = {.arena = arena};
+    json_t *digest = digest_create();
+    RequestList requests = requests_for(arena, document, documents, options, &diagnostics);
+    digest_add_diagnostics(digest, document_source(document), &diagnostics);
+    analyze(requests, &(AnalyzeOptions){.workers = options->workers,
+                                        .timeout_seconds = options->timeout_seconds,
+                                        .cancel_descriptor = -1,
+                                        .deliver = deliver,
+                                        .context = digest});
+    FILE *stream = fdopen(descriptor, "w");
+    if (stream) {
+        json_dumpf(digest, stream, JSON_COMPACT);
+        fclose(stream);
+    }
+    _exit(0);
+}
+
+bool background_start(Document *document, const Document *documents, const Options *options) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    pid_t process = fork();
+    if (process == 0) {
+        close(ends[0]);
+        run_analysis(document, documents, options, ends[1]);
+    }
+    close(ends[1]);
+    if (process < 0) {
+        close(ends[0]);
+        return false;
+    }
+    document->process = process;
+    document->descriptor = ends[0];
+    return true;
+}
+
+json_t *background_failure(const Document *document, const char *reason) {
+    Diagnostics diagnostics = {.arena = arena_create()};
+    diagnose(&diagnostics, DIAGNOSTIC_FAULT, (Location){0}, "%s", reason);
+    json_t *digest = digest_create();
+    digest_add_diagnostics(digest, document_source(document), &diagnostics);
+    arena_destroy(diagnostics.arena);
+    return digest;
+}
+
+json_t *background_listen(Document *document) {
+    if (inbox_read(&document->output, document->descriptor))
+        return NULL;
+    json_t *digest = json_loadb(document->output.bytes, document->output.end, 0, NULL);
+    return digest ? digest : background_failure(document, "the analysis ended without a result");
+}
+
+void background_stop(Document *document) {
+    if (!document->process)
+        return;
+    kill(document->process, SIGTERM);
+    close(document->descriptor);
+    waitpid(document->process, NULL, 0);
+    inbox_release(&document->output);
+    document->process = 0;
+}

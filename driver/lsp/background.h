@@ -1,0 +1,20 @@
+// Analyses a document in a process of its own, so that the server stays responsive, can drop stale
+// work at once, and outlives whatever the settings or a compiler do.
+#pragma once
+
+#include "driver/lsp/document.h"
+#include "driver/options.h"
+
+// `documents` are all that are open, whose text is read in place of the disk. Returns false if no
+// process could be started.
+bool background_start(Document *document, const Document *documents, const Options *options);
+
+// Call it when document->descriptor can be read. Gives the digest once the analysis has ended, and
+// else NULL. The caller owns the reference, and then calls background_stop().
+json_t *background_listen(Document *document);
+
+// Ends the document's process, if it has one.
+void background_stop(Document *document);
+
+// A digest that says why a document has no analysis.
+json_t *background_failure(const Document *document, const char *reason);

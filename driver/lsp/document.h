@@ -1,0 +1,36 @@
+// A file that the editor has open, with its unsaved text and what is known of it.
+#pragma once
+
+#include "driver/lsp/framing.h"
+#include "frontend/frontend.h"
+
+#include <sys/types.h>
+
+typedef struct Document {
+    struct Document *next;
+    Arena *arena; // holds the document and its names
+    const char *uri, *path;
+    Language language; // as the editor sees it
+    Inbox text;        // followed by a 0
+    json_int_t version;
+
+    json_t *digest; // of the last analysis that ended, as digest.h describes it; or NULL
+    bool stale;     // it needs an analysis that has not started
+    double due_seconds;
+
+    // The analysis that is running, if `process` is not 0.
+    pid_t process;
+    int descriptor;
+    Inbox output;
+} Document;
+
+Document *document_create(const char *uri, const char *language_id);
+void document_destroy(Document *document);
+
+// Applies one of the protocol's content changes: a `text`, and a `range` unless it is all of it.
+void document_change(Document *document, const json_t *change);
+
+SourceFile document_source(const Document *document);
+
+// The absolute path that a URI stands for. A buffer that has no file gets one where no file is.
+const char *document_path_of(Arena *arena, const char *uri);

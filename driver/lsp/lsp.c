@@ -1,0 +1,87 @@
+// `kanalyze lsp`: one loop that waits for the editor and for the analyses that are running.
+#include "driver/command.h"
+#include "driver/lsp/background.h"
+#include "driver/lsp/server.h"
+#include "driver/workers/job.h"
+
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+// Each has workers of its own.
+enum { MAX_RUNNING = 4 };
+
+static int count_running(const Server *server) {
+    int count = 0;
+    for (const Document *document = server->documents; document; document = document->next)
+        count += document->process != 0;
+    return count;
+}
+
+// Returns the milliseconds until the next one is due, or -1.
+static int start_due_analyses(Server *server, const Options *options) {
+    double wait_seconds = INFINITY;
+    for (Document *document = server->documents; document; document = document->next) {
+        if (!document->stale || count_running(server) == MAX_RUNNING)
+            continue;
+        if (document->due_seconds > server->now_seconds) {
+            wait_seconds = fmin(wait_seconds, document->due_seconds - server->now_seconds);
+            continue;
+        }
+        document->stale = false;
+        if (!background_start(document, server->documents, options))
+            server_take_digest(server, document,
+                               background_failure(document, "can't start the analysis"));
+    }
+    return isinf(wait_seconds) ? -1 : (int)ceil(wait_seconds * 1000);
+}
+
+// Returns false when the conversation is over.
+static bool serve_once(Server *server, const Options *options, Diagnostics *diagnostics) {
+    int wait_milliseconds = start_due_analyses(server, options);
+    struct pollfd polled[1 + MAX_RUNNING] = {{.fd = STDIN_FILENO, .events = POLLIN}};
+    Document *running[1 + MAX_RUNNING];
+    int count = 1;
+    for (Document *document = server->documents; document; document = document->next)
+        if (document->process) {
+            running[count] = document;
+            polled[count++] = (struct pollfd){.fd = document->descriptor, .events = POLLIN};
+        }
+    poll(polled, (nfds_t)count, wait_milliseconds);
+    server->now_seconds = monotonic_seconds();
+
+    // The editor comes first, as it may make an analysis stale that has just ended.
+    if (polled[0].revents) {
+        bool open = inbox_read(&server->input, STDIN_FILENO);
+        if (!server_receive(server))
+            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                            "expected a language-server message, with a Content-Length of at most "
+                            "%d MiB",
+                            MAX_FRAME_MIB);
+        return open && !server->exited;
+    }
+    for (int i = 1; i < count; i++) {
+        json_t *digest = polled[i].revents ? background_listen(running[i]) : NULL;
+        if (digest)
+            server_take_digest(server, running[i], digest);
+    }
+    return true;
+}
+
+Outcome command_lsp(Arena *arena, const Options *options, Diagnostics *diagnostics) {
+    (void)arena;
+    // Whatever a library prints must stay out of the conversation.
+    Server server = {.output = fdopen(dup(STDOUT_FILENO), "w")};
+    if (!server.output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "can't write to the editor");
+        return OUTCOME_BAD_INPUT;
+    }
+    signal(SIGPIPE, SIG_IGN);
+    while (serve_once(&server, options, diagnostics) && !ferror(server.output)) {
+    }
+    server_release(&server);
+    fclose(server.output);
+    // The protocol asks for status 1 after an exit that no shutdown came before.
+    return server.exited && server.state != SERVER_SHUT_DOWN ? OUTCOME_FLAGGED : OUTCOME_PASSED;
+}

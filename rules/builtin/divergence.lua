@@ -1,0 +1,32 @@
+-- A wavefront whose threads disagree at a branch runs both arms, with some lanes idle in each.
+local MIN_WASTED = 0.25 -- of the ALU's lanes, over the whole kernel
+local MIN_SAVING = 0.1
+local MIN_GUESSED_WASTED = 0.4 -- where it is only assumed that the threads disagree
+
+---@type Rule
+return {
+    summary = "Threads of one wavefront take different ways through costly code",
+    severity = "warning",
+    check = function(result, report)
+        local lines = kanalyze.by_line(result.branches, function(branch)
+            local least = branch.assumed and MIN_GUESSED_WASTED or MIN_WASTED
+            return branch.divergent > 0 and branch.wasted_share >= least
+                and branch.wasted_share or nil
+        end)
+        local branch = lines[1] and lines[1].worst
+        local saving = branch and kanalyze.saving(result, "alu", branch.wasted_share) or 0
+        if saving < MIN_SAVING then
+            return
+        end
+        report({
+            at = branch,
+            message = ("%s of wavefronts %s here, and their idle lanes waste %s of the ALU time")
+                :format(kanalyze.percent(branch.divergent),
+                branch.assumed and "are assumed to split" or "split",
+                kanalyze.percent(branch.wasted_share)),
+            hint = ("order the work so that %d neighbouring threads go the same way; that would "
+                .. "save about %s"):format(result.device.wave_size, kanalyze.percent(saving)),
+            guessed = branch.assumed,
+        })
+    end,
+}

@@ -1,0 +1,34 @@
+-- A VLIW bundle costs the same however few of its slots are filled, and only operations that don't
+-- depend on each other can share one.
+local POOR_PACKING = 0.35
+local REACHABLE_PACKING = 0.75
+local MIN_BUNDLES = 32 -- that a thread runs
+local MIN_SAVING = 0.2
+
+---@type Rule
+return {
+    summary = "Dependent operations leave most VLIW slots empty",
+    severity = "note",
+    check = function(result, report)
+        local counters = result.counters
+        if not result.packing or not counters.ALUPacking or counters.ALUInsts < MIN_BUNDLES then
+            return
+        end
+        local packing = counters.ALUPacking / 100
+        local saving = kanalyze.saving(result, "alu", 1 - packing / REACHABLE_PACKING)
+        if packing > POOR_PACKING or saving < MIN_SAVING then
+            return
+        end
+        local lines = kanalyze.by_line(result.expressions, function(expression)
+            return expression.share
+        end)
+        report({
+            at = lines[1] and lines[1].worst,
+            message = ("only %s of the VLIW slots are filled, as operations wait for each other")
+                :format(kanalyze.percent(packing)),
+            hint = ("give each thread four independent items (float4), or split long chains; at %s "
+                .. "that would save about %s"):format(kanalyze.percent(REACHABLE_PACKING),
+                kanalyze.percent(saving)),
+        })
+    end,
+}

@@ -1,0 +1,83 @@
+#include "rules/expressions.h"
+
+#include "results/json.h"
+#include "support/map.h"
+#include "support/numbers.h"
+#include "support/string_list.h"
+
+// How much of the source a rule is shown: of the whole line, and from the column on.
+enum { MAX_TEXT_BYTES = 400, MAX_CODE_BYTES = 40 };
+
+typedef struct {
+    Location location;
+    double share, double_share;
+    double memory_runs, scratch_runs;
+    int alu_ops, transcendentals, integer_multiplies;
+} Expression;
+
+static void add_instruction(Expression *expression, const Instruction *instruction,
+                            InstructionWeight weight) {
+    if (instruction->unit == UNIT_FETCH || instruction->unit == UNIT_WRITE) {
+        expression->memory_runs += weight.frequency;
+        expression->scratch_runs += instruction->traits & TRAIT_SCRATCH ? weight.frequency : 0;
+    }
+    if (instruction->unit != UNIT_ALU)
+        return;
+    CostClass cost = instruction->cost;
+    expression->share += weight.share;
+    if (cost == COST_DOUBLE_ADD || cost == COST_DOUBLE_MULTIPLY ||
+        cost == COST_DOUBLE_TRANSCENDENTAL)
+        expression->double_share += weight.share;
+    if (instruction->traits & TRAIT_PADDING)
+        return;
+    expression->alu_ops++;
+    expression->transcendentals += cost == COST_TRANSCENDENTAL;
+    expression->integer_multiplies += cost == COST_INTEGER_MULTIPLY;
+}
+
+static json_t *excerpt(Arena *arena, Line line, int start, int most_bytes) {
+    start = min_int(max_int(start, 0), line.length);
+    size_t length = (size_t)min_int(line.length - start, most_bytes);
+    return json_from_text(arena_strndup(arena, line.text + start, length));
+}
+
+static json_t *to_json(Arena *arena, const Expression *expression, SourceLines *sources) {
+    Location location = expression->location;
+    Line line = source_line_at(sources, location);
+    return json_pack(
+        "{so si si so so sf sf sf sf si si si}", "file", json_from_text(location.file), "line",
+        location.line, "column", location.column, "text", excerpt(arena, line, 0, MAX_TEXT_BYTES),
+        "code", excerpt(arena, line, location.column - 1, MAX_CODE_BYTES), "share",
+        expression->share, "double_share", expression->double_share, "memory_runs",
+        expression->memory_runs, "scratch_runs", expression->scratch_runs, "alu_ops",
+        expression->alu_ops, "transcendentals", expression->transcendentals, "integer_multiplies",
+        expression->integer_multiplies);
+}
+
+static uint64_t location_key(Arena *arena, StringList *files, Location location) {
+    uint64_t file = (uint64_t)strings_add_once(arena, files, location.file ? location.file : "");
+    return file << 48 ^ (uint64_t)location.line << 24 ^ (uint64_t)location.column;
+}
+
+json_t *expression_facts(const Result *result, SourceLines *sources) {
+    Arena *arena = arena_create();
+    ARRAY(Expression) expressions = {0};
+    Map indices = {.arena = arena};
+    StringList files = {0};
+    for (int i = 0; i < result->program->instructions.count; i++) {
+        const Instruction *instruction = &result->program->instructions.items[i];
+        uint64_t key = location_key(arena, &files, instruction->location);
+        int index = map_get(&indices, key);
+        if (index == MAP_ABSENT) {
+            index = expressions.count;
+            map_put(&indices, key, index);
+            ARRAY_PUSH(arena, &expressions, (Expression){.location = instruction->location});
+        }
+        add_instruction(&expressions.items[index], instruction, result->estimate->weights[i]);
+    }
+    json_t *array = json_array();
+    for (int i = 0; i < expressions.count; i++)
+        json_array_append_new(array, to_json(arena, &expressions.items[i], sources));
+    arena_destroy(arena);
+    return array;
+}

@@ -1,0 +1,220 @@
+-- What every rule has: the helpers in the global `kanalyze`, and the `report` function. The table
+-- that this file returns is the host's way to describe and to run a rule.
+-- luacheck: globals kanalyze
+
+---@alias Severity "note"|"warning"|"error"
+---@alias Place {file: string, line: integer, column: integer?}
+---@alias Result table One kernel on one GPU; docs/writing-rules.md lists its fields.
+---@alias Report fun(finding: Finding)
+
+---@class Finding
+---@field message string What is wrong, with this kernel's numbers.
+---@field hint string? What to change, and about what that would win.
+---@field at Place? The default is the kernel.
+---@field severity Severity? The default is the rule's.
+---@field guessed boolean? It rests on a guess, and so is a note whatever the settings say.
+---@field cause string? Tells apart the findings of one rule on one line.
+
+---@class Rule
+---@field check fun(result: Result, report: Report)
+---@field name string? The default is the file's name.
+---@field summary string?
+---@field severity Severity? The default is "warning".
+
+kanalyze = {}
+
+---@param share number
+---@return string text "40%" for 0.4
+function kanalyze.percent(share)
+    return ("%.0f%%"):format(100 * share)
+end
+
+---@param value number
+---@return string text "16,384", "2.5" or "0.00312"
+function kanalyze.number(value)
+    if value ~= math.floor(value) and math.abs(value) < 100 then
+        return ("%.3g"):format(value)
+    end
+    local grouped = ("%.0f"):format(value):reverse():gsub("%d%d%d", "%0,"):gsub(",(-?)$", "%1")
+    return grouped:reverse()
+end
+
+---@param value number
+---@param noun string
+---@return string text "1 wave", "2 waves"
+function kanalyze.count(value, noun)
+    return kanalyze.number(value) .. " " .. noun .. (value == 1 and "" or "s")
+end
+
+---A field by its dotted name.
+---@param result Result
+---@param name string
+---@return any
+function kanalyze.field(result, name)
+    local value = result
+    for key in name:gmatch("[^.]+") do
+        if type(value) ~= "table" then
+            return nil
+        end
+        value = value[key]
+    end
+    return value
+end
+
+---The share of the time that is saved when a share of one unit's work goes. Another unit may then
+---be the bottleneck, so it can be far less, or nothing.
+---@param result Result
+---@param unit string A key of `limits`.
+---@param share number
+---@return number
+function kanalyze.saving(result, unit, share)
+    if result.bottleneck ~= unit or not result.threads_per_second then
+        return 0
+    end
+    local rate = result.threads_per_second / math.max(1 - share, 0.01)
+    for other, limit in pairs(result.limits) do
+        if other ~= unit then
+            rate = math.min(rate, limit)
+        end
+    end
+    return 1 - result.threads_per_second / rate
+end
+
+---The expected time over the time at the ceiling: all that hiding latency could win.
+---@param result Result
+---@return number
+function kanalyze.headroom(result)
+    local ceiling = result.ceiling_seconds or 0
+    return ceiling > 0 and (result.seconds or ceiling) / ceiling or 1
+end
+
+---Adds up a weight for each source line. Items that weigh nothing are left out.
+---@generic T: Place
+---@param items T[]
+---@param weigh fun(item: T): number?
+---@return {weight: number, worst: T, items: T[]}[] lines The heaviest first.
+---@return number total
+function kanalyze.by_line(items, weigh)
+    local lines, found, total = {}, {}, 0
+    for _, item in ipairs(items) do
+        local weight = weigh(item)
+        if weight and weight > 0 then
+            local key = (item.line or 0) .. ":" .. (item.file or "")
+            local line = found[key] or { weight = 0, most = 0, items = {}, order = #lines + 1 }
+            found[key], lines[line.order] = line, line
+            line.weight, total = line.weight + weight, total + weight
+            line.items[#line.items + 1] = item
+            if weight > line.most then
+                line.most, line.worst = weight, item
+            end
+        end
+    end
+    table.sort(lines, function(a, b)
+        return a.weight > b.weight or a.weight == b.weight and a.order < b.order
+    end)
+    return lines, total
+end
+
+---@param lines {worst: Place}[] As by_line() gives them.
+---@return string text " (and on 2 more lines)", or nothing for one line.
+function kanalyze.elsewhere(lines)
+    return #lines > 1 and " (and on " .. kanalyze.count(#lines - 1, "more line") .. ")" or ""
+end
+
+local RESOURCE_ADVICE = {
+    gprs = "keep fewer values live at once, or unroll less",
+    sgprs = "keep fewer uniform values and pointers live at once",
+    lds = "use smaller tiles, or let arrays that are not needed together share their space",
+}
+
+---What holds the occupancy down, if taking less of it would let more wavefronts in.
+---@param result Result
+---@return {text: string, hint: string, gain: number, near: boolean, guessed: boolean}?
+function kanalyze.occupancy_limit(result)
+    local occupancy = result.occupancy
+    for _, name in ipairs({ "gprs", "lds", "sgprs" }) do
+        local use = occupancy.resources[name]
+        if use.limits and use.shed_to > 0 and use.waves_then > occupancy.waves then
+            local unit = name == "lds" and "bytes of local memory"
+                or name == "sgprs" and "SGPRs" or result.packing and "GPRs" or "VGPRs"
+            local gain = math.min(use.waves_then / occupancy.waves, kanalyze.headroom(result))
+            local win = gain > 1.02 and "that could save up to " .. kanalyze.percent(1 - 1 / gain)
+                or "that would hide more latency, though this launch has little to hide"
+            return {
+                gain = gain,
+                text = ("%s %s allow %s a SIMD; %s would allow %s"):format(
+                    kanalyze.number(use.amount), unit,
+                    kanalyze.count(occupancy.waves / occupancy.simds, "wave"),
+                    kanalyze.number(use.shed_to),
+                    kanalyze.number(use.waves_then / occupancy.simds)),
+                hint = RESOURCE_ADVICE[name] .. "; " .. win,
+                -- Within a sixteenth, or two registers, of the next step.
+                near = use.amount - use.shed_to <= math.max(2, use.amount / 16),
+                guessed = name == "lds" and result.launch.local_assumed,
+            }
+        end
+    end
+end
+
+local SEVERITY = { note = true, warning = true, error = true }
+local RULE_KEYS = { check = "function", name = "string", summary = "string", severity = SEVERITY }
+local FINDING_KEYS = {
+    message = "string", hint = "string", at = "table", severity = SEVERITY, guessed = "boolean",
+    cause = "string",
+}
+
+---Raises an error unless `value` is a table with known keys, `required` among them.
+---@param what string
+---@param value any
+---@param keys table<string, string|table>
+---@param required string
+local function expect(what, value, keys, required)
+    if type(value) ~= "table" then
+        error(("%s must be a table with '%s' in it"):format(what, required), 0)
+    end
+    for key, member in pairs(value) do
+        if not keys[key] then
+            local names = {}
+            for name in pairs(keys) do
+                names[#names + 1] = name
+            end
+            error(("unknown key '%s' in %s; its keys are %s"):format(key, what,
+                table.concat(names, ", ")), 0)
+        elseif keys[key] == SEVERITY and not SEVERITY[member] then
+            error("'severity' must be \"note\", \"warning\" or \"error\"", 0)
+        elseif keys[key] ~= SEVERITY and type(member) ~= keys[key] then
+            error(("'%s' must be a %s, not a %s"):format(key, keys[key], type(member)), 0)
+        end
+    end
+    if value[required] == nil then
+        error(("%s needs '%s'"):format(what, required), 0)
+    end
+end
+
+local host = {}
+
+---@param rule Rule
+---@return {name: string?, summary: string?, severity: Severity}
+function host.describe(rule)
+    expect("the rule that the file returns", rule, RULE_KEYS, "check")
+    return { name = rule.name, summary = rule.summary, severity = rule.severity or "warning" }
+end
+
+---@param rule Rule
+---@param result Result
+---@return table[] findings
+function host.check(rule, result)
+    local findings = {}
+    rule.check(result, function(finding)
+        expect("a finding", finding, FINDING_KEYS, "message")
+        local at = finding.at and (finding.at.line or 0) > 0 and finding.at or result.location
+        findings[#findings + 1] = {
+            file = at.file, line = math.tointeger(at.line), column = math.tointeger(at.column or 0),
+            message = finding.message, hint = finding.hint, severity = finding.severity,
+            guessed = finding.guessed, cause = finding.cause,
+        }
+    end)
+    return findings
+end
+
+return host

@@ -1,0 +1,253 @@
+// The built-in rules share one sandbox, and each of the project's has its own, so that it can spoil
+// nothing but itself. All start afresh for each analysis: no file's findings depend on another's.
+#include "rules/rules.h"
+
+#include "results/json.h"
+#include "rules/comments.h"
+#include "rules/facts.h"
+#include "rules/findings.h"
+#include "rules/script.h"
+#include "support/paths.h"
+#include "support/string_list.h"
+
+#include <limits.h>
+#include <string.h>
+
+extern const EmbeddedFile builtin_rule_files[], rule_library[];
+
+typedef struct {
+    Rule rule;
+    const char *key; // under which its sandbox keeps it
+    const char *summary;
+    Severity severity;
+    bool failed; // and so is not run again
+} RunningRule;
+
+typedef struct {
+    Sandbox *sandbox;
+    ARRAY(RunningRule) rules;
+} RuleGroup;
+
+typedef struct {
+    Arena *arena;
+    const Rules *rules;
+    Suppressions suppressions;
+    Findings findings;
+} Run;
+
+static const char *member_text(Arena *arena, const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? arena_strdup(arena, text) : NULL;
+}
+
+static int member_position(const json_t *object, const char *key) {
+    json_int_t value = json_integer_value(json_object_get(object, key));
+    return value > 0 && value <= INT_MAX ? (int)value : 0;
+}
+
+static Severity member_severity(const json_t *object, Severity otherwise) {
+    const char *id = json_string_value(json_object_get(object, "severity"));
+    for (Severity severity = SEVERITY_NOTE; severity <= SEVERITY_ERROR; severity++)
+        if (string_equal(id, severity_id(severity)))
+            return severity;
+    return otherwise;
+}
+
+static const char *name_of_file(Arena *arena, const char *path) {
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot ? arena_strndup(arena, name, (size_t)(dot - name)) : name;
+}
+
+static RuleGroup start_group(Diagnostics *diagnostics) {
+    RuleGroup group = {.sandbox = sandbox_create(diagnostics)};
+    Script library = script_embedded(rule_library);
+    sandbox_run(group.sandbox, &library, "library");
+    return group;
+}
+
+static bool start_rule(Arena *arena, RuleGroup *group, Rule rule) {
+    const char *key = arena_printf(arena, "rule %d", group->rules.count);
+    if (!sandbox_run(group->sandbox, &rule.script, key))
+        return false;
+    json_t *description = sandbox_call(group->sandbox, &rule.script, "library", "describe",
+                                       (const char *[]){key, NULL});
+    if (!description)
+        return false;
+    const char *name = member_text(arena, description, "name");
+    rule.name = name ? name : rule.name;
+    ARRAY_PUSH(arena, &group->rules,
+               (RunningRule){rule, key, member_text(arena, description, "summary"),
+                             member_severity(description, SEVERITY_WARNING), false});
+    json_decref(description);
+    return true;
+}
+
+bool rule_load(Arena *arena, const char *path, Rule *rule, Diagnostics *diagnostics) {
+    if (!script_read(arena, path, &rule->script, diagnostics))
+        return false;
+    rule->name = name_of_file(arena, rule->script.path);
+    RuleGroup group = start_group(diagnostics);
+    bool loaded = start_rule(arena, &group, *rule);
+    if (loaded)
+        *rule = group.rules.items[0].rule;
+    sandbox_destroy(group.sandbox);
+    return loaded;
+}
+
+StringList rule_names(Arena *arena, RuleList own) {
+    StringList names = {0};
+    for (const EmbeddedFile *file = builtin_rule_files; file->name; file++)
+        ARRAY_PUSH(arena, &names, name_of_file(arena, file->name));
+    for (int i = 0; i < own.count; i++)
+        strings_add_once(arena, &names, own.items[i].name);
+    return names;
+}
+
+StringList rules_files(Arena *arena, const Rules *rules) {
+    StringList paths = {0};
+    if (rules->settings_path)
+        ARRAY_PUSH(arena, &paths, rules->settings_path);
+    for (int i = 0; i < rules->own.count; i++)
+        ARRAY_PUSH(arena, &paths, rules->own.items[i].script.path);
+    return paths;
+}
+
+static bool is_replaced(RuleList own, int from, const char *name) {
+    for (int i = from; i < own.count; i++)
+        if (strcmp(own.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+typedef ARRAY(RuleGroup) RuleGroups;
+
+static RuleGroups start_groups(Arena *arena, RuleList own, Diagnostics *diagnostics) {
+    RuleGroups groups = {0};
+    ARRAY_PUSH(arena, &groups, start_group(diagnostics));
+    for (const EmbeddedFile *file = builtin_rule_files; file->name; file++) {
+        Rule rule = {name_of_file(arena, file->name), script_embedded(file)};
+        if (!is_replaced(own, 0, rule.name))
+            start_rule(arena, &groups.items[0], rule);
+    }
+    for (int i = 0; i < own.count; i++) {
+        if (is_replaced(own, i + 1, own.items[i].name))
+            continue;
+        ARRAY_PUSH(arena, &groups, start_group(diagnostics));
+        start_rule(arena, &ARRAY_LAST(&groups), own.items[i]);
+    }
+    return groups;
+}
+
+static bool policy_applies(const RulePolicy *policy, const Result *result) {
+    return !policy->kernel || strcmp(policy->kernel, result->program->kernel->name) == 0;
+}
+
+static const RuleLevel *level_of(const Rules *rules, const Result *result, const char *rule) {
+    const RuleLevel *level = NULL;
+    for (int i = 0; i < rules->policies.count; i++) {
+        const RulePolicy *policy = &rules->policies.items[i];
+        for (int k = 0; k < policy->levels.count && policy_applies(policy, result); k++)
+            if (strcmp(policy->levels.items[k].rule, rule) == 0)
+                level = &policy->levels.items[k];
+    }
+    return level;
+}
+
+// By id, since --clock and --wave make copies.
+static bool budget_applies(const Budget *budget, const Gpu *gpu) {
+    for (int i = 0; i < budget->gpus.count; i++)
+        if (strcmp(budget->gpus.items[i]->id, gpu->id) == 0)
+            return true;
+    return budget->gpus.count == 0;
+}
+
+// For each field, the last budget that applies.
+static json_t *budget_facts(const Rules *rules, const Result *result) {
+    json_t *budgets = json_object();
+    for (int i = 0; i < rules->policies.count; i++) {
+        const RulePolicy *policy = &rules->policies.items[i];
+        for (int k = 0; k < policy->budgets.count && policy_applies(policy, result); k++) {
+            const Budget *budget = &policy->budgets.items[k];
+            if (budget_applies(budget, result->gpu))
+                json_object_set_new(budgets, budget->field,
+                                    json_pack("{so so so so si}", "min",
+                                              json_from_number(budget->min), "max",
+                                              json_from_number(budget->max), "equals",
+                                              json_from_text(budget->equals), "file",
+                                              json_from_text(budget->location.file), "line",
+                                              budget->location.line));
+        }
+    }
+    return budgets;
+}
+
+static void add_report(Run *run, const RunningRule *rule, const RuleLevel *level,
+                       const Result *result, const json_t *report) {
+    Arena *arena = run->arena;
+    const Kernel *kernel = result->program->kernel;
+    Finding finding = {
+        .rule = rule->rule.name,
+        .summary = rule->summary,
+        .severity = json_is_true(json_object_get(report, "guessed")) ? SEVERITY_NOTE
+                    : level                                          ? level->severity
+                            : member_severity(report, rule->severity),
+        .location = {member_text(arena, report, "file"), member_position(report, "line"),
+                     member_position(report, "column")},
+        .kernel = kernel->name,
+        .message = member_text(arena, report, "message"),
+        .hint = member_text(arena, report, "hint"),
+    };
+    if (!finding.location.file)
+        finding.location.file = result->file;
+    if (finding.location.line && !finding.location.column)
+        finding.location.column = 1;
+    if (run->rules->permutation)
+        finding.hint = arena_printf(arena, "%s%sseen with %s", finding.hint ? finding.hint : "",
+                                    finding.hint ? "; " : "", run->rules->permutation);
+    if (finding.message &&
+        !suppressions_cover(run->suppressions, finding.rule, finding.location, kernel))
+        findings_add(&run->findings, finding, member_text(arena, report, "cause"), result->gpu);
+}
+
+static void run_group(Run *run, RuleGroup *group, const Result *result, const json_t *facts) {
+    if (!sandbox_put(group->sandbox, "result", facts))
+        return;
+    for (int i = 0; i < group->rules.count; i++) {
+        RunningRule *rule = &group->rules.items[i];
+        const RuleLevel *level = level_of(run->rules, result, rule->rule.name);
+        if (rule->failed || (level && level->off))
+            continue;
+        json_t *reports = sandbox_call(group->sandbox, &rule->rule.script, "library", "check",
+                                       (const char *[]){rule->key, "result", NULL});
+        rule->failed = !reports;
+        for (size_t k = 0; k < json_array_size(reports); k++)
+            add_report(run, rule, level, result, json_array_get(reports, k));
+        json_decref(reports);
+    }
+}
+
+void rules_apply(Arena *arena, const Rules *rules, Analysis *analysis) {
+    if (analysis->results.count == 0)
+        return;
+    Diagnostics diagnostics = {.arena = arena};
+    SourceLines sources = {.arena = arena, .files = analysis->sources};
+    Run run = {.arena = arena, .rules = rules, .findings = findings_create(arena)};
+    run.suppressions = suppressions_find(&sources, rule_names(arena, rules->own), &diagnostics);
+    RuleGroups groups = start_groups(arena, rules->own, &diagnostics);
+    for (int i = 0; i < analysis->results.count; i++) {
+        const Result *result = &analysis->results.items[i];
+        if (!result->estimate)
+            continue;
+        // The listing is long, and no built-in rule reads it.
+        json_t *facts = facts_of(result, &sources, rules->own.count > 0);
+        json_object_set_new(facts, "budgets", budget_facts(rules, result));
+        for (int k = 0; k < groups.count; k++)
+            run_group(&run, &groups.items[k], result, facts);
+        json_decref(facts);
+    }
+    for (int i = 0; i < groups.count; i++)
+        sandbox_destroy(groups.items[i].sandbox);
+    findings_finish(&run.findings, analysis);
+    for (int i = 0; i < diagnostics.count; i++)
+        ARRAY_PUSH(arena, &analysis->messages, (Message){.diagnostic = diagnostics.items[i]});
+}

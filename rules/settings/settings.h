@@ -1,0 +1,50 @@
+// kanalyze.lua, read and checked. docs/settings.md describes each key.
+#pragma once
+
+#include "rules/rules.h"
+
+#define SETTINGS_FILE_NAME "kanalyze.lua"
+
+// A macro and the values that it takes in turn. NULL leaves it undefined.
+typedef struct {
+    const char *name;
+    StringList values;
+} MacroChoices;
+
+// Launch sizes as text, since they may name macros.
+typedef struct {
+    const char *text;
+    Location location;
+} SizeSetting;
+
+// What the settings say of everything, of the files that match a pattern, or of one kernel.
+typedef struct Scope {
+    const char *name; // the pattern, or the kernel's name; NULL for the whole project
+
+    Launch launch; // all but the sizes
+    SizeSetting global_size, local_size;
+    RulePolicy policy;
+
+    // Not for a kernel.
+    GpuList gpus;
+    Language language;
+    Stage stage;
+    StringList build_options; // but for the macros; paths are as seen from the working folder
+    ARRAY(MacroChoices) macros;
+    ARRAY(struct Scope) kernels;
+} Scope;
+
+typedef struct {
+    const char *path;
+    Scope project;
+    ARRAY(Scope) files; // in the order written
+    GpuList own_gpus;
+    RuleList own_rules;
+} Settings;
+
+// Returns false, with every mistake that it finds in `diagnostics`.
+bool settings_read(Arena *arena, const char *path, Settings *settings, Diagnostics *diagnostics);
+
+// Whether a pattern of `files` covers a path, which is relative to the settings' folder. A pattern
+// without a slash may match any part of it, and a folder stands for all that it holds.
+bool settings_pattern_matches(Arena *arena, const char *pattern, const char *path);
