@@ -68,7 +68,9 @@ class Statements:
         makers: list[Callable[[Place], Optional[Node]]] = [self.assignment] * 3 + [self.store] * 2
         makers += [self.exchange] * 2
         if "branches" in self.features:
-            makers += [self.jump] * 2 + [self.branch] * 2 * (place.depth > 0)
+            makers += [self.jump] * 2
+        if place.depth > 0 and "branches" in self.features:
+            makers += [self.branch] * 2
         if place.depth > 0 and "switch" in self.features:
             makers += [self.switch]
         if place.depth > 0 and "loops" in self.features:
