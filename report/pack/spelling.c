@@ -12,6 +12,14 @@ typedef struct {
     StringList names; // by register channel: the argument that it still holds, or NULL
 } Speller;
 
+// An expression's variable has a `$` for each dot, and at its end if it might be a keyword.
+static const char *name_as_typed(Arena *arena, const char *name) {
+    char *typed = arena_strndup(arena, name, strlen(name) - ends_with(name, "$"));
+    for (char *mark = strchr(typed, '$'); mark; mark = strchr(mark, '$'))
+        *mark = '.';
+    return typed;
+}
+
 static StringList names_of_arguments(Arena *arena, const Program *program) {
     StringList names = {0};
     const Kernel *kernel = program->kernel;
@@ -21,7 +29,7 @@ static StringList names_of_arguments(Arena *arena, const Program *program) {
             continue;
         int components = argument->type.components;
         for (int component = 0; component < components; component++) {
-            const char *name = argument->name;
+            const char *name = name_as_typed(arena, argument->name);
             if (components > 4)
                 name = arena_printf(arena, "%s.s%x", name, component);
             else if (components > 1)
