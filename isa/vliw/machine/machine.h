@@ -24,6 +24,12 @@ enum {
     VLIW_ALU_CLAUSE_SLOTS = 128,
     VLIW_FETCH_CLAUSE_LENGTH = 16,
     VLIW_KCACHE_LOCKS = 4, // more than two need ALU_EXTENDED
+    VLIW_KCACHE_LINE = 16, // the constants that a window starts at a multiple of
+    VLIW_CONSTANT_BUFFERS = 16,
+    VLIW_BUFFER_CONSTANTS = 4096,
+    VLIW_CONSTANT_BYTES = 16,
+    VLIW_RATS = 12,
+    VLIW_MAX_WRITTEN_OPS = 10, // in a bundle of a listing that has yet to be checked
 };
 
 // Constant buffer 0 describes the launch. Each of these is the index of a 16-byte constant.
@@ -91,9 +97,10 @@ typedef struct {
 // hold their source for the next sample of the clause.
 #define VLIW_FETCH_OPCODES(X)                                                                      \
     X(VFETCH)                                                                                      \
-    X(READ_SCRATCH) X(LD) X(SAMPLE) X(SAMPLE_L) X(SAMPLE_LB) X(SAMPLE_LZ) X(SAMPLE_G) X(SAMPLE_C)  \
-        X(SAMPLE_C_L) X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G) X(GATHER4) X(GATHER4_O)          \
-            X(GATHER4_C) X(GATHER4_C_O) X(GET_TEXTURE_RESINFO) X(GET_NUMBER_OF_SAMPLES) X(GET_LOD) \
+    X(READ_SCRATCH)                                                                                \
+    X(LD) X(SAMPLE) X(SAMPLE_L) X(SAMPLE_LB) X(SAMPLE_LZ) X(SAMPLE_G) X(SAMPLE_C) X(SAMPLE_C_L)    \
+        X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G) X(GATHER4) X(GATHER4_O) X(GATHER4_C)           \
+            X(GATHER4_C_O) X(GET_TEXTURE_RESINFO) X(GET_NUMBER_OF_SAMPLES) X(GET_LOD)              \
                 X(GET_GRADIENTS_H) X(GET_GRADIENTS_V) X(SET_GRADIENTS_H) X(SET_GRADIENTS_V)        \
                     X(SET_TEXTURE_OFFSETS)
 
@@ -174,6 +181,8 @@ typedef struct {
     int offset_dwords;
     NeutralAtomic atomic;
     bool returns;
+    bool only_reads;    // CF_ATOMIC: NOP_RTN, a load on the complete path
+    bool complete_path; // CF_STORE_RAW: not CACHELESS
     bool indexed_resource;
     LLVMValueRef ir_access;
 } VliwStore;
@@ -223,6 +232,12 @@ typedef struct VliwProgram {
     ARRAY(uint8_t) constant_data;
     int lds_bytes, scratch_bytes, spill_bytes;
     VliwLowerBound lower_bound;
+    int gpr_count; // where relative addressing reaches past the registers that are named; else 0
+    // In AMD's listings VFETCH's source counts elements of the size fetched, rather than bytes.
+    bool fetches_count_elements;
+    // Something in a listing that can be counted, but neither emulated nor repacked; else NULL.
+    const char *opaque;
+    Location opaque_location;
 } VliwProgram;
 
 static inline bool vliw_cf_is_alu(VliwCfKind kind) {

@@ -26,7 +26,8 @@ typedef enum {
     OP_LDS = 1 << 5,     // no destination and no modifiers; addresses in bytes
     OP_RETURNS = 1 << 6, // pushes on queue A, and LDS_READ2_RET on B too
     OP_DOUBLE = 1 << 7,
-    OP_ALONE = 1 << 8, // shares its bundle with nothing
+    OP_ALONE = 1 << 8,   // shares its bundle with nothing
+    OP_CHAINED = 1 << 9, // also reads a neighbouring slot of its bundle; in AMD's listings only
 } VliwOpFlag;
 
 // An operation on doubles reads the low words in its last slot and the high words in the others;
@@ -166,6 +167,13 @@ typedef enum {
     X(DOT4_IEEE, "DOT4_e", 2, FOUR, FOUR, OP_FLOAT)                                                \
     X(CUBE, "CUBE", 2, FOUR, FOUR, OP_FLOAT)                                                       \
     X(MAX4, "MAX4", 1, FOUR, FOUR, OP_FLOAT)                                                       \
+    X(DOT, "DOT", 2, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                                           \
+    X(DOT_IEEE, "DOT_e", 2, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                                    \
+    X(ADD_PREV, "ADD_PREV", 1, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                                 \
+    X(MUL_PREV, "MUL_PREV", 1, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                                 \
+    X(MUL_IEEE_PREV, "MUL_IEEE_PREV", 1, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                       \
+    X(MULADD_PREV, "MULADD_PREV", 2, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                           \
+    X(MULADD_IEEE_PREV, "MULADD_IEEE_PREV", 2, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                 \
     X(INTERP_XY, "INTERP_XY", 2, FOUR, FOUR, 0)                                                    \
     X(INTERP_ZW, "INTERP_ZW", 2, FOUR, FOUR, 0)                                                    \
     X(INTERP_LOAD_P0, "INTERP_LOAD_P0", 1, VECTOR, ANY, 0)                                         \
