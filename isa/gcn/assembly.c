@@ -142,16 +142,15 @@ static RegisterUse registers_used(const KnownOpcode *known, const char *text,
 }
 
 // The traced line's access, if it is one that this unit could perform.
-static LLVMValueRef access_of(const Reader *reader, const Instruction *instruction) {
+static TracedAccess access_of(const Reader *reader, const Instruction *instruction) {
     bool writes =
         instruction->unit == UNIT_WRITE || (instruction->traits & (TRAIT_WRITES | TRAIT_ATOMIC));
-    LLVMValueRef access = writes ? reader->line->write : reader->line->read;
-    if (!access)
-        return NULL;
-    int space = access_address_space(access);
-    if (instruction->unit == UNIT_SCALAR_MEMORY)
-        return space == ADDRESS_GLOBAL || space == ADDRESS_CONSTANT ? access : NULL;
-    return (instruction->unit == UNIT_LDS) == (space == ADDRESS_LOCAL) ? access : NULL;
+    TracedAccess access = writes ? reader->line->write : reader->line->read;
+    int space = access.address_space;
+    bool fits = instruction->unit == UNIT_SCALAR_MEMORY
+                    ? space == ADDRESS_GLOBAL || space == ADDRESS_CONSTANT
+                    : (instruction->unit == UNIT_LDS) == (space == ADDRESS_LOCAL);
+    return fits ? access : (TracedAccess){0};
 }
 
 static void describe_access(Reader *reader, Instruction *instruction, const char *operands,
@@ -166,11 +165,12 @@ static void describe_access(Reader *reader, Instruction *instruction, const char
         reader->has_spills = true;
         return;
     }
-    LLVMValueRef access = instruction->ir_access = access_of(reader, instruction);
-    if (access && neutral_of(access) != NEUTRAL_NONE) {
+    TracedAccess access = access_of(reader, instruction);
+    instruction->ir_access = access.instruction;
+    if (access.address_space < 0) {
         instruction->traits |= TRAIT_IMAGE;
-        instruction->argument = ir_constant_operand(access, 0);
-    } else if (access && access_address_space(access) == ADDRESS_PRIVATE) {
+        instruction->argument = ir_constant_operand(access.instruction, 0);
+    } else if (access.address_space == ADDRESS_PRIVATE) {
         instruction->traits |= TRAIT_SCRATCH;
     }
 }

@@ -111,26 +111,18 @@ static LLVMValueRef root_of(LLVMValueRef pointer) {
     return pointer;
 }
 
-static bool is_buffer(const Lowering *lowering, LLVMValueRef root) {
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(root));
+// The argument whose buffer a pointer points into, or -1.
+static int buffer_argument(const Lowering *lowering, LLVMValueRef pointer) {
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
     if (space != ADDRESS_GLOBAL && space != ADDRESS_CONSTANT)
-        return false;
-    if (LLVMIsALoadInst(root))
-        return root_of(LLVMGetOperand(root, 0)) == gcn_table(lowering);
-    return LLVMIsAArgument(root) && root != gcn_table(lowering);
-}
-
-// Built beside the buffer's address, where equal ones are merged later.
-static LLVMValueRef descriptor_of(Lowering *lowering, LLVMValueRef root) {
-    enum { RAW_32_BIT_FORMAT = 0x27000 };
-    if (LLVMIsAInstruction(root))
-        build_before(lowering, LLVMGetNextInstruction(root));
-    else
-        build_at_start(lowering, lowering->entry);
-    LLVMValueRef no_stride = LLVMConstNull(LLVMInt16TypeInContext(lowering->module->context));
-    return INTRINSIC(lowering, pointer_type(lowering, ADDRESS_BUFFER_RESOURCE),
-                     "llvm.amdgcn.make.buffer.rsrc", root, no_stride, int32(lowering, -1),
-                     int32(lowering, RAW_32_BIT_FORMAT));
+        return -1;
+    LLVMValueRef root = root_of(pointer);
+    if (gcn_is_graphics(lowering->kernel))
+        return gcn_slot_read_by(lowering, root).argument;
+    for (int i = 0; i < lowering->kernel->arguments.count; i++)
+        if (root == LLVMGetParam(lowering->entry, i))
+            return i;
+    return -1;
 }
 
 // The integers that the access moves, as a vector; NULL if buffer instructions can't move them.
@@ -152,14 +144,19 @@ static LLVMTypeRef carrier_type(const Buffers *buffers, LLVMValueRef access, LLV
 // One instruction's share of an access.
 typedef struct {
     LLVMValueRef descriptor, offset;
+    bool read_only;
     LLVMTypeRef type;
     int first, count; // of the carrier's elements
 } Piece;
 
 static LLVMValueRef load_piece(Lowering *lowering, Piece piece, LLVMValueRef words) {
     LLVMValueRef zero = int32(lowering, 0);
-    LLVMValueRef loaded = INTRINSIC(lowering, piece.type, "llvm.amdgcn.raw.ptr.buffer.load",
+    LLVMValueRef loaded = INTRINSIC(lowering, piece.type, "llvm.amdgcn.raw.buffer.load",
                                     piece.descriptor, piece.offset, zero, zero);
+    if (piece.read_only)
+        mark_invariant(lowering, loaded);
+    if (piece.count == (int)LLVMGetVectorSize(LLVMTypeOf(words)))
+        return loaded;
     for (int i = 0; i < piece.count; i++)
         words = LLVMBuildInsertElement(lowering->builder, words,
                                        piece.count > 1 ? component(lowering, loaded, i) : loaded,
@@ -169,13 +166,15 @@ static LLVMValueRef load_piece(Lowering *lowering, Piece piece, LLVMValueRef wor
 
 static void store_piece(Lowering *lowering, Piece piece, LLVMValueRef words) {
     LLVMValueRef value = LLVMGetPoison(piece.type), zero = int32(lowering, 0);
-    for (int i = 0; i < piece.count; i++) {
+    bool whole = piece.count == (int)LLVMGetVectorSize(LLVMTypeOf(words));
+    for (int i = 0; i < piece.count && !whole; i++) {
         LLVMValueRef word = component(lowering, words, piece.first + i);
         value = piece.count > 1
                     ? LLVMBuildInsertElement(lowering->builder, value, word, int32(lowering, i), "")
                     : word;
     }
-    INTRINSIC(lowering, lowering->void_type, "llvm.amdgcn.raw.ptr.buffer.store", value,
+    INTRINSIC(lowering, lowering->void_type, "llvm.amdgcn.raw.buffer.store",
+              whole ? LLVMBuildBitCast(lowering->builder, words, piece.type, "") : value,
               piece.descriptor, piece.offset, zero, zero);
 }
 
@@ -185,10 +184,13 @@ static void convert_access(const Buffers *buffers, LLVMValueRef access) {
     LLVMValueRef pointer = LLVMGetOperand(access, loads ? 0 : 1),
                  value = loads ? access : LLVMGetOperand(access, 0);
     LLVMTypeRef carrier = carrier_type(buffers, access, LLVMTypeOf(value));
-    if (!carrier || !is_buffer(lowering, root_of(pointer)))
+    int argument = buffer_argument(lowering, pointer);
+    if (!carrier || argument < 0)
         return;
-    Piece piece = {.descriptor = descriptor_of(lowering, root_of(pointer))};
     build_before(lowering, access);
+    Piece piece = {.descriptor = gcn_load_slot(lowering, LLVMVectorType(lowering->i32, 4), argument,
+                                               NULL, SLOT_BUFFER),
+                   .read_only = lowering->kernel->arguments.items[argument].read_only};
     Offset offset = offset_of(buffers, pointer);
     LLVMValueRef words =
         loads ? LLVMGetPoison(carrier) : LLVMBuildBitCast(lowering->builder, value, carrier, "");

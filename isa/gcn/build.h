@@ -55,6 +55,12 @@ static inline unsigned metadata_kind(const Lowering *lowering, const char *name)
     return LLVMGetMDKindIDInContext(lowering->module->context, name, strlen(name));
 }
 
+// Says of a load that nothing writes what it reads.
+static inline void mark_invariant(const Lowering *lowering, LLVMValueRef load) {
+    LLVMSetMetadata(load, metadata_kind(lowering, "invariant.load"),
+                    LLVMMDNodeInContext(lowering->module->context, NULL, 0));
+}
+
 // What is built next goes before the instruction, and is charged to its source line.
 static inline void build_before(const Lowering *lowering, LLVMValueRef instruction) {
     LLVMPositionBuilderBefore(lowering->builder, instruction);

@@ -6,10 +6,21 @@
 
 typedef ARRAY(LLVMTypeRef) TypeList;
 
-static void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+static void add_sized_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                                uint64_t size) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, kind, 0));
+    LLVMAddAttributeAtIndex(function, index, LLVMCreateEnumAttribute(context, kind, size));
+}
+
+static void add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    add_sized_attribute(function, index, name, 0);
+}
+
+// Loads from the table may then leave their loops.
+static void describe_table(const Lowering *lowering, int parameter) {
+    add_sized_attribute(lowering->entry, parameter + 1, "dereferenceable", INT32_MAX);
+    add_sized_attribute(lowering->entry, parameter + 1, "align", 4);
 }
 
 static void set_property(const Lowering *lowering, const char *name, const char *value) {
@@ -71,6 +82,7 @@ static void create_compute_entry(Lowering *lowering, int group_size) {
         if (argument->kind == ARGUMENT_BUFFER && argument->read_only)
             add_attribute(lowering->entry, i + 1, "noalias");
     }
+    describe_table(lowering, count + HIDDEN_TABLE);
     describe_group(lowering, group_size);
 }
 
@@ -94,6 +106,7 @@ static void create_graphics_entry(Lowering *lowering) {
               vertex ? LLVMAMDGPUVSCallConv : LLVMAMDGPUPSCallConv);
     for (int i = 0; i <= (vertex ? VERTEX_BUFFERS : PIXEL_PRIMITIVE_MASK); i++)
         add_attribute(lowering->entry, i + 1, "inreg");
+    describe_table(lowering, GRAPHICS_TABLE);
     build_at_start(lowering, lowering->entry);
     for (unsigned i = 0; i < LLVMCountParams(lowering->source); i++) {
         LLVMValueRef parameter = LLVMGetParam(lowering->source, i);
@@ -158,19 +171,40 @@ LLVMValueRef gcn_table(const Lowering *lowering) {
                                              : gcn_hidden_parameter(lowering, HIDDEN_TABLE);
 }
 
-int gcn_slot_offset(const Kernel *kernel, int argument) {
-    int slots = 0;
+// Each element of an array has a slot.
+static int slot_bytes(const Argument *argument) {
+    enum { MAX_ELEMENTS = 1024 };
+    return SLOT_BYTES * max_int(1, min_int(argument->array_length, MAX_ELEMENTS));
+}
+
+static int slot_offset(const Kernel *kernel, int argument) {
+    int bytes = 0;
     for (int i = 0; i < argument; i++)
-        slots += max_int(1, min_int(kernel->arguments.items[i].array_length, MAX_ELEMENT_SLOTS));
-    return slots * SLOT_BYTES;
+        bytes += slot_bytes(&kernel->arguments.items[i]);
+    return bytes;
+}
+
+SlotField gcn_slot_read_by(const Lowering *lowering, LLVMValueRef value) {
+    LLVMValueRef pointer = LLVMIsALoadInst(value) ? LLVMGetOperand(value, 0) : value;
+    int offset = 0;
+    for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0))
+        if (LLVMGetNumOperands(pointer) == 2 && LLVMIsAConstantInt(LLVMGetOperand(pointer, 1)))
+            offset += ir_constant_operand(pointer, 1);
+    const Kernel *kernel = lowering->kernel;
+    for (int i = 0;
+         LLVMIsALoadInst(value) && pointer == gcn_table(lowering) && i < kernel->arguments.count;
+         i++) {
+        if (offset < slot_bytes(&kernel->arguments.items[i]))
+            return (SlotField){i, offset % SLOT_BYTES};
+        offset -= slot_bytes(&kernel->arguments.items[i]);
+    }
+    return (SlotField){.argument = -1};
 }
 
 LLVMValueRef gcn_load_constant(Lowering *lowering, LLVMTypeRef type, LLVMValueRef address) {
-    LLVMContextRef context = lowering->module->context;
     LLVMValueRef load = LLVMBuildLoad2(lowering->builder, type, address, "");
     LLVMSetAlignment(load, 4);
-    LLVMSetMetadata(load, metadata_kind(lowering, "invariant.load"),
-                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    mark_invariant(lowering, load);
     return load;
 }
 
@@ -183,7 +217,7 @@ LLVMValueRef gcn_load_slot(Lowering *lowering, LLVMTypeRef type, int argument, L
         address =
             offset_pointer(lowering, address, LLVMBuildZExt(builder, bytes, lowering->i64, ""));
     }
-    int bytes = gcn_slot_offset(lowering->kernel, argument) + offset_bytes;
+    int bytes = slot_offset(lowering->kernel, argument) + offset_bytes;
     return gcn_load_constant(lowering, type,
                              offset_pointer(lowering, address, int32(lowering, bytes)));
 }

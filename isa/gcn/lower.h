@@ -33,9 +33,10 @@ enum {
     PIXEL_ANCILLARY,
 };
 
-// A slot starts with the descriptor or the address. A word for each NeutralQuery follows (a
-// buffer's size is its width), spaced so that LLVM never merges their loads.
-enum { SLOT_BYTES = 128, SLOT_QUERIES = 64, SLOT_QUERY_BYTES = 8, MAX_ELEMENT_SLOTS = 1024 };
+// A slot starts with an image's or sampler's descriptor, or a buffer's address. A buffer's
+// descriptor follows, and then a word for each NeutralQuery (a buffer's size is its width), all
+// spaced so that LLVM never merges their loads.
+enum { SLOT_BUFFER = 40, SLOT_QUERIES = 64, SLOT_QUERY_BYTES = 8, SLOT_BYTES = 128 };
 
 typedef struct {
     Arena *scratch;
@@ -68,7 +69,10 @@ void gcn_create_entry(Lowering *lowering, int group_size);
 void gcn_drop_unused_inputs(Lowering *lowering);
 LLVMValueRef gcn_hidden_parameter(const Lowering *lowering, int index);
 LLVMValueRef gcn_table(const Lowering *lowering);
-int gcn_slot_offset(const Kernel *kernel, int argument);
+typedef struct {
+    int argument, offset_bytes; // the argument is -1 unless the value is such a load
+} SlotField;
+SlotField gcn_slot_read_by(const Lowering *lowering, LLVMValueRef value);
 LLVMValueRef gcn_load_constant(Lowering *lowering, LLVMTypeRef type, LLVMValueRef address);
 // Loads from the slot of an argument, or of an element of it if that is not NULL.
 LLVMValueRef gcn_load_slot(Lowering *lowering, LLVMTypeRef type, int argument, LLVMValueRef element,

@@ -85,12 +85,13 @@ static LLVMValueRef raise_image(Lowering *lowering, LLVMValueRef call, Origin or
 }
 
 static LLVMValueRef raise_buffer_access(Lowering *lowering, LLVMValueRef call, bool stores) {
-    LLVMValueRef descriptor = LLVMGetOperand(call, stores);
-    if (!ir_callee_name(descriptor))
+    int argument = gcn_slot_read_by(lowering, LLVMGetOperand(call, stores)).argument;
+    if (argument < 0)
         return NULL;
     LLVMValueRef offset =
         LLVMBuildZExt(lowering->builder, LLVMGetOperand(call, stores + 1), lowering->i64, "");
-    LLVMValueRef pointer = offset_pointer(lowering, LLVMGetOperand(descriptor, 0), offset);
+    LLVMValueRef pointer =
+        offset_pointer(lowering, LLVMGetParam(lowering->source, argument), offset);
     return stores ? LLVMBuildStore(lowering->builder, LLVMGetOperand(call, 0), pointer)
                   : LLVMBuildLoad2(lowering->builder, LLVMTypeOf(call), pointer, "");
 }
@@ -142,8 +143,8 @@ static LLVMValueRef raise_call(Lowering *lowering, LLVMValueRef call, const char
                             VALUES(LLVMBuildNot(lowering->builder, LLVMGetOperand(call, 0), "")));
     if (strcmp(name, "loop") == 0 || starts_with(name, "loop."))
         return LLVMGetOperand(LLVMGetOperand(call, 0), 0); // the condition of its if.break
-    if (starts_with(name, "raw.ptr.buffer.load") || starts_with(name, "raw.ptr.buffer.store"))
-        return raise_buffer_access(lowering, call, starts_with(name, "raw.ptr.buffer.store"));
+    if (starts_with(name, "raw.buffer.load") || starts_with(name, "raw.buffer.store"))
+        return raise_buffer_access(lowering, call, starts_with(name, "raw.buffer.store"));
     return raise_arithmetic(lowering, call, name);
 }
 
@@ -196,7 +197,7 @@ static void raise_calls(Lowering *lowering) {
             const char *name = amdgcn_name(call);
             if (LLVMIsAFenceInst(call) ||
                 (name && (starts_with(name, "if.") || starts_with(name, "else.") ||
-                          starts_with(name, "end.cf") || starts_with(name, "make.buffer.rsrc")))) {
+                          starts_with(name, "end.cf")))) {
                 ARRAY_PUSH(lowering->scratch, &spent, call);
             } else if (name) {
                 build_before(lowering, call);
@@ -210,42 +211,31 @@ static void raise_calls(Lowering *lowering) {
         erase_with_users(spent.items[i]);
 }
 
-// What a load from the table stands for. `offset` is negative if it is not a constant.
-static LLVMValueRef raise_table_load(Lowering *lowering, LLVMValueRef load, int offset) {
-    const Kernel *kernel = lowering->kernel;
+static LLVMValueRef raise_table_load(Lowering *lowering, LLVMValueRef load) {
+    SlotField field = gcn_slot_read_by(lowering, load);
     LLVMTypeRef type = LLVMTypeOf(load);
-    int argument = kernel->arguments.count - 1;
-    while (argument >= 0 && gcn_slot_offset(kernel, argument) > offset)
-        argument--;
-    if (argument < 0)
+    if (field.argument < 0)
         return LLVMGetPoison(type);
-    int field = offset % SLOT_BYTES;
-    LLVMValueRef parameter = LLVMGetParam(lowering->source, argument);
-    bool is_image = kernel->arguments.items[argument].kind == ARGUMENT_IMAGE;
-    build_before(lowering, load);
-    if (field == 0 && type == LLVMTypeOf(parameter))
+    LLVMValueRef parameter = LLVMGetParam(lowering->source, field.argument);
+    if (field.offset_bytes == 0 && type == LLVMTypeOf(parameter))
         return parameter;
-    if (field < SLOT_QUERIES || type != lowering->i32)
+    if (field.offset_bytes < SLOT_QUERIES || type != lowering->i32)
         return LLVMGetPoison(type);
-    if (!is_image)
-        return call_with(lowering, NEUTRAL_BUFFER_BYTES, argument);
-    return call_neutral(lowering, NEUTRAL_IMAGE_QUERY,
-                        (int[]){argument, 0, (field - SLOT_QUERIES) / SLOT_QUERY_BYTES}, 3);
+    build_before(lowering, load);
+    if (lowering->kernel->arguments.items[field.argument].kind != ARGUMENT_IMAGE)
+        return call_with(lowering, NEUTRAL_BUFFER_BYTES, field.argument);
+    int query = (field.offset_bytes - SLOT_QUERIES) / SLOT_QUERY_BYTES;
+    return call_neutral(lowering, NEUTRAL_IMAGE_QUERY, (int[]){field.argument, 0, query}, 3);
 }
 
-// Removes everything that reads through `pointer`, which lies `offset` bytes into the table.
-static void raise_table(Lowering *lowering, LLVMValueRef pointer, int offset) {
+// Removes everything that reads through a pointer into a table.
+static void raise_table(Lowering *lowering, LLVMValueRef pointer) {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(pointer));) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsALoadInst(user)) {
-            replace_instruction(user, raise_table_load(lowering, user, offset));
-            continue;
-        }
-        bool known = offset >= 0 && LLVMIsAGetElementPtrInst(user) &&
-                     LLVMIsAConstantInt(LLVMGetOperand(user, 1));
         if (LLVMIsAGetElementPtrInst(user))
-            raise_table(lowering, user, known ? offset + ir_constant_operand(user, 1) : -1);
-        replace_instruction(user, LLVMGetPoison(LLVMTypeOf(user)));
+            raise_table(lowering, user);
+        replace_instruction(user, LLVMIsALoadInst(user) ? raise_table_load(lowering, user)
+                                                        : LLVMGetPoison(LLVMTypeOf(user)));
     }
 }
 
@@ -277,9 +267,9 @@ static LLVMValueRef raise_parameter(Lowering *lowering, int index, LLVMTypeRef t
 
 void gcn_raise(Lowering *lowering) {
     raise_calls(lowering);
-    raise_table(lowering, gcn_table(lowering), 0);
+    raise_table(lowering, gcn_table(lowering));
     if (lowering->kernel->stage == STAGE_VERTEX)
-        raise_table(lowering, LLVMGetParam(lowering->entry, VERTEX_BUFFERS), -1);
+        raise_table(lowering, LLVMGetParam(lowering->entry, VERTEX_BUFFERS));
     build_at_start(lowering, lowering->entry);
     for (int i = 0; i < (int)LLVMCountParams(lowering->entry); i++) {
         LLVMValueRef parameter = LLVMGetParam(lowering->entry, i);

@@ -42,25 +42,29 @@ Tracing tracing_begin(Lowering *lowering) {
     return tracing;
 }
 
-int access_address_space(LLVMValueRef instruction) {
-    if (!LLVMIsALoadInst(instruction) && !LLVMIsAStoreInst(instruction) &&
-        !LLVMIsAAtomicRMWInst(instruction) && !LLVMIsAAtomicCmpXchgInst(instruction))
-        return -1;
-    LLVMValueRef pointer = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 1 : 0);
-    return (int)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+static TracedAccess access_through(LLVMValueRef instruction, unsigned pointer_operand) {
+    LLVMTypeRef pointer = LLVMTypeOf(LLVMGetOperand(instruction, pointer_operand));
+    return (TracedAccess){LLVMIsAMemIntrinsic(instruction) ? NULL : instruction,
+                          (int)LLVMGetPointerAddressSpace(pointer)};
 }
 
 static void note_access(TracedLine *line, LLVMValueRef instruction) {
     Neutral operation = neutral_of(instruction);
-    bool is_image = operation >= NEUTRAL_IMAGE_SAMPLE && operation <= NEUTRAL_IMAGE_LEVEL &&
-                    operation != NEUTRAL_IMAGE_QUERY;
-    if (!is_image && access_address_space(instruction) < 0)
-        return;
-    if (!LLVMIsAStoreInst(instruction) && operation != NEUTRAL_IMAGE_WRITE && !line->read)
-        line->read = instruction;
-    if (is_image ? operation == NEUTRAL_IMAGE_WRITE || operation == NEUTRAL_IMAGE_ATOMIC
-                 : !LLVMIsALoadInst(instruction))
-        line->write = instruction;
+    if (operation == NEUTRAL_IMAGE_WRITE || operation == NEUTRAL_IMAGE_ATOMIC)
+        line->write = (TracedAccess){instruction, -1};
+    else if (operation == NEUTRAL_IMAGE_SAMPLE || operation == NEUTRAL_IMAGE_FETCH ||
+             operation == NEUTRAL_IMAGE_READ || operation == NEUTRAL_IMAGE_LEVEL)
+        line->read = (TracedAccess){instruction, -1};
+    else if (LLVMIsALoadInst(instruction) && !line->read.instruction)
+        line->read = access_through(instruction, 0);
+    else if (LLVMIsAStoreInst(instruction))
+        line->write = access_through(instruction, 1);
+    else if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+        line->read = line->write = access_through(instruction, 0);
+    else if (LLVMIsAMemIntrinsic(instruction))
+        line->write = access_through(instruction, 0);
+    if (LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction))
+        line->read = access_through(instruction, 1);
 }
 
 void tracing_end(Tracing *tracing, LLVMValueRef function) {

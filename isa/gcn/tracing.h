@@ -4,11 +4,16 @@
 
 #include "isa/gcn/lower.h"
 
+typedef struct {
+    LLVMValueRef instruction; // NULL for none, and for a memcpy or memset
+    int address_space;        // -1 for an image
+} TracedAccess;
+
 // What one of those line numbers stands for.
 typedef struct {
     LLVMMetadataRef debug_location; // the source's; may be NULL
     Location location;
-    LLVMValueRef read, write; // its accesses in the final IR; an atomic is both
+    TracedAccess read, write; // in the final IR; an atomic is both
 } TracedLine;
 
 typedef struct {
@@ -20,6 +25,3 @@ Tracing tracing_begin(Lowering *lowering);
 
 // Notes the final function's accesses, and gives it the source's locations back.
 void tracing_end(Tracing *tracing, LLVMValueRef function);
-
-// The address space that a load, store or atomic goes to; -1 for any other instruction.
-int access_address_space(LLVMValueRef instruction);
