@@ -4,7 +4,7 @@ project(kanalyze VERSION 0.1.0 LANGUAGES C CXX
 
 option(KANALYZE_STATIC_LLVM "Link LLVM and Clang statically, which starts several times sooner" ON)
 option(KANALYZE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(KANALYZE_TESTS "Build the tests" ON)
+option(KANALYZE_FUZZ "Instrument everything for libFuzzer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -20,15 +20,26 @@ if(KANALYZE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()
+if(KANALYZE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+if(KANALYZE_STATIC_LLVM)
+    # At a fixed address, LLVM's half a million pointers need no relocating at each start.
+    add_compile_options(-fno-pie)
+    add_link_options(-no-pie)
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Components.cmake)
 
 # In the order that data flows: a folder includes only those before it.
-foreach(folder support gpus frontend isa estimators results rules report driver)
+set(layers support gpus frontend isa estimators results rules report driver)
+foreach(folder IN LISTS layers ITEMS packaging)
     add_subdirectory(${folder})
 endforeach()
 
+option(KANALYZE_TESTS "Build the tests" ${CMOCKA_FOUND})
 if(KANALYZE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,8 +1,16 @@
 # Finds the libraries. Components link to LLVM's headers alone, and each executable then picks
 # llvm_shared or llvm_static.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4)
+pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+block(SCOPE_FOR VARIABLES)
+    if(KANALYZE_STATIC_LLVM) # each shared library slows the start and every fork
+        set(CMAKE_FIND_LIBRARY_SUFFIXES .a .so)
+    endif()
+    pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+    pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4)
+    find_library(ZLIB_ARCHIVE z REQUIRED)
+    find_library(ZSTD_ARCHIVE zstd REQUIRED)
+endblock()
 
 find_program(LLVM_CONFIG NAMES llvm-config-19 REQUIRED)
 function(llvm_config variable)
@@ -32,4 +40,5 @@ list(TRANSFORM clang_archives APPEND ".a")
 add_library(llvm_static INTERFACE)
 target_link_directories(llvm_static INTERFACE ${LLVM_LIBRARY_DIR})
 target_link_libraries(llvm_static INTERFACE -Wl,--start-group ${clang_archives} ${llvm_archives}
-                      -l:libPolly.a -l:libPollyISL.a -Wl,--end-group z zstd)
+                      -l:libPolly.a -l:libPollyISL.a -Wl,--end-group ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE})
+target_link_options(llvm_static INTERFACE -static-libstdc++ -static-libgcc)

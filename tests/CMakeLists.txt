@@ -2,6 +2,7 @@
 # lit/AREA/       inputs with their commands and expectations inside, for LLVM's lit and FileCheck
 # suites/*.py     unittest scripts that drive the program, which $KANALYZE names
 # full/*.py       the same, but slow or in need of Debian's packages: `./dev test --full`
+# fuzz/*_fuzz.c   libFuzzer targets. The sanitize preset replays the seeds in fuzz/NAME/
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 find_file(LIT lit.py PATHS ${LLVM_TOOLS_DIR}/../build/utils/lit REQUIRED)
@@ -12,6 +13,20 @@ foreach(source IN LISTS unit_tests)
     add_executable(${name} ${source})
     target_link_libraries(${name} kanalyze_driver llvm_shared PkgConfig::CMOCKA)
     add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+if(KANALYZE_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+    file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*_fuzz.c)
+endif()
+foreach(source IN LISTS fuzz_targets)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} kanalyze_driver llvm_shared -fsanitize=fuzzer)
+    string(REGEX REPLACE "_fuzz\\.c$" "/*" pattern ${source})
+    file(GLOB seeds CONFIGURE_DEPENDS ${pattern})
+    if(seeds)
+        add_test(NAME fuzz/${name} COMMAND ${name} ${seeds})
+    endif()
 endforeach()
 
 set(environment KANALYZE=${PROJECT_BINARY_DIR}/kanalyze PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/lib
