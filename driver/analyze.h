@@ -20,6 +20,7 @@ typedef struct {
     ARRAY(KernelLaunch) kernel_launches;
     bool compile_only;         // results have no estimate
     bool may_lack_kernel;      // a file with no kernel, or not the one asked for, is no error
+    bool may_not_fit;          // nor is a kernel that none of the GPUs can run
     const struct Rules *rules; // NULL: no findings
 } Request;
 

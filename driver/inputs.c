@@ -1,6 +1,5 @@
 #include "driver/inputs.h"
 
-#include "frontend/source.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
@@ -64,27 +63,30 @@ bool is_stream(const char *path) {
            (starts_with(path, "/dev/fd/") && stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-static bool read_to_end(int descriptor, Text *text, Location location, Diagnostics *diagnostics) {
+// Stops once the text is over the limit. Returns false, with errno set, if reading fails.
+static bool read_to_end(int descriptor, Text *text, size_t limit_bytes) {
     char buffer[1 << 16];
-    for (ssize_t length; (length = read(descriptor, buffer, sizeof buffer)) != 0;) {
-        if (length < 0)
-            return diagnose(diagnostics, DIAGNOSTIC_ERROR, location, "can't read it: %s",
-                            strerror(errno));
+    ssize_t length = 0;
+    while (text->length <= limit_bytes && (length = read(descriptor, buffer, sizeof buffer)) > 0) {
         text_append_bytes(text, buffer, (size_t)length);
-        if (text->length > (size_t)MAX_SOURCE_MIB << 20)
-            return diagnose(diagnostics, DIAGNOSTIC_LIMIT, location,
-                            "it is larger than the limit of %d MiB", MAX_SOURCE_MIB);
     }
-    return true;
+    return length >= 0;
 }
 
-bool stream_read(Arena *arena, const char *path, SourceFile *file, Diagnostics *diagnostics) {
+bool input_read(Arena *arena, const char *path, int limit_mib, SourceFile *file,
+                Diagnostics *diagnostics) {
     int descriptor = is_stdin(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    const char *name = is_stdin(path) ? "<stdin>" : path;
+    Location location = {.file = is_stdin(path) ? "<stdin>" : path};
+    size_t limit_bytes = (size_t)limit_mib << 20;
     Text text = {.arena = arena};
-    bool complete = read_to_end(descriptor, &text, (Location){.file = name}, diagnostics);
+    bool complete = (descriptor >= 0 && read_to_end(descriptor, &text, limit_bytes)) ||
+                    diagnose(diagnostics, DIAGNOSTIC_ERROR, location, "cannot read this file: %s",
+                             strerror(errno));
     if (descriptor >= 0)
         close(descriptor);
-    *file = (SourceFile){name, text_string(&text), text.length};
+    if (text.length > limit_bytes)
+        return diagnose(diagnostics, DIAGNOSTIC_LIMIT, location,
+                        "this file is larger than the limit of %d MiB", limit_mib);
+    *file = (SourceFile){location.file, text_string(&text), text.length};
     return complete;
 }

@@ -14,5 +14,6 @@ StringList folder_files(Arena *arena, const char *folder,
 // Whether the input is "-" or a pipe, which only one process can read, and only once.
 bool is_stream(const char *path);
 
-// Reads such an input. Standard input is named "<stdin>".
-bool stream_read(Arena *arena, const char *path, SourceFile *file, Diagnostics *diagnostics);
+// Reads a file or a stream. Standard input is named "<stdin>".
+bool input_read(Arena *arena, const char *path, int limit_mib, SourceFile *file,
+                Diagnostics *diagnostics);

@@ -16,6 +16,18 @@ static bool refuse(const Output *output, Diagnostics *diagnostics) {
                     output->path ? output->path : "the standard output", strerror(errno));
 }
 
+bool output_spares(const char *path, StringList inputs, Diagnostics *diagnostics) {
+    struct stat output, input;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    for (int i = 0; i < inputs.count; i++)
+        if (stat(inputs.items[i], &input) == 0 && input.st_ino == output.st_ino &&
+            input.st_dev == output.st_dev)
+            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                            "won't write over the input file %s", path);
+    return true;
+}
+
 // A link is followed, so that it stays a link.
 static const char *real_destination(Arena *arena, const char *path) {
     char *real = realpath(path, NULL);

@@ -12,6 +12,9 @@ typedef struct {
     const char *destination; // the file to replace; NULL if `stream` leads straight there
 } Output;
 
+// Refuses a path, which may be NULL, that is one of the input files.
+bool output_spares(const char *path, StringList inputs, Diagnostics *diagnostics);
+
 // NULL and "-" stand for stdout.
 bool output_open(Output *output, const char *path, Diagnostics *diagnostics);
 

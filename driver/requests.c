@@ -117,7 +117,7 @@ bool request_finish(Arena *arena, const Options *options, Request *request,
         return false;
     if (options->local && !evaluate("--local", options->local, request, launch->local, diagnostics))
         return false;
-    // The copies of a request that a sweep makes share this list.
+    // The list may be shared with other requests.
     int count = request->kernel_launches.count;
     KernelLaunch *own = arena_copy(arena, request->kernel_launches.items, count * sizeof *own);
     request->kernel_launches.items = own;
@@ -138,6 +138,27 @@ static bool is_kernel_file(const char *path, const void *options) {
     return chosen ? language == chosen : language && language != LANGUAGE_HOST;
 }
 
+static const SourceFile *overlay_of(const SourceRequest *source, const char *path) {
+    for (int i = 0; i < source->overlays.count; i++)
+        if (string_equal(source->overlays.items[i].path, path))
+            return &source->overlays.items[i];
+    return NULL;
+}
+
+void requests_read_streams(Arena *arena, Options *options, Diagnostics *diagnostics) {
+    StringList inputs = {0};
+    for (int i = 0; i < options->inputs.count; i++) {
+        SourceFile file = {.path = options->inputs.items[i]};
+        if (is_stream(file.path) && !overlay_of(&options->source, file.path)) {
+            if (!input_read(arena, file.path, MAX_SOURCE_MIB, &file, diagnostics))
+                continue;
+            ARRAY_PUSH(arena, &options->source.overlays, file);
+        }
+        ARRAY_PUSH(arena, &inputs, file.path);
+    }
+    options->inputs = inputs;
+}
+
 static void gather_input(Arena *arena, Projects *projects, const Options *options,
                          const char *input, RequestList *requests, Diagnostics *diagnostics) {
     Request request = request_from_options(options, input);
@@ -153,28 +174,21 @@ static void gather_input(Arena *arena, Projects *projects, const Options *option
         }
         return;
     }
-    if (is_stream(input)) {
-        SourceFile file;
-        if (!stream_read(arena, input, &file, diagnostics))
-            return;
-        request.source.path = file.path;
-        ARRAY_PUSH(arena, &request.source.overlays, file);
-    }
+    const SourceFile *text = overlay_of(&options->source, input);
+    if (text && !request.source.language &&
+        source_language_of_text(text->text, text->length) == LANGUAGE_ISA)
+        request.source.language = LANGUAGE_ISA;
     request.may_lack_kernel = options->source.kernel && options->inputs.count > 1;
     project_expand(arena, projects, options, &request, requests, diagnostics);
 }
 
-RequestList requests_gather(Arena *arena, const Options *options, StringList inputs,
-                            Diagnostics *diagnostics) {
+RequestList requests_build(Arena *arena, const Options *options, Diagnostics *diagnostics) {
+    Options read = *options;
+    requests_read_streams(arena, &read, diagnostics);
     Projects projects = {.arena = arena};
     RequestList requests = {0};
-    for (int i = 0; i < inputs.count; i++)
-        gather_input(arena, &projects, options, inputs.items[i], &requests, diagnostics);
-    return requests;
-}
-
-RequestList requests_build(Arena *arena, const Options *options, Diagnostics *diagnostics) {
-    RequestList requests = requests_gather(arena, options, options->inputs, diagnostics);
+    for (int i = 0; i < read.inputs.count; i++)
+        gather_input(arena, &projects, &read, read.inputs.items[i], &requests, diagnostics);
     int kept = 0;
     for (int i = 0; i < requests.count; i++)
         if (request_finish(arena, options, &requests.items[i], diagnostics))

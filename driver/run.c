@@ -7,7 +7,6 @@
 #include "report/messages.h"
 #include "support/string_list.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -37,7 +36,8 @@ static void clear_progress(const Run *run) {
 static void add_to_report(Run *run, Arena *scratch, const Analysis *analysis) {
     Console errors = console_on(scratch, stderr);
     // Only the text's tables have a row for what a chip lacks.
-    print_messages(&errors, analysis, run->format != &text_format || run->report.options.emitted);
+    print_messages(&errors, analysis,
+                   run->options->format != &text_format || run->options->report.emitted);
     run->report.console.arena = scratch;
     run->format->add(&run->report, analysis);
     run->report.console.arena = run->arena;
@@ -94,16 +94,25 @@ static StringList define_names(Arena *arena, RequestList requests) {
     return names;
 }
 
-static bool spares_the_inputs(const char *path, RequestList requests, Diagnostics *diagnostics) {
-    struct stat output, input;
-    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return true;
+static bool open_output(const Run *run, RequestList requests, Output *output,
+                        Diagnostics *diagnostics) {
+    StringList inputs = {0};
     for (int i = 0; i < requests.count; i++)
-        if (stat(requests.items[i].source.path, &input) == 0 && input.st_ino == output.st_ino &&
-            input.st_dev == output.st_dev)
-            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
-                            "won't write over the input file %s", path);
-    return true;
+        ARRAY_PUSH(run->arena, &inputs, requests.items[i].source.path);
+    return output_spares(run->options->output, inputs, diagnostics) &&
+           output_spares(run->options->depfile, inputs, diagnostics) &&
+           output_open(output, run->options->output, diagnostics);
+}
+
+// A mistyped name must not cost the user an earlier report, which may be their baseline.
+static void close_output(const Run *run, Output *output, Diagnostics *diagnostics) {
+    if (run->results || !output->destination || access(output->destination, F_OK) != 0) {
+        output_commit(output, diagnostics);
+        return;
+    }
+    diagnose(diagnostics, DIAGNOSTIC_NOTE, (Location){0},
+             "%s is left as it was, since nothing was analysed", output->path);
+    output_discard(output);
 }
 
 // What can be said only once every file is done.
@@ -111,7 +120,7 @@ static void conclude(const Run *run, Diagnostics *diagnostics) {
     const char *kernel = run->options->source.kernel;
     if (!run->results && run->outcome < OUTCOME_BAD_INPUT)
         diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
-                 "nothing was analysed: no file holds a kernel%s",
+                 "nothing was analysed: there is no kernel%s that these GPUs can run",
                  kernel ? arena_printf(run->arena, " named '%s'", kernel) : "");
     if (run->results && !run->lost_a_kernel)
         unmatched_report(run->unmatched, diagnostics);
@@ -155,9 +164,7 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
                .shows_progress = requests.count > 1 && isatty(STDERR_FILENO),
                .total = requests.count};
     Output output;
-    if (!spares_the_inputs(options->output, requests, diagnostics) ||
-        !spares_the_inputs(options->depfile, requests, diagnostics) ||
-        !output_open(&output, options->output, diagnostics))
+    if (!open_output(&run, requests, &output, diagnostics))
         return OUTCOME_BAD_INPUT;
     if (options->baseline)
         run.baseline = baseline_load(arena, options, requests, diagnostics);
@@ -167,7 +174,7 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
                           .state = state};
     run.report.options.define_names = define_names(arena, requests);
     write_report(&run, requests, diagnostics);
-    output_commit(&output, diagnostics);
+    close_output(&run, &output, diagnostics);
     if (options->depfile)
         write_depfile(&run, diagnostics);
     return run.outcome;

@@ -4,6 +4,14 @@
 #include "report/json_report.h"
 #include "report/table.h"
 
+#include <string.h>
+
+// "Radeon HD 6310 (E-350 APU)" would take the table past the page's edge.
+static int length_without_aside(const char *name) {
+    const char *aside = strstr(name, " (");
+    return aside ? (int)(aside - name) : (int)strlen(name);
+}
+
 void cards_print_text(const Console *console, GpuList gpus) {
     Table table = {.arena = console->arena};
     table_column(&table, "Id", ALIGN_LEFT);
@@ -21,7 +29,7 @@ void cards_print_text(const Console *console, GpuList gpus) {
             if (gpu->target.arch != arch)
                 continue;
             table_cell(&table, STYLE_BOLD, "%s", gpu->id);
-            table_cell(&table, STYLE_PLAIN, "%s", gpu->name);
+            table_cell(&table, STYLE_PLAIN, "%.*s", length_without_aside(gpu->name), gpu->name);
             table_cell(&table, STYLE_PLAIN, "%s", gpu->chip);
             table_cell(&table, STYLE_PLAIN, "%s",
                        arch_is_vliw(arch) ? arch_name(arch) : generation_name(gpu->generation));

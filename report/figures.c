@@ -77,6 +77,13 @@ const char *figure_share(Arena *arena, double share) {
     return isfinite(share) ? arena_printf(arena, "%.0f%%", 100 * share) : "-";
 }
 
+const char *figure_change(Arena *arena, double before, double after) {
+    double percent = 100 * (after / before - 1);
+    if (!isfinite(percent))
+        return "-";
+    return fabs(percent) < 0.05 ? "0.0%" : arena_printf(arena, "%+.1f%%", percent);
+}
+
 const char *figure_sizes(Arena *arena, const int64_t sizes[3]) {
     if (sizes[1] <= 1 && sizes[2] <= 1)
         return figure_count(arena, (double)sizes[0]);

@@ -11,6 +11,7 @@ const char *figure_bytes(Arena *arena, double bytes);           // "16 KiB"
 const char *figure_share(Arena *arena, double share);           // "54%" for 0.54
 const char *figure_sizes(Arena *arena, const int64_t sizes[3]); // "1920×1080"
 
+const char *figure_change(Arena *arena, double before, double after);  // "+12.5%"
 const char *figure_counted(Arena *arena, int count, const char *noun); // "1 file", "2 files"
 const char *figure_alu(Arena *arena, const Result *result);            // "29 bundles", "80 instr."
 const char *figure_limit(Limit limit);                                 // "ALU", "bandwidth"

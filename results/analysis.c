@@ -44,6 +44,6 @@ int analysis_kernel_end(const Analysis *analysis, int first) {
 
 bool message_is_failure(const Analysis *analysis, const Message *message) {
     if (message->diagnostic.kind == DIAGNOSTIC_UNSUPPORTED)
-        return !analysis_has_kernel(analysis, message->kernel);
+        return !analysis->may_not_fit && !analysis_has_kernel(analysis, message->kernel);
     return message->diagnostic.kind > DIAGNOSTIC_WARNING;
 }

@@ -42,6 +42,7 @@ typedef struct {
     ARRAY(Result) results; // by kernel, then by GPU
     ARRAY(Message) messages;
     ARRAY(Finding) findings;
+    bool may_not_fit; // one of many that are tried, so it is no failure if no GPU can run it
 } Analysis;
 
 const char *severity_id(Severity severity); // "warning"

@@ -328,17 +328,16 @@ const FieldInfo *field_find(const char *name) {
     return NULL;
 }
 
-// The object that holds a dotted name's last part, made if need be. `name` moves on to that part.
-static json_t *holder_of(json_t *object, const char **name) {
-    const char *dot = strchr(*name, '.');
-    if (!dot)
-        return object;
-    size_t length = (size_t)(dot - *name);
-    if (!json_object_getn(object, *name, length))
-        json_object_setn_new(object, *name, length, json_object());
-    json_t *holder = json_object_getn(object, *name, length);
-    *name = dot + 1;
-    return holder;
+void field_set(json_t *object, const char *name, json_t *value) {
+    const char *dot = strchr(name, '.');
+    if (dot) {
+        size_t length = (size_t)(dot - name);
+        if (!json_object_getn(object, name, length))
+            json_object_setn_new(object, name, length, json_object());
+        field_set(json_object_getn(object, name, length), dot + 1, value);
+    } else if (value) {
+        json_object_set_new(object, name, value);
+    }
 }
 
 json_t *result_to_json(const Result *result, bool with_listing) {
@@ -349,11 +348,7 @@ json_t *result_to_json(const Result *result, bool with_listing) {
         if (field->read == read_listing && !with_listing)
             continue;
         bool applies = field->applies != (vliw ? NOT_VLIW : ONLY_VLIW);
-        json_t *value = applies ? field->read(result, field) : json_null();
-        const char *name = field->info.name;
-        json_t *holder = holder_of(object, &name);
-        if (value)
-            json_object_set_new(holder, name, value);
+        field_set(object, field->info.name, applies ? field->read(result, field) : json_null());
     }
     return object;
 }
@@ -361,7 +356,7 @@ json_t *result_to_json(const Result *result, bool with_listing) {
 json_t *field_value(const json_t *result, const char *name) {
     const char *dot = strchr(name, '.');
     if (dot)
-        return json_object_get(json_object_getn(result, name, (size_t)(dot - name)), dot + 1);
+        return field_value(json_object_getn(result, name, (size_t)(dot - name)), dot + 1);
     return json_object_get(result, name);
 }
 

@@ -24,3 +24,7 @@ json_t *field_value(const json_t *result, const char *name);
 
 // Likewise, as a number; NAN if it is missing or null.
 double field_number(const json_t *result, const char *name);
+
+// Stores a value by its dotted name, and takes over its reference. NULL makes only the outer
+// object.
+void field_set(json_t *object, const char *name, json_t *value);

@@ -45,8 +45,7 @@ json_t *json_from_number(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
 
-// A count that is usually whole, and then reads better without its ".0".
-static json_t *json_from_count(double count) {
+json_t *json_from_count(double count) {
     bool whole = fabs(count) < 0x1p53 && count == floor(count);
     return whole ? json_integer((json_int_t)count) : json_from_number(count);
 }

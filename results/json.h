@@ -11,6 +11,9 @@ json_t *json_from_text(const char *text);
 // null for what is not finite.
 json_t *json_from_number(double number);
 
+// Likewise, for a count that is usually whole, and then has no ".0".
+json_t *json_from_count(double count);
+
 json_t *json_from_strings(StringList strings);
 json_t *json_from_sizes(const int64_t sizes[3]);
 json_t *defines_to_json(NamedValues defines);

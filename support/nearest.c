@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <limits.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum { MAX_NAME_BYTES = 64 };
@@ -51,8 +52,11 @@ const char *nearest_name(const char *typed, StringList names) {
         bool abbreviated = typed_length >= 3 && strncasecmp(typed, name, typed_length) == 0;
         if (abbreviated)
             distance = min_int(distance, 1);
-        // Of two that are as near, the one that begins more alike is likelier.
-        int score = distance * (MAX_NAME_BYTES + 1) - common_prefix(typed, name);
+        // Of two that are as near, the one that begins more alike is likelier, then the one
+        // that is closer where they part: 5870 rather than 5850 for 5880.
+        int prefix = common_prefix(typed, name);
+        int gap = abs((unsigned char)typed[prefix] - (unsigned char)name[prefix]);
+        int score = (distance * (MAX_NAME_BYTES + 1) - prefix) * (UCHAR_MAX + 1) + gap;
         if (distance <= allowed && score < least) {
             least = score;
             nearest = name;

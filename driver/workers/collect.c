@@ -159,7 +159,8 @@ Analysis job_collect(Arena *arena, const Job *job) {
     const Request *request = job->request;
     Analysis analysis = {.file = request->source.path,
                          .defines = defines_of(arena, request->source.build_options),
-                         .gpus = request->gpus};
+                         .gpus = request->gpus,
+                         .may_not_fit = request->may_not_fit};
     Entries entries = ordered_entries(arena, job);
     for (int first = 0, end = 0; first < entries.count; first = end) {
         for (; end < entries.count && entries.items[end].rank == entries.items[first].rank; end++) {

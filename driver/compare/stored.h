@@ -1,0 +1,20 @@
+// Reads the JSON reports of earlier runs.
+#pragma once
+
+#include "results/comparison.h"
+
+// Start with `StoredReports stored = {.arena = arena};`.
+typedef struct {
+    Arena *arena;
+    Summaries results;
+    StringList files;
+} StoredReports;
+
+// Whether a text, in any encoding, begins as a JSON object does.
+bool looks_like_json(const char *bytes, size_t length);
+
+// Adds a report's results. False, with the reason in `diagnostics`, if it is not a sound report.
+bool stored_parse(StoredReports *stored, const SourceFile *file, Diagnostics *diagnostics);
+
+// Likewise for a file, or for each report under a folder, where other JSON is passed over.
+bool stored_load(StoredReports *stored, const char *path, Diagnostics *diagnostics);
