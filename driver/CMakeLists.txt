@@ -5,7 +5,7 @@ find_file(GLSLANG_BUILD_INFO glslang/build_info.h REQUIRED)
 file(STRINGS ${GLSLANG_BUILD_INFO} glslang_version REGEX "define GLSLANG_VERSION_(MAJOR|MINOR|PATCH) ")
 string(REGEX MATCHALL "[0-9]+" glslang_version "${glslang_version}")
 list(JOIN glslang_version "." glslang_version)
-set(versions KANALYZE_VERSION="${PROJECT_VERSION}" KANALYZE_LLVM_VERSION="${LLVM_VERSION}"
+set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}"
              KANALYZE_LIBCLC_VERSION="${LLVM_VERSION}" KANALYZE_GLSLANG_VERSION="${glslang_version}")
 set_source_files_properties(help.c PROPERTIES COMPILE_DEFINITIONS "${versions}")
 

@@ -14,8 +14,6 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-void rules_apply(Arena *arena, const struct Rules *rules, Analysis *analysis);
-
 enum {
     // Finished files wait in memory for the earlier ones, so work runs only so far ahead.
     JOBS_AHEAD_FOR_EACH_WORKER = 16,

@@ -3,5 +3,15 @@
 
 #include "support/diagnostics.h"
 
-bool depfile_write(const char *path, const char *target, StringList dependencies,
+// Start with `Depfile depfile = {.arena = arena};`.
+typedef struct {
+    Arena *arena;
+    StringList paths;
+} Depfile;
+
+void depfile_add(Depfile *depfile, const char *path);
+
+// A build tool that names the target by its absolute path may run us in another folder than its
+// own, so the dependencies are then absolute too.
+bool depfile_write(const Depfile *depfile, const char *path, const char *target,
                    Diagnostics *diagnostics);

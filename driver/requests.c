@@ -1,7 +1,7 @@
 #include "driver/requests.h"
 
 #include "driver/inputs.h"
-#include "driver/pending.h"
+#include "driver/project.h"
 #include "driver/sizes.h"
 #include "frontend/source.h"
 #include "support/string_list.h"

@@ -5,6 +5,7 @@
 #include "driver/output.h"
 #include "driver/unmatched.h"
 #include "report/messages.h"
+#include "rules/rules.h"
 #include "support/string_list.h"
 
 #include <unistd.h>
@@ -16,7 +17,7 @@ typedef struct {
     Report report;
     Baseline *baseline;
     Unmatched *unmatched;
-    StringList dependencies;
+    Depfile depfile;
     bool shows_progress;
     int delivered, total, results;
     bool lost_a_kernel; // to an error, so that what its options match is not known
@@ -33,11 +34,22 @@ static void clear_progress(const Run *run) {
         fputs("\033[K", stderr);
 }
 
+// A log must say why the run fails, even if the report goes to a file or to a program.
+static void print_failing_findings(const Run *run, const Console *errors,
+                                   const Analysis *analysis) {
+    if (run->options->format == &text_format && run->report.console.stream == stdout)
+        return;
+    for (int i = 0; i < analysis->findings.count; i++)
+        if (analysis->findings.items[i].severity >= run->options->fail_on)
+            print_finding(errors, analysis, &analysis->findings.items[i]);
+}
+
 static void add_to_report(Run *run, Arena *scratch, const Analysis *analysis) {
     Console errors = console_on(scratch, stderr);
     // Only the text's tables have a row for what a chip lacks.
     print_messages(&errors, analysis,
                    run->options->format != &text_format || run->options->report.emitted);
+    print_failing_findings(run, &errors, analysis);
     run->report.console.arena = scratch;
     run->format->add(&run->report, analysis);
     run->report.console.arena = run->arena;
@@ -57,10 +69,14 @@ static void report_diagnostics(Run *run, Diagnostics *diagnostics) {
     diagnostics->count = 0;
 }
 
-static void note_dependencies(Run *run, const Request *request, const Analysis *analysis) {
-    strings_add_once(run->arena, &run->dependencies, request->source.path);
+static void note_dependencies(Run *run, Arena *scratch, const Request *request,
+                              const Analysis *analysis) {
+    depfile_add(&run->depfile, request->source.path);
     for (int i = 0; i < analysis->sources.count; i++)
-        strings_add_once(run->arena, &run->dependencies, analysis->sources.items[i].path);
+        depfile_add(&run->depfile, analysis->sources.items[i].path);
+    StringList scripts = request->rules ? rules_files(scratch, request->rules) : (StringList){0};
+    for (int i = 0; i < scripts.count; i++)
+        depfile_add(&run->depfile, scripts.items[i]);
 }
 
 static void deliver(void *context, const Request *request, const Analysis *delivered) {
@@ -72,7 +88,7 @@ static void deliver(void *context, const Request *request, const Analysis *deliv
         run->lost_a_kernel |= message_is_failure(&analysis, &analysis.messages.items[i]);
     unmatched_observe(run->unmatched, &analysis);
     if (run->options->depfile)
-        note_dependencies(run, request, &analysis);
+        note_dependencies(run, scratch, request, &analysis);
     if (run->baseline)
         baseline_judge(scratch, run->baseline, &analysis);
     clear_progress(run);
@@ -132,9 +148,9 @@ static void write_depfile(Run *run, Diagnostics *diagnostics) {
     const Options *options = run->options;
     StringList reports = run->baseline ? baseline_files(run->baseline) : (StringList){0};
     for (int i = 0; i < reports.count; i++)
-        strings_add_once(run->arena, &run->dependencies, reports.items[i]);
-    depfile_write(options->depfile, options->output ? options->output : options->depfile,
-                  run->dependencies, diagnostics);
+        depfile_add(&run->depfile, reports.items[i]);
+    depfile_write(&run->depfile, options->depfile,
+                  options->output ? options->output : options->depfile, diagnostics);
 }
 
 static void write_report(Run *run, RequestList requests, Diagnostics *diagnostics) {
@@ -160,6 +176,7 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
     Run run = {.arena = arena,
                .options = options,
                .format = format,
+               .depfile = {.arena = arena},
                .unmatched = unmatched_create(arena, options),
                .shows_progress = requests.count > 1 && isatty(STDERR_FILENO),
                .total = requests.count};

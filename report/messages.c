@@ -1,8 +1,8 @@
 #include "report/messages.h"
 
 #include "report/figures.h"
+#include "results/source_lines.h"
 #include "support/numbers.h"
-#include "support/string_list.h"
 
 // A source line that is longer is shown in part, from a little before the caret.
 enum { EXCERPT_COLUMNS = PAGE_COLUMNS - 12, EXCERPT_LEAD_BYTES = 40 };
@@ -16,17 +16,11 @@ static void print_opening(const Console *console, Location location, Severity se
 }
 
 static const char *source_line(Arena *arena, SourceFiles sources, Location location) {
-    for (int i = 0; i < sources.count; i++) {
-        const char *text = sources.items[i].text;
-        if (!text || !string_equal(sources.items[i].path, location.file))
-            continue;
-        for (int line = 1; line < location.line && text; line++) {
-            text = strchr(text, '\n');
-            text = text ? text + 1 : NULL;
-        }
-        return text ? arena_strndup(arena, text, strcspn(text, "\r\n")) : "";
-    }
-    return "";
+    Arena *scratch = arena_create();
+    Line line = source_line_at(&(SourceLines){.arena = scratch, .files = sources}, location);
+    const char *text = arena_strndup(arena, line.text, (size_t)line.length);
+    arena_destroy(scratch);
+    return text;
 }
 
 static void print_excerpt(const Console *console, Location location, SourceFiles sources) {

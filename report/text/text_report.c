@@ -1,12 +1,11 @@
 // The report for people, kernel by kernel, and the bare listings that can be read back.
 
+#include "report/annotate/annotate.h"
 #include "report/messages.h"
 #include "report/report.h"
 #include "report/text/sections.h"
 #include "support/string_list.h"
 #include "support/text.h"
-
-void annotate_print(const Console *console, const Analysis *analysis, const Result *result);
 
 typedef struct {
     bool started;    // something has been printed
