@@ -22,7 +22,8 @@ static LLVMMetadataRef create_scope(const Lowering *lowering) {
 }
 
 Tracing tracing_begin(Lowering *lowering) {
-    Tracing tracing = {.subprogram = LLVMGetSubprogram(lowering->entry)};
+    Tracing tracing = {.subprogram = LLVMGetSubprogram(lowering->entry),
+                       .loop_kind = metadata_kind(lowering, "llvm.loop")};
     ARRAY_PUSH(lowering->scratch, &tracing.lines, (TracedLine){0});
     LLVMMetadataRef scope = create_scope(lowering);
     LLVMSetSubprogram(lowering->entry, scope);
@@ -32,7 +33,9 @@ Tracing tracing_begin(Lowering *lowering) {
         LLVMSetValueName2(LLVMBasicBlockAsValue(block), name, length);
         FOR_EACH_INSTRUCTION (instruction, block) {
             TracedLine line = {.debug_location = LLVMInstructionGetDebugLoc(instruction),
+                               .loop = LLVMGetMetadata(instruction, tracing.loop_kind),
                                .location = module_location(lowering->module, instruction)};
+            LLVMSetMetadata(instruction, tracing.loop_kind, NULL);
             LLVMInstructionSetDebugLoc(
                 instruction, LLVMDIBuilderCreateDebugLocation(lowering->module->context,
                                                               tracing.lines.count, 0, scope, NULL));
@@ -76,6 +79,8 @@ void tracing_end(Tracing *tracing, LLVMValueRef function) {
             if (line != tracing->lines.items)
                 note_access(line, instruction);
             LLVMInstructionSetDebugLoc(instruction, line->debug_location);
+            if (line->loop && LLVMIsABranchInst(instruction))
+                LLVMSetMetadata(instruction, tracing->loop_kind, line->loop);
         }
     }
 }

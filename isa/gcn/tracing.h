@@ -12,13 +12,15 @@ typedef struct {
 // What one of those line numbers stands for.
 typedef struct {
     LLVMMetadataRef debug_location; // the source's; may be NULL
+    LLVMValueRef loop;              // a branch's llvm.loop, whose locations passes would copy
     Location location;
     TracedAccess read, write; // in the final IR; an atomic is both
 } TracedLine;
 
 typedef struct {
     LLVMMetadataRef subprogram; // the source's
-    ARRAY(TracedLine) lines;    // by number; 0 stands for nothing
+    unsigned loop_kind;
+    ARRAY(TracedLine) lines; // by number; 0 stands for nothing
 } Tracing;
 
 Tracing tracing_begin(Lowering *lowering);
