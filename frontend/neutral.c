@@ -83,6 +83,9 @@ LLVMValueRef neutral_declare(LLVMModuleRef module, Neutral operation) {
         function = LLVMAddFunction(module, operations[operation].name, type);
     }
     add_effect(function, operations[operation].effect);
+    // Two calls that were merged into one would take a phi for what must be constant.
+    if (strchr(operations[operation].signature, 'c'))
+        add_attribute(function, "nomerge", 0);
     return function;
 }
 

@@ -1,0 +1,163 @@
+// GLSL: its stage, its includes and macros, and the choice between Vulkan's rules and OpenGL's.
+// glslang's own preprocessor reads it, since #version and #extension belong to the language.
+#include "frontend/build_options.h"
+#include "frontend/shader/glsl/dialect.h"
+#include "frontend/shader/glslang.h"
+#include "frontend/shader/languages.h"
+#include "frontend/shader/stages.h"
+#include "support/string_list.h"
+#include "support/text.h"
+
+#include <string.h>
+
+typedef struct {
+    const ShaderJob *job;
+    GlslDialect dialect;
+    Stage stage;
+    StringList included_once; // in this run of glslang
+} Glsl;
+
+static Stage stage_of_text(const Tokens *tokens) {
+    static const struct {
+        Stage stage;
+        const char *pragma, *words;
+    } signs[] = {
+        {STAGE_COMPUTE, "shader_stage(compute)",
+         "local_size_x local_size_x_id gl_GlobalInvocationID gl_LocalInvocationID gl_WorkGroupID"},
+        {STAGE_VERTEX, "shader_stage(vertex)",
+         "gl_Position gl_PointSize gl_VertexID gl_VertexIndex attribute"},
+        {STAGE_PIXEL, "shader_stage(fragment)",
+         "gl_FragColor gl_FragData gl_FragCoord gl_FragDepth discard dFdx fwidth mainImage"}};
+    Stage stage = STAGE_UNKNOWN;
+    int shown = 0;
+    for (int i = 0; i < COUNT_OF(signs); i++) {
+        if (strstr(tokens->source, signs[i].pragma))
+            return signs[i].stage;
+        if (tokens_have(tokens, signs[i].words)) {
+            stage = signs[i].stage;
+            shown++;
+        }
+    }
+    // Outputs without a position are colours.
+    if (shown == 0 && tokens_have(tokens, "out"))
+        return STAGE_PIXEL;
+    return shown == 1 ? stage : STAGE_UNKNOWN;
+}
+
+static EntryPoint find_main(const Tokens *tokens, const char *path) {
+    const char *name = glsl_is_shadertoy(tokens) ? "mainImage" : "main";
+    EntryPoint entry = {.name = "main", .location = {.file = path}, .stage_is_guess = true};
+    for (int i = 0; (i = tokens_find(tokens, i, name)) >= 0; i++)
+        if (tokens_is(tokens, i - 1, "void"))
+            entry.location.line = tokens_at(tokens, i)->location.line;
+    stages_read_path(path, &entry);
+    if (entry.stage || entry.other_stage)
+        return entry;
+    if (tokens_have(tokens, "EmitVertex"))
+        entry.other_stage = "geometry";
+    else if (tokens_have(tokens, "gl_TessCoord gl_TessLevelOuter"))
+        entry.other_stage = "tessellation";
+    else
+        entry.stage = stage_of_text(tokens);
+    return entry;
+}
+
+static bool read_include(void *context, const char *name, const char *includer, SourceFile *file) {
+    Glsl *glsl = context;
+    const SourceReader *reader = &glsl->job->reader;
+    Arena *scratch = glsl->job->scratch;
+    Location from = {.file = strcmp(includer, GENERATED_FILE) ? includer : reader->request->path};
+    const char *path = source_find_include(reader, name, from);
+    if (!path || !source_read(reader, path, file))
+        return false;
+    Tokens tokens = tokens_scan(scratch, path, file->text);
+    bool is_repeat = strings_find(glsl->included_once, path) >= 0;
+    if (strstr(file->text, "#pragma once"))
+        strings_add_once(scratch, &glsl->included_once, path);
+    file->text = is_repeat ? "\n" : glsl_rewrite(&tokens, glsl->dialect, glsl->stage);
+    file->length = strlen(file->text);
+    return true;
+}
+
+static const char *preamble(const Glsl *glsl, const Tokens *tokens) {
+    const ShaderJob *job = glsl->job;
+    BuildOptions options;
+    build_options_parse(job->scratch, job->reader.request->build_options, &options,
+                        job->reader.diagnostics);
+    Text text = {.arena = job->scratch};
+    text_append(&text, "#extension GL_GOOGLE_include_directive : enable\n"
+                       "#line 1 \"" GENERATED_FILE "\"\n");
+    text_append(&text, glsl_preamble(tokens, glsl->dialect, glsl->stage));
+    for (int i = 0; i < options.macros.count; i++) {
+        const char *macro = options.macros.items[i].text, *value = strchr(macro, '=');
+        text_printf(&text, "#undef %.*s\n", (int)strcspn(macro, "=("), macro);
+        if (!options.macros.items[i].undefine)
+            text_printf(&text, "#define %.*s %s\n", (int)strcspn(macro, "="), macro,
+                        value ? value + 1 : "1");
+    }
+    for (int i = 0; i < options.forced_includes.count; i++)
+        text_printf(&text, "#include \"%s\"\n", options.forced_includes.items[i]);
+    return text_string(&text);
+}
+
+static bool is_of_other_api(const char *log) {
+    static const char *const signs[] = {"Vulkan",        "'gl_VertexI", "'gl_InstanceI",
+                                        "'subpassInput", "'texture2D'", "descriptor set"};
+    for (int i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(log, signs[i]))
+            return true;
+    return false;
+}
+
+// Making either API's built-ins takes most of the time, so the likelier goes first.
+static bool looks_like_vulkan(const Tokens *tokens) {
+    if (tokens_have(tokens, "push_constant gl_VertexIndex gl_InstanceIndex subpassInput"))
+        return true;
+    for (int i = 0; (i = tokens_find(tokens, i, "uniform")) >= 0; i++)
+        if (!tokens_is(tokens, i - 1, ")") && !tokens_is(tokens, i + 2, "{") &&
+            !tokens_is(tokens, i - 1, "readonly writeonly"))
+            return false;
+    return !tokens_have(tokens, "gl_VertexID gl_InstanceID");
+}
+
+static GlslangResult run_glslang(Glsl *glsl, Tokens *tokens, const char *path) {
+    bool is_vulkan = !glsl->dialect.is_rewritten && looks_like_vulkan(tokens);
+    GlslangRequest request = {.dialect = is_vulkan ? DIALECT_VULKAN : DIALECT_OPENGL,
+                              .stage = glsl->stage,
+                              .path = path,
+                              .preamble = preamble(glsl, tokens),
+                              .entry = "main",
+                              .include = read_include,
+                              .context = glsl};
+    request.text = glsl_rewrite(tokens, glsl->dialect, glsl->stage);
+    GlslangResult result = glslang_compile(glsl->job->scratch, &request);
+    if (result.spirv || !is_of_other_api(result.log))
+        return result;
+    request.dialect = is_vulkan ? DIALECT_OPENGL : DIALECT_VULKAN;
+    glsl->included_once.count = 0;
+    return glslang_compile(glsl->job->scratch, &request);
+}
+
+bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
+    const SourceRequest *request = job->reader.request;
+    Diagnostics *diagnostics = job->reader.diagnostics;
+    Tokens tokens = tokens_scan(job->scratch, file->path, file->text);
+    EntryPoint entry = find_main(&tokens, file->path);
+    // main() may be in an include.
+    bool has_main = entry.location.line || (entry.stage && strstr(file->text, "#include"));
+    EntryPoints found = {.items = &entry, .count = has_main};
+    if (!stages_select(&found, request, job->module, diagnostics))
+        return false;
+
+    Glsl glsl = {.job = job, .dialect = glsl_dialect(&tokens), .stage = entry.stage};
+    GlslangResult result = run_glslang(&glsl, &tokens, file->path);
+    if (!result.spirv && strstr(result.log, "Missing entry point"))
+        return stages_select(&(EntryPoints){0}, request, job->module, diagnostics);
+    if (!result.spirv) {
+        glslang_report(result.log, file->path, diagnostics);
+        return false;
+    }
+    SpirvOptions options = {request, job->target, LANGUAGE_GLSL,
+                            entry.location.line ? entry.location : (Location){0}};
+    return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module, diagnostics);
+}

@@ -1,0 +1,72 @@
+// HLSL: Clang's preprocessor, our rewriting, and then glslang once for each entry point.
+#include "frontend/preprocess.h"
+#include "frontend/shader/glslang.h"
+#include "frontend/shader/hlsl/dialect.h"
+#include "frontend/shader/hlsl/entries.h"
+#include "frontend/shader/languages.h"
+#include "support/string_list.h"
+
+enum { MAX_WIDENED_LOOPS = 64 };
+
+typedef struct {
+    const ShaderJob *job;
+    Tokens tokens;
+    HlslEntries entries;
+    HlslDialect dialect;
+} Hlsl;
+
+static GlslangResult run_glslang(const Hlsl *hlsl, const EntryPoint *entry) {
+    bool is_old = hlsl->dialect.has_direct3d9_samplers ||
+                  strings_find(hlsl->entries.of_direct3d9, entry->name) >= 0;
+    GlslangRequest request = {.dialect = is_old ? DIALECT_DIRECT3D9 : DIALECT_HLSL,
+                              .stage = entry->stage,
+                              .path = hlsl->job->reader.request->path,
+                              .text = tokens_render(&hlsl->tokens),
+                              .preamble = hlsl->dialect.preamble,
+                              .entry = entry->name};
+    return glslang_compile(hlsl->job->scratch, &request);
+}
+
+static bool report_errors(const Hlsl *hlsl, const char *log, Diagnostic first) {
+    const SourceReader *reader = &hlsl->job->reader;
+    const char *construct = hlsl_missing_construct(&hlsl->tokens, first);
+    if (construct)
+        return diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, first.location,
+                        "glslang, which reads the HLSL, lacks %s; try the .spv from 'dxc -spirv'",
+                        construct);
+    glslang_report(log, reader->request->path, reader->diagnostics);
+    return false;
+}
+
+static bool translate_entry(Hlsl *hlsl, const EntryPoint *entry) {
+    const ShaderJob *job = hlsl->job;
+    SourceRequest request = *job->reader.request;
+    GlslangResult result = run_glslang(hlsl, entry);
+    for (int widened = 0; !result.spirv; widened++) {
+        Diagnostic error = glslang_first_error(job->scratch, result.log, request.path);
+        if (widened == MAX_WIDENED_LOOPS || !hlsl_widen_loop_variable(&hlsl->tokens, error))
+            return report_errors(hlsl, result.log, error);
+        hlsl->tokens = tokens_scan(job->scratch, request.path, tokens_render(&hlsl->tokens));
+        result = run_glslang(hlsl, entry);
+    }
+    SpirvOptions options = {&request, job->target, LANGUAGE_HLSL, entry->location};
+    options.entry.file = arena_strdup(job->module->arena, entry->location.file);
+    return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module,
+                           job->reader.diagnostics);
+}
+
+bool hlsl_translate(const ShaderJob *job, const SourceFile *file) {
+    const char *text = preprocess(&job->reader, file, (StringList){0});
+    if (!text)
+        return false;
+    Hlsl hlsl = {.job = job, .tokens = tokens_scan(job->scratch, file->path, text)};
+    hlsl.entries = hlsl_find_entries(&hlsl.tokens, file->path);
+    EntryPoints *points = &hlsl.entries.points;
+    if (!stages_select(points, job->reader.request, job->module, job->reader.diagnostics))
+        return false;
+    hlsl.dialect = hlsl_rewrite(&hlsl.tokens);
+    for (int i = 0; i < points->count; i++)
+        if (points->items[i].is_selected && !translate_entry(&hlsl, &points->items[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,12 @@
+// The front end for HLSL, GLSL and SPIR-V. glslang turns source into SPIR-V, and spirv/ turns that
+// into LLVM, so that nothing but SPIR-V crosses from glslang.
+#pragma once
+
+#include "frontend/frontend.h"
+
+// As frontend_compile, for a request whose language is one of the three.
+bool shader_compile(Arena *arena, const SourceRequest *request, const Target *target,
+                    Module *module, Diagnostics *diagnostics);
+
+// "12.0.0"
+const char *shader_glslang_version(void);

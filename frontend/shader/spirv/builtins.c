@@ -1,0 +1,151 @@
+// The built-in inputs: thread ids, the pixel's position, lane masks.
+#include "frontend/shader/spirv/emit.h"
+
+// Direct3D and Vulkan promise 65535 groups each way; along x the hardware takes more.
+enum { MAX_GROUPS_ALONG_X = 1 << 24, MAX_GROUPS_ACROSS = 1 << 16 };
+
+static LLVMValueRef below(Translator *t, LLVMValueRef call, int limit) {
+    LLVMMetadataRef bounds[] = {LLVMValueAsMetadata(integer(t, 0)),
+                                LLVMValueAsMetadata(integer(t, limit))};
+    LLVMSetMetadata(call, LLVMGetMDKindIDInContext(t->context, "range", sizeof "range" - 1),
+                    LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, bounds, 2)));
+    return call;
+}
+
+static LLVMValueRef local_id(Translator *t, int dimension) {
+    int size = t->kernel->required_local[dimension];
+    return size <= 1 ? integer(t, 0) : below(t, NEUTRAL(t, LOCAL_ID, integer(t, dimension)), size);
+}
+
+static LLVMValueRef group_id(Translator *t, int dimension) {
+    return below(t, NEUTRAL(t, GROUP_ID, integer(t, dimension)),
+                 dimension == 0 ? MAX_GROUPS_ALONG_X : MAX_GROUPS_ACROSS);
+}
+
+static LLVMValueRef scaled_sum(Translator *t, LLVMValueRef major, int size, LLVMValueRef minor) {
+    return LLVMBuildNUWAdd(t->builder, LLVMBuildNUWMul(t->builder, major, integer(t, size), ""),
+                           minor, "");
+}
+
+static LLVMValueRef local_index(Translator *t) {
+    const int *size = t->kernel->required_local;
+    LLVMValueRef layer = local_id(t, 2);
+    LLVMValueRef row = scaled_sum(t, layer, size[1], local_id(t, 1));
+    return scaled_sum(t, row, size[0], local_id(t, 0));
+}
+
+static LLVMValueRef along_dimension(Translator *t, SpvBuiltIn builtin, int dimension) {
+    int size = t->kernel->required_local[dimension];
+    switch (builtin) {
+    case SpvBuiltInLocalInvocationId:
+        return local_id(t, dimension);
+    case SpvBuiltInWorkgroupId:
+        return group_id(t, dimension);
+    case SpvBuiltInGlobalInvocationId: {
+        LLVMValueRef group = group_id(t, dimension);
+        return scaled_sum(t, group, size, local_id(t, dimension));
+    }
+    case SpvBuiltInNumWorkgroups:
+        return NEUTRAL(t, GROUP_COUNT, integer(t, dimension));
+    case SpvBuiltInWorkgroupSize:
+        return integer(t, size);
+    default:
+        return NULL;
+    }
+}
+
+static LLVMValueRef system_value(Translator *t, NeutralSystem value) {
+    return NEUTRAL(t, SYSTEM, integer(t, value));
+}
+
+static LLVMValueRef wave_lane(Translator *t) {
+    return below(t, neutral_call(t->builder, NEUTRAL_WAVE_LANE, NULL),
+                 t->options->target->wave_size);
+}
+
+static LLVMValueRef scalar_value(Translator *t, SpvBuiltIn builtin) {
+    const int *size = t->kernel->required_local;
+    int wave_size = t->options->target->wave_size;
+    switch (builtin) {
+    case SpvBuiltInLocalInvocationIndex:
+        return local_index(t);
+    case SpvBuiltInFrontFacing:
+        return system_value(t, SYSTEM_FRONT_FACING);
+    case SpvBuiltInSampleId:
+        return system_value(t, SYSTEM_SAMPLE_INDEX);
+    case SpvBuiltInPrimitiveId:
+        return system_value(t, SYSTEM_PRIMITIVE_ID);
+    case SpvBuiltInVertexId:
+    case SpvBuiltInVertexIndex:
+        return system_value(t, SYSTEM_VERTEX_ID);
+    case SpvBuiltInInstanceId:
+    case SpvBuiltInInstanceIndex:
+        return system_value(t, SYSTEM_INSTANCE_ID);
+    case SpvBuiltInSubgroupSize:
+        return integer(t, wave_size);
+    case SpvBuiltInSubgroupLocalInvocationId:
+        return wave_lane(t);
+    case SpvBuiltInNumSubgroups:
+        return integer(t, (size[0] * size[1] * size[2] + wave_size - 1) / wave_size);
+    case SpvBuiltInSubgroupId:
+        return binary(t, LLVMUDiv, local_index(t), integer(t, wave_size));
+    default:
+        return NULL;
+    }
+}
+
+static LLVMValueRef lane_mask(Translator *t, SpvBuiltIn builtin) {
+    LLVMValueRef lane = resize(t, wave_lane(t), t->i64, false), one = number(lane, 1);
+    LLVMValueRef own = binary(t, LLVMShl, one, lane), lower = subtract(t, own, one);
+    LLVMValueRef all = LLVMConstInt(t->i64, UINT64_MAX >> (64 - t->options->target->wave_size), 0);
+    switch (builtin) {
+    case SpvBuiltInSubgroupEqMask:
+        return own;
+    case SpvBuiltInSubgroupLtMask:
+        return lower;
+    case SpvBuiltInSubgroupLeMask:
+        return binary(t, LLVMOr, lower, own);
+    case SpvBuiltInSubgroupGeMask:
+        return binary(t, LLVMXor, lower, all);
+    default:
+        return binary(t, LLVMXor, binary(t, LLVMOr, lower, own), all);
+    }
+}
+
+bool spirv_system_value(Translator *t, SpvBuiltIn builtin, LLVMValueRef words[4]) {
+    for (int i = 0; i < 4; i++)
+        words[i] = integer(t, 0);
+    if (builtin == SpvBuiltInFragCoord || builtin == SpvBuiltInSamplePosition) {
+        for (int i = 0; i < 4; i++) {
+            words[i] = bitcast(t, system_value(t, SYSTEM_POSITION_X + i), t->f32);
+            if (builtin == SpvBuiltInSamplePosition)
+                words[i] = NEUTRAL(t, FRACT, words[i]);
+        }
+    } else if (builtin >= SpvBuiltInSubgroupEqMask && builtin <= SpvBuiltInSubgroupLtMask) {
+        LLVMValueRef mask = lane_mask(t, builtin);
+        words[0] = resize(t, mask, t->i32, false);
+        words[1] = resize(t, binary(t, LLVMLShr, mask, number(mask, 32)), t->i32, false);
+    } else if ((words[0] = along_dimension(t, builtin, 0))) {
+        words[1] = along_dimension(t, builtin, 1);
+        words[2] = along_dimension(t, builtin, 2);
+    } else {
+        words[0] = scalar_value(t, builtin);
+    }
+    return words[0] != NULL;
+}
+
+const char *spirv_builtin_uniform(const Translator *t, const Variable *variable) {
+    static const struct {
+        SpvBuiltIn builtin;
+        const char *name;
+    } uniforms[] = {{SpvBuiltInBaseVertex, "base_vertex"},
+                    {SpvBuiltInBaseInstance, "base_instance"},
+                    {SpvBuiltInDrawIndex, "draw_index"},
+                    {SpvBuiltInViewIndex, "view_index"},
+                    {SpvBuiltInDeviceIndex, "device_index"}};
+    int builtin = spirv_decoration(t->spirv, variable->id, NO_MEMBER, SpvDecorationBuiltIn);
+    for (int i = 0; i < COUNT_OF(uniforms); i++)
+        if ((int)uniforms[i].builtin == builtin && variable->type->kind == TYPE_INTEGER)
+            return uniforms[i].name;
+    return NULL;
+}
