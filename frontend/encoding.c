@@ -1,8 +1,6 @@
 #include "frontend/encoding.h"
 
-#include "support/array.h"
-
-#include <string.h>
+#include "support/utf8.h"
 
 enum { REPLACEMENT_CHARACTER = 0xfffd, BYTE_ORDER_MARK = 0xfeff, DOS_END_OF_FILE = 0x1a };
 
@@ -47,27 +45,19 @@ static Decoder choose_decoder(const unsigned char *bytes, size_t length) {
     return (Decoder){bytes, bytes + length, 1, false};
 }
 
-static unsigned finish_utf8(Decoder *decoder, unsigned lead) {
-    static const unsigned least[] = {0, 0x80, 0x800, 0x10000};
-    int following = lead >= 0xf8 ? 0 : (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-    if (following == 0 || decoder->end - decoder->next < following)
-        return lead;
-    unsigned code_point = lead & (0x3fU >> following);
-    for (int i = 0; i < following; i++) {
-        if ((decoder->next[i] & 0xc0) != 0x80)
-            return lead;
-        code_point = code_point << 6 | (decoder->next[i] & 0x3f);
-    }
-    if (code_point < least[following])
-        return lead;
-    decoder->next += following;
+static unsigned next_utf8_or_latin1(Decoder *decoder) {
+    uint32_t code_point;
+    int length = utf8_decode((const char *)decoder->next, &code_point);
+    if (length < 2)
+        return *decoder->next++;
+    decoder->next += length;
     return code_point;
 }
 
 static unsigned next_code_point(Decoder *decoder) {
-    unsigned unit = next_unit(decoder);
     if (decoder->unit_bytes == 1)
-        return unit < 0x80 ? unit : finish_utf8(decoder, unit);
+        return next_utf8_or_latin1(decoder);
+    unsigned unit = next_unit(decoder);
     if ((unit & ~0x3ffU) != 0xd800 || !has_unit(decoder))
         return unit;
     Decoder after = *decoder;

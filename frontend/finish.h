@@ -6,6 +6,9 @@
 
 const char *module_triple(const Target *target);
 
+// Whether the chip's compiler flushes denormal floats to zero unasked.
+bool flushes_denormals(const Target *target);
+
 // Gives module->context and module->ir, with the target's triple and data layout.
 void module_create(Module *module, const Target *target);
 

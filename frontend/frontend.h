@@ -37,6 +37,15 @@ typedef struct {
     Diagnostics diagnostics;
 } ModuleKernel;
 
+// What, of a target, went into a module.
+typedef enum {
+    ASPECT_NAME = 1, // and so anything at all
+    ASPECT_DOUBLES = 2,
+    ASPECT_HALVES = 4,
+    ASPECT_IMAGES = 8,
+    ASPECT_FMA = 16,
+} Aspect;
+
 typedef struct {
     Arena *arena; // holds everything here but the LLVM objects
     LLVMContextRef context;
@@ -44,12 +53,22 @@ typedef struct {
     ARRAY(ModuleKernel) kernels;
     SourceFiles sources; // every file of the user's that was read, also when compiling failed
     bool lacks_kernel;   // compiling failed only because there is no kernel, or none of that name
+    bool knows_aspects;  // the front end has noted in `aspects` all that it asked about the target
+    unsigned aspects;
 } Module;
 
 // Fills `module`, from `arena`. Returns false, with the reason in `diagnostics`, if the file as a
 // whole can't be compiled for the target. May abort on bad input, so call it in a worker.
 bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *target,
                       Module *module, Diagnostics *diagnostics);
+
+// Whether a module that was compiled for `from` is just what compiling for `to` would give. It
+// never is if `to` has doubles or halves and `from` hasn't, so compile for the richest target
+// first.
+bool module_serves(const Module *module, const Target *from, const Target *to);
+
+// Does the set-up that all compiles share, so that workers that are forked later needn't.
+void frontend_warm_up(void);
 
 // Releases the LLVM objects.
 void module_dispose(Module *module);

@@ -25,6 +25,28 @@ void module_create(Module *module, const Target *target) {
                             "-ni:7:8:9");
 }
 
+bool flushes_denormals(const Target *target) {
+    return target->generation < GENERATION_GCN5;
+}
+
+static unsigned differing_aspects(const Target *a, const Target *b) {
+    return (target_equal(a, b) ? 0 : ASPECT_NAME) |
+           (a->has_doubles == b->has_doubles ? 0 : ASPECT_DOUBLES) |
+           (a->has_halves == b->has_halves ? 0 : ASPECT_HALVES) |
+           (a->has_images == b->has_images ? 0 : ASPECT_IMAGES) |
+           (a->has_fma == b->has_fma ? 0 : ASPECT_FMA);
+}
+
+bool module_serves(const Module *module, const Target *from, const Target *to) {
+    // More types mean more overloads, among which a call may become ambiguous.
+    bool gains_types = to->has_doubles > from->has_doubles || to->has_halves > from->has_halves;
+    return module->knows_aspects && !gains_types &&
+           !(module->aspects & differing_aspects(from, to)) &&
+           arch_is_vliw(from->arch) == arch_is_vliw(to->arch) &&
+           from->max_group_size == to->max_group_size &&
+           flushes_denormals(from) == flushes_denormals(to);
+}
+
 void module_dispose(Module *module) {
     if (module->ir)
         LLVMDisposeModule(module->ir);

@@ -2,6 +2,7 @@
 
 #include "frontend/build_options.h"
 #include "frontend/encoding.h"
+#include "support/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -147,15 +148,10 @@ const char *source_resolve_path(const SourceReader *reader, const char *path, bo
     return found;
 }
 
-static const char *folder_of(Arena *arena, const char *path) {
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash ? arena_strndup(arena, path, (size_t)(slash + 1 - path)) : ".";
-}
-
 StringList source_include_folders(const SourceReader *reader) {
     BuildOptions options = build_options_of(reader->arena, reader->request->build_options);
     ARRAY_PUSH(reader->arena, &options.include_folders,
-               folder_of(reader->arena, reader->request->path));
+               path_folder(reader->arena, reader->request->path));
     ARRAY_PUSH(reader->arena, &options.include_folders, ".");
     return options.include_folders;
 }
@@ -169,7 +165,8 @@ void source_warn_of_case(const SourceReader *reader, const char *name, const cha
 const char *source_find_include(const SourceReader *reader, const char *name, Location from) {
     StringList folders = source_include_folders(reader);
     for (int i = -1; i < folders.count; i++) {
-        const char *folder = i < 0 ? folder_of(reader->arena, from.file) : folders.items[i];
+        const char *folder =
+            i < 0 ? path_folder(reader->arena, from.file ? from.file : "") : folders.items[i];
         bool wrong_case;
         const char *path = source_resolve_path(
             reader, *name == '/' ? name : arena_printf(reader->arena, "%s/%s", folder, name),

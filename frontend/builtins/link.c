@@ -25,6 +25,7 @@ typedef struct {
     BuiltinChoice choice;
     LLVMModuleRef library; // gathers the definitions, as linking into a large module is slow
     LLVMBuilderRef builder;
+    bool fma_matters;
 } Linker;
 
 // Finding a definition
@@ -38,15 +39,16 @@ static void link_into(LLVMModuleRef module, LLVMModuleRef addition) {
     LLVMLinkModules2(module, addition);
 }
 
-static LLVMValueRef load(Linker *linker, const char *prefix, const char *plain_key) {
-    const char *key = arena_printf(linker->arena, "%s%s", prefix, plain_key);
-    LLVMValueRef loaded = LLVMGetNamedFunction(linker->library, key);
-    if (loaded)
-        return loaded;
+static const ArchiveEntry *entry_of(const char *key) {
     const uint32_t *count = (const void *)builtin_archive->bytes;
-    const ArchiveEntry *entry = bsearch(key, count + 1, *count, sizeof *entry, compare_key);
-    if (!entry)
-        return NULL;
+    return bsearch(key, count + 1, *count, sizeof(ArchiveEntry), compare_key);
+}
+
+static LLVMValueRef load(Linker *linker, const char *key) {
+    LLVMValueRef loaded = LLVMGetNamedFunction(linker->library, key);
+    const ArchiveEntry *entry = entry_of(key);
+    if (loaded || !entry)
+        return loaded;
     LLVMMemoryBufferRef bitcode = LLVMCreateMemoryBufferWithMemoryRange(
         builtin_archive->bytes + entry->bitcode_offset, entry->bitcode_bytes, key, false);
     LLVMModuleRef piece;
@@ -58,10 +60,12 @@ static LLVMValueRef load(Linker *linker, const char *prefix, const char *plain_k
 
 static LLVMValueRef find(Linker *linker, const Signature *signature) {
     const char *key = signature_key(linker->arena, signature);
-    LLVMValueRef found = linker->choice.relaxed_math ? load(linker, RELAXED_PREFIX, key) : NULL;
-    if (!found && !linker->choice.has_fma)
-        found = load(linker, UNFUSED_PREFIX, key);
-    return found ? found : load(linker, "", key);
+    const char *relaxed = arena_printf(linker->arena, RELAXED_PREFIX "%s", key);
+    if (linker->choice.relaxed_math && entry_of(relaxed))
+        return load(linker, relaxed);
+    const char *unfused = arena_printf(linker->arena, UNFUSED_PREFIX "%s", key);
+    linker->fma_matters |= entry_of(unfused) != NULL;
+    return load(linker, !linker->choice.has_fma && entry_of(unfused) ? unfused : key);
 }
 
 static Signature copy_signature(Arena *arena, const Signature *signature) {
@@ -236,7 +240,7 @@ static void define_all(Linker *linker, LLVMModuleRef module) {
     }
 }
 
-void builtins_link(LLVMModuleRef module, BuiltinChoice choice) {
+bool builtins_link(LLVMModuleRef module, BuiltinChoice choice) {
     LLVMContextRef context = LLVMGetModuleContext(module);
     Linker linker = {.arena = arena_create(),
                      .choice = choice,
@@ -248,4 +252,5 @@ void builtins_link(LLVMModuleRef module, BuiltinChoice choice) {
     link_into(module, linker.library);
     LLVMDisposeBuilder(linker.builder);
     arena_destroy(linker.arena);
+    return linker.fma_matters;
 }

@@ -80,8 +80,8 @@ static bool parse_value_type(Parser *parser, ParameterType *type) {
 static bool parse_type(Parser *parser, ParameterType *type) {
     if (!accept(parser, "P"))
         return parse_value_type(parser, type);
-    if (accept(parser, "U3AS"))
-        parse_number(parser);
+    if (accept(parser, "U3AS") && *parser->next)
+        parser->next++;
     accept(parser, "V");
     accept(parser, "K");
     if (!parse_value_type(parser, type))

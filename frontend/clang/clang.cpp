@@ -15,6 +15,7 @@ extern "C" {
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/Module.h>
@@ -30,11 +31,14 @@ const char *keep(Arena *arena, StringRef text) {
     return text.empty() ? "" : arena_strndup(arena, text.data(), text.size());
 }
 
-// What comes from the command line or from a header of ours has no place in the user's files.
+// The command line, or a header of ours.
+bool is_built_in(const ClangJob &job, StringRef file) {
+    return file.starts_with("<") && file != job.path;
+}
+
 Location locate(const ClangJob &job, const clang::SourceManager &sources, SourceLocation where) {
     clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(where));
-    if (place.isInvalid() ||
-        (place.getFilename()[0] == '<' && strcmp(place.getFilename(), job.path)))
+    if (place.isInvalid() || is_built_in(job, place.getFilename()))
         return {job.path, 0, 0};
     return {keep(job.reader->arena, place.getFilename()), static_cast<int>(place.getLine()),
             static_cast<int>(place.getColumn())};
@@ -48,9 +52,12 @@ std::optional<ObjectionKind> objection_of(unsigned id) {
         return OBJECTION_ACCESS_QUALIFIER;
     case diag::err_opencl_global_invalid_addr_space:
         return OBJECTION_UNPLACED_CONSTANT;
-    case diag::err_ovl_ambiguous_call:
     case diag::err_opencl_scalar_type_rank_greater_than_vector_type:
-        return OBJECTION_MIXED_PRECISION;
+        return OBJECTION_WIDE_SCALAR;
+    case diag::err_bad_kernel_param_type:
+        return OBJECTION_SIZE_ARGUMENT;
+    case diag::err_ovl_ambiguous_call:
+        return OBJECTION_AMBIGUOUS_CALL;
     default:
         return std::nullopt;
     }
@@ -65,7 +72,8 @@ bool is_noise(unsigned id) {
 
 class DiagnosticCollector final : public clang::DiagnosticConsumer {
   public:
-    explicit DiagnosticCollector(ClangJob &job) : job(job) {}
+    DiagnosticCollector(ClangJob &job, const clang::CompilerInstance &compiler)
+        : job(job), compiler(compiler) {}
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                           const clang::Diagnostic &diagnostic) override {
@@ -95,16 +103,38 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
 
   private:
     ClangJob &job;
+    const clang::CompilerInstance &compiler;
+
+    // The diagnostic has the two operands' types and ranges.
+    clang::CharSourceRange find_scalar(const clang::Diagnostic &diagnostic, Objection &objection) {
+        for (unsigned i = 0; i < 2 && diagnostic.getNumRanges() == 2; i++) {
+            auto other = QualType::getFromOpaquePtr(
+                llvm::bit_cast<void *>(static_cast<uintptr_t>(diagnostic.getRawArg(1 - i))));
+            if (const auto *vector = other->getAs<clang::VectorType>()) {
+                objection.element_type =
+                    keep(job.reader->arena, vector->getElementType().getAsString());
+                return clang::Lexer::makeFileCharRange(
+                    diagnostic.getRange(i), diagnostic.getSourceManager(), compiler.getLangOpts());
+            }
+        }
+        return {};
+    }
 
     void record_objection(const clang::Diagnostic &diagnostic, Location location) {
         std::optional<ObjectionKind> kind = objection_of(diagnostic.getID());
         if (!kind)
             return;
         const clang::SourceManager &sources = diagnostic.getSourceManager();
+        Objection objection = {*kind, location, "", 0, 0, nullptr};
         SourceLocation spelling = sources.getSpellingLoc(diagnostic.getLocation());
-        Objection objection = {*kind, location,
-                               keep(job.reader->arena, sources.getFilename(spelling)),
-                               sources.getFileOffset(spelling)};
+        clang::CharSourceRange range = kind == OBJECTION_WIDE_SCALAR
+                                           ? find_scalar(diagnostic, objection)
+                                           : clang::CharSourceRange::getCharRange(spelling);
+        if (range.isValid()) {
+            objection.path = keep(job.reader->arena, sources.getFilename(range.getBegin()));
+            objection.start = sources.getFileOffset(range.getBegin());
+            objection.end = sources.getFileOffset(range.getEnd());
+        }
         ARRAY_PUSH(job.reader->arena, &job.objections, objection);
     }
 };
@@ -128,8 +158,17 @@ class Watcher final : public clang::PPCallbacks {
                                 locate(job, preprocessor.getSourceManager(), range.getBegin()));
     }
 
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+                          clang::SrcMgr::CharacteristicKind, clang::FileID,
+                          SourceLocation) override {
+        clang::OptionalFileEntryRef entry =
+            preprocessor.getSourceManager().getFileEntryRefForID(file);
+        in_user_code = entry && !is_built_in(job, entry->getName());
+    }
+
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
                       const clang::MacroArgs *) override {
+        classify(name);
         if (passes_limit(name))
             name.getIdentifierInfo()->setHasMacroDefinition(false);
     }
@@ -139,6 +178,28 @@ class Watcher final : public clang::PPCallbacks {
     const ReaderFileSystem &files;
     clang::Preprocessor &preprocessor;
     int expanded_tokens = 0; // since the last that came straight from a file
+
+    bool in_user_code = false;
+    llvm::SmallPtrSet<const clang::IdentifierInfo *, 32> classified;
+
+    static bool is_double_literal(StringRef number) {
+        bool is_hexadecimal = number.starts_with_insensitive("0x");
+        return number.find_first_of(is_hexadecimal ? "pP" : ".eE") != StringRef::npos &&
+               !number.ends_with_insensitive("f");
+    }
+
+    void classify(const clang::Token &token) {
+        if (!job.classify_word || !in_user_code || token.isAnnotation() ||
+            token.is(clang::tok::raw_identifier))
+            return;
+        llvm::SmallString<32> buffer;
+        if (token.is(clang::tok::numeric_constant) &&
+            is_double_literal(preprocessor.getSpelling(token, buffer)))
+            job.word_bits |= job.classify_word("double");
+        const clang::IdentifierInfo *word = token.getIdentifierInfo();
+        if (word && classified.insert(word).second)
+            job.word_bits |= job.classify_word(word->getNameStart());
+    }
 
     bool passes_limit(const clang::Token &token) {
         if (expanded_tokens > MAX_EXPANSION_TOKENS)
@@ -159,6 +220,7 @@ class Watcher final : public clang::PPCallbacks {
 
     // Clang can't be told to stop, but it winds down if every token is the end of the file.
     void watch(const clang::Token &token) {
+        classify(token);
         if (passes_limit(token) && token.isNot(clang::tok::eod)) {
             auto &ending = const_cast<clang::Token &>(token);
             ending.startToken();
@@ -309,6 +371,53 @@ class PrintAction final : public clang::PreprocessorFrontendAction {
     }
 };
 
+class ScanAction final : public clang::PreprocessorFrontendAction {
+  public:
+    ScanAction(const ClangJob &job, llvm::function_ref<void(const ClangToken &)> take)
+        : job(job), take(take) {}
+
+  private:
+    const ClangJob &job;
+    llvm::function_ref<void(const ClangToken &)> take;
+
+    void find_source(const clang::Token &token, ClangToken &found) const {
+        const clang::SourceManager &sources = getCompilerInstance().getSourceManager();
+        SourceLocation start = sources.getSpellingLoc(token.getLocation());
+        unsigned length = token.getLength();
+        found.is_stringified = sources.isWrittenInScratchSpace(start);
+        if (found.is_stringified) {
+            clang::CharSourceRange use = sources.getExpansionRange(token.getLocation());
+            start = use.getBegin();
+            length = sources.isWrittenInSameFile(start, use.getEnd())
+                         ? sources.getFileOffset(use.getEnd()) - sources.getFileOffset(start)
+                         : 0;
+        }
+        found.location = locate(job, sources, start);
+        found.source = sources.getCharacterData(start);
+        found.source_end = found.source + length;
+    }
+
+    void ExecuteAction() override {
+        clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+        preprocessor.getDiagnostics().setSuppressAllDiagnostics(true);
+        preprocessor.SetSuppressIncludeNotFoundError(true);
+        preprocessor.IgnorePragmas();
+        preprocessor.EnterMainSourceFile();
+        clang::Token token;
+        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
+            if (token.isAnnotation())
+                continue;
+            std::string spelling = preprocessor.getSpelling(token);
+            ClangToken found = {};
+            found.spelling = spelling.c_str();
+            found.is_string = clang::tok::isStringLiteral(token.getKind());
+            if (found.is_string)
+                find_source(token, found);
+            take(found);
+        }
+    }
+};
+
 void apply_request(const ClangJob &job, clang::CompilerInstance &compiler) {
     BuildOptions options = build_options_of(job.reader->arena, job.reader->request->build_options);
     clang::PreprocessorOptions &preprocessing = compiler.getPreprocessorOpts();
@@ -322,8 +431,8 @@ void apply_request(const ClangJob &job, clang::CompilerInstance &compiler) {
 }
 
 bool run(ClangJob &job, clang::FrontendAction &action) {
-    DiagnosticCollector collector(job);
     clang::CompilerInstance compiler;
+    DiagnosticCollector collector(job, compiler);
     compiler.createDiagnostics(&collector, false);
     std::vector<const char *> arguments = {"-nostdsysteminc", "-nobuiltininc", "-ferror-limit",
                                            "50"};
@@ -353,6 +462,12 @@ bool run(ClangJob &job, clang::FrontendAction &action) {
 
 bool clang_compile(ClangJob *job, Module *module) {
     CompileAction action(*job, *module);
+    return run(*job, action);
+}
+
+bool clang_scan(ClangJob *job, void (*take)(void *state, const ClangToken *token), void *state) {
+    auto hand_over = [=](const ClangToken &token) { take(state, &token); };
+    ScanAction action(*job, hand_over);
     return run(*job, action);
 }
 

@@ -9,14 +9,17 @@ enum { MAX_EXPANSION_TOKENS = 1000000 }; // from one use of a macro
 typedef enum {
     OBJECTION_ACCESS_QUALIFIER,  // __read_only or __write_only on what is no image
     OBJECTION_UNPLACED_CONSTANT, // a variable outside functions that is not __constant
-    OBJECTION_MIXED_PRECISION,   // an ambiguous call, or a double beside a vector of floats
+    OBJECTION_WIDE_SCALAR,   // a scalar beside a vector of a lesser type, as in a float4 times 0.5
+    OBJECTION_SIZE_ARGUMENT, // a size_t as a kernel's argument
+    OBJECTION_AMBIGUOUS_CALL,
 } ObjectionKind;
 
 typedef struct {
     ObjectionKind kind;
     Location location;
-    const char *path; // with `offset`, where the token is spelt
-    size_t offset;
+    const char *path; // where it is spelt, from `start` to `end`; empty if that is no one place
+    size_t start, end;
+    const char *element_type; // of the vector beside a wide scalar
 } Objection;
 
 typedef struct {
@@ -25,7 +28,24 @@ typedef struct {
     StringList arguments;  // for `clang -cc1`; the request's -D, -U, -I and -include follow them
     SourceFiles stand_ins; // what Clang sees in place of these files, which need not exist
     ARRAY(Objection) objections;
+    // If not NULL, is asked about each identifier of the user's; `word_bits` gathers the answers. A
+    // floating literal without a suffix counts as the word "double".
+    unsigned (*classify_word)(const char *word);
+    unsigned word_bits;
 } ClangJob;
+
+typedef struct {
+    const char *spelling; // lasts only as long as the call that is handed it
+    bool is_string;
+    // For a string: where it is written, or else the use of the macro that made it.
+    bool is_stringified;
+    Location location;
+    const char *source, *source_end;
+} ClangToken;
+
+// Preprocesses C or C++ as well as can be done without its system headers, and complains of nothing
+// but limits.
+bool clang_scan(ClangJob *job, void (*take)(void *state, const ClangToken *token), void *state);
 
 // Compiles OpenCL C, unoptimised, in place of module->ir, and lists the kernels.
 bool clang_compile(ClangJob *job, Module *module);

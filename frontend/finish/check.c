@@ -39,19 +39,28 @@ static bool is_inline_assembly(LLVMValueRef instruction) {
     return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
-static const char *missing_feature(LLVMValueRef instruction, const Target *target) {
+// Something that only some targets have.
+typedef struct {
+    Aspect aspect;
+    bool is_present;
+    const char *name;
+} Feature;
+
+static Feature feature_of(LLVMValueRef instruction, const Target *target) {
     const char *callee = ir_callee_name(instruction);
-    if (!target->has_doubles && involves(instruction, LLVMDoubleTypeKind))
-        return "no doubles (cl_khr_fp64)";
-    if (!target->has_halves && involves(instruction, LLVMHalfTypeKind))
-        return "no half-precision arithmetic (cl_khr_fp16)";
-    if (!target->has_images && callee && starts_with(callee, "ka.image_"))
-        return "no images";
-    if (arch_is_vliw(target->arch) && is_inline_assembly(instruction))
-        return "no inline assembly";
-    if (target->generation <= GENERATION_GCN1 && accesses_generic_memory(instruction))
-        return "no generic addresses, and it can't be told which memory this pointer is in";
-    return NULL;
+    if (is_inline_assembly(instruction))
+        return (Feature){ASPECT_NAME, !arch_is_vliw(target->arch), "inline assembly"};
+    if (accesses_generic_memory(instruction))
+        return (Feature){ASPECT_NAME, target->generation > GENERATION_GCN1,
+                         "generic addresses, and which memory this pointer is in can't be told"};
+    if (involves(instruction, LLVMDoubleTypeKind))
+        return (Feature){ASPECT_DOUBLES, target->has_doubles, "doubles (cl_khr_fp64)"};
+    if (involves(instruction, LLVMHalfTypeKind))
+        return (Feature){ASPECT_HALVES, target->has_halves,
+                         "half-precision arithmetic (cl_khr_fp16)"};
+    if (callee && starts_with(callee, "ka.image_"))
+        return (Feature){ASPECT_IMAGES, target->has_images, "images"};
+    return (Feature){.is_present = true};
 }
 
 static bool has_variable_for_constant(LLVMValueRef call, Neutral operation) {
@@ -68,6 +77,11 @@ static const char *source_name(Arena *arena, const char *symbol) {
     return signature.name ? signature.name : symbol;
 }
 
+static bool needs_runtime(const char *symbol) {
+    return starts_with(symbol, "_") && (strstr(symbol, "_pipe") || strstr(symbol, "queue") ||
+                                        strstr(symbol, "ndrange") || strstr(symbol, "reserve_id"));
+}
+
 static void check_call(const Module *module, ModuleKernel *kernel, LLVMValueRef call) {
     const char *callee = ir_callee_name(call);
     Neutral operation = neutral_of(call);
@@ -79,6 +93,10 @@ static void check_call(const Module *module, ModuleKernel *kernel, LLVMValueRef 
         if (!is_inline_assembly(call))
             module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
                                  "the function to call is chosen while the kernel runs");
+    } else if (needs_runtime(callee)) {
+        module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
+                             "'%s' needs a pipe or a device queue, which can't be analysed",
+                             source_name(module->arena, callee));
     } else if (!LLVMGetIntrinsicID(LLVMGetCalledValue(call))) {
         module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
                              "call to '%s', which nothing defines",
@@ -98,18 +116,19 @@ static void check_variables(const Module *module, ModuleKernel *kernel, LLVMValu
     }
 }
 
-static void check_instruction(const Module *module, ModuleKernel *kernel, const Target *target,
+static void check_instruction(Module *module, ModuleKernel *kernel, const Target *target,
                               LLVMValueRef instruction) {
-    const char *missing = missing_feature(instruction, target);
-    if (missing)
+    Feature feature = feature_of(instruction, target);
+    module->aspects |= feature.aspect;
+    if (!feature.is_present)
         module_reject_kernel(kernel, DIAGNOSTIC_UNSUPPORTED, module_location(module, instruction),
-                             "this chip has %s", missing);
+                             "this chip has no %s", feature.name);
     else if (LLVMIsACallInst(instruction))
         check_call(module, kernel, instruction);
     check_variables(module, kernel, instruction, instruction);
 }
 
-void check_kernel(const Module *module, ModuleKernel *kernel, const Target *target) {
+void check_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
     FOR_EACH_BLOCK (block, kernel->function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             check_instruction(module, kernel, target, instruction);

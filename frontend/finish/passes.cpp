@@ -217,9 +217,7 @@ struct PlanUnrolling : llvm::PassInfoMixin<PlanUnrolling> {
 
 // One chip stands for each family, so that the module is the same for all of its members.
 std::unique_ptr<llvm::TargetMachine> create_machine(const Target *target) {
-    LLVMInitializeAMDGPUTargetInfo();
-    LLVMInitializeAMDGPUTarget();
-    LLVMInitializeAMDGPUTargetMC();
+    frontend_warm_up();
     std::string error;
     const char *triple = module_triple(target);
     return std::unique_ptr<llvm::TargetMachine>(
@@ -235,6 +233,12 @@ void forbid_reassociation(Function &function) {
 }
 
 } // namespace
+
+void frontend_warm_up(void) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+}
 
 void inline_calls(Module *module) {
     Inliner inliner(*module);

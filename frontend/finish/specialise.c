@@ -137,6 +137,8 @@ static void settle_call(Specialiser *specialiser, LLVMValueRef call, const char 
         ir_replace(call, LLVMBuildIntToPtr(builder, LLVMBuildNot(builder, first, ""), type, ""));
     else if (strcmp(name, GROUP_SCRATCH) == 0)
         ir_replace(call, group_scratch(specialiser, ir_constant_operand(call, 0)));
+    else if (strcmp(name, WAVE_SIZE) == 0)
+        ir_replace(call, LLVMConstInt(type, specialiser->target->wave_size, false));
     else if (strcmp(name, IS_LOCAL) == 0)
         ir_replace(call,
                    LLVMConstInt(type, ir_address_space(origin_of(first)) == ADDRESS_LOCAL, 0));
@@ -161,7 +163,7 @@ static void number_resources(const Specialiser *specialiser) {
     }
 }
 
-void specialise_kernel(const Module *module, ModuleKernel *kernel, const Target *target) {
+void specialise_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
     Specialiser specialiser = {.module = module,
                                .kernel = kernel,
                                .target = target,

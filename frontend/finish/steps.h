@@ -7,7 +7,7 @@
 // after the unrolling that the source asks for.
 enum { MAX_INLINED_SIZE = 2000000, MAX_UNROLLED_SIZE = 250000 };
 
-typedef void KernelStep(const Module *module, ModuleKernel *kernel, const Target *target);
+typedef void KernelStep(Module *module, ModuleKernel *kernel, const Target *target);
 
 void inline_calls(Module *module);
 

@@ -99,7 +99,7 @@ static void find_read_only_buffers(ModuleKernel *kernel) {
                 !writes_may_alias || has_attribute(kernel->function, i, "noalias");
 }
 
-void tidy_kernel(const Module *module, ModuleKernel *kernel, const Target *target) {
+void tidy_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(module->context);
     FOR_EACH_BLOCK (block, kernel->function) {
         FOR_EACH_INSTRUCTION (instruction, block) {

@@ -7,6 +7,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 extern const EmbeddedFile opencl_headers[];
@@ -22,6 +23,56 @@ static const char *const fixed_arguments[] = {
     "-Wno-error=implicit-int", "-Wno-error=int-conversion",
     "-Wno-error=incompatible-pointer-types"};
 
+// The first pattern that matches an identifier says what it is a sign of.
+static const struct {
+    const char *pattern;
+    unsigned bits;
+} words[] = {
+    {"__attribute__", 0},
+    {"__OPENCL_*", 0},
+    {"__VA_ARGS__", 0},
+    {"__SIZE_TYPE__", 0},
+    {"__IMAGE_SUPPORT__", ASPECT_IMAGES},
+    {"__*__", ASPECT_NAME},
+    {"__AMDGCN_*", ASPECT_NAME},
+    {"__builtin_amdgcn_*", ASPECT_NAME},
+    {"__builtin_r600_*", ASPECT_NAME},
+    {"__has_builtin", ASPECT_NAME},
+    {"FP_FAST_*", ASPECT_NAME},
+    {"asm", ASPECT_NAME},
+    {"__asm", ASPECT_NAME},
+    {"*sub_group*", ASPECT_NAME | SIGN_OF_VERSION_2},
+    {"*double*", ASPECT_DOUBLES},
+    {"*_fp64", ASPECT_DOUBLES},
+    {"DBL_*", ASPECT_DOUBLES},
+    {"M_*_F", 0},
+    {"M_*", ASPECT_DOUBLES},
+    {"HUGE_VAL", ASPECT_DOUBLES},
+    {"nan", ASPECT_DOUBLES | ASPECT_HALVES},
+    {"*half*", ASPECT_HALVES},
+    {"*_fp16", ASPECT_HALVES},
+    {"*_imageh", ASPECT_HALVES},
+    {"work_group_*", SIGN_OF_VERSION_2},
+    {"atomic_*int", SIGN_OF_VERSION_2},
+    {"atomic_*_explicit", SIGN_OF_VERSION_2},
+    {"atomic_fetch_*", SIGN_OF_VERSION_2},
+    {"get_*_linear_id", SIGN_OF_VERSION_2},
+    {"*read_write", SIGN_OF_VERSION_2},
+    {"to_global", SIGN_OF_VERSION_2},
+    {"*_pipe", SIGN_OF_VERSION_2},
+    {"ctz", SIGN_OF_VERSION_2},
+    {"class", SIGN_OF_CXX},
+    {"template", SIGN_OF_CXX},
+    {"namespace", SIGN_OF_CXX},
+};
+
+static unsigned classify_word(const char *word) {
+    for (int i = 0; i < COUNT_OF(words); i++)
+        if (fnmatch(words[i].pattern, word, 0) == 0)
+            return words[i].bits;
+    return 0;
+}
+
 static void add(ClangJob *job, const char *format, ...) PRINTF_LIKE(2, 3);
 static void add(ClangJob *job, const char *format, ...) {
     va_list values;
@@ -33,13 +84,14 @@ static void add(ClangJob *job, const char *format, ...) {
 
 static void add_extensions(ClangJob *job, const Target *target, Dialect dialect) {
     add(job, "-cl-ext=+cl_amd_media_ops,+cl_amd_media_ops2,+cl_khr_3d_image_writes,"
-             "-cl_khr_mipmap_image,-cl_khr_mipmap_image_writes,-cl_khr_subgroups,"
+             "-cl_khr_mipmap_image,-cl_khr_mipmap_image_writes,+cl_khr_depth_images,"
              "+__opencl_c_images,+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,"
              "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables,"
              "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst");
     char doubles = dialect.has_doubles ? '+' : '-';
     add(job, "-cl-ext=%ccl_khr_fp64,%c__opencl_c_fp64", doubles, doubles);
     add(job, "-cl-ext=%ccl_khr_fp16", dialect.has_halves ? '+' : '-');
+    add(job, "-cl-ext=%ccl_khr_subgroups", arch_is_vliw(target->arch) ? '-' : '+');
     if (dialect.has_doubles)
         add(job, "-Dcl_amd_fp64=1");
     if (dialect.float_literals)
@@ -59,15 +111,15 @@ static void add_chip(ClangJob *job, const Target *target, const BuildOptions *op
     add(job, "-D__%c%s__=1", toupper((unsigned char)*target->name), target->name + 1);
     add(job, "-D__OPENCL_VERSION__=%d", max_int(options->version, DEFAULT_VERSION));
     add(job, target->has_fast_fma ? "-DFP_FAST_FMAF=1" : "-UFP_FAST_FMAF");
-    if (options->flush_denormals || target->generation < GENERATION_GCN5)
+    if (options->flush_denormals || flushes_denormals(target))
         add(job, "-fdenormal-fp-math-f32=preserve-sign");
 }
 
 // Declaring AMD's operations takes a tenth of the time that a small kernel takes to parse.
 static bool may_use_amd_operations(const ClangJob *job, const BuildOptions *options) {
-    SourceFile main;
-    return !source_read(job->reader, job->path, &main) || strstr(main.text, "amd_") ||
-           strstr(main.text, "include") || options->macros.count || options->forced_includes.count;
+    const char *main = job->stand_ins.items[0].text;
+    return strstr(main, "amd_") || strstr(main, "include") || options->macros.count ||
+           options->forced_includes.count;
 }
 
 void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
@@ -75,8 +127,11 @@ void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
     BuildOptions options = build_options_of(arena, job->reader->request->build_options);
     for (int i = 0; i < COUNT_OF(fixed_arguments); i++)
         ARRAY_PUSH(arena, &job->arguments, fixed_arguments[i]);
-    if (ends_with(job->path, ".clcpp"))
-        add(job, "-cl-std=CLC++");
+    job->classify_word = classify_word;
+    if (dialect.standard || ends_with(job->path, ".clcpp")) {
+        add(job, "-cl-std=%s", dialect.standard ? dialect.standard : "CLC++");
+        options.version = max_int(options.version, 200);
+    }
     add_chip(job, target, &options);
     add_extensions(job, target, dialect);
     for (int i = 0; i < options.clang_flags.count; i++)
@@ -88,74 +143,4 @@ void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
         add(job, "-include%s", path);
         ARRAY_PUSH(arena, &job->stand_ins, (SourceFile){path, header->bytes, header->size});
     }
-}
-
-// Repairs
-
-static SourceFile *stand_in_for(const SourceReader *reader, SourceFiles *stand_ins,
-                                const char *path) {
-    for (int i = 0; i < stand_ins->count; i++)
-        if (strcmp(stand_ins->items[i].path, path) == 0)
-            return &stand_ins->items[i];
-    for (int i = 0; i < reader->files->count; i++)
-        if (strcmp(reader->files->items[i].path, path) == 0) {
-            ARRAY_PUSH(reader->arena, stand_ins, reader->files->items[i]);
-            return &ARRAY_LAST(stand_ins);
-        }
-    return NULL;
-}
-
-static void splice(Arena *arena, SourceFile *file, size_t start, size_t end, const char *text) {
-    file->text = arena_printf(arena, "%.*s%s%s", (int)start, file->text, text, file->text + end);
-    file->length = strlen(file->text);
-}
-
-static bool blank_out_qualifier(Arena *arena, SourceFile *file, size_t start) {
-    size_t length = strspn(file->text + start, "_readonlywit");
-    if (length > 0)
-        splice(arena, file, start, start + length, arena_printf(arena, "%*s", (int)length, ""));
-    return length > 0;
-}
-
-// `name` is where the variable is named. Its declaration must say `const`.
-static bool make_constant(Arena *arena, SourceFile *file, size_t name) {
-    for (size_t at = name; at-- > 0 && !strchr(";{}\n", file->text[at]);)
-        if (starts_with(file->text + at, "const") && isspace((unsigned char)file->text[at + 5])) {
-            splice(arena, file, at, at + strlen("const"), "constant");
-            return true;
-        }
-    return false;
-}
-
-static const struct {
-    bool (*apply)(Arena *arena, SourceFile *file, size_t offset);
-    const char *warning;
-} repairs[] = {
-    [OBJECTION_ACCESS_QUALIFIER] = {blank_out_qualifier,
-                                    "an access qualifier belongs only on an image; like AMD's "
-                                    "compiler, this one ignores it"},
-    [OBJECTION_UNPLACED_CONSTANT] = {make_constant,
-                                     "a variable outside functions must be __constant; like AMD's "
-                                     "compiler, this one takes 'const' to mean that"},
-};
-
-bool dialect_repair(const ClangJob *failed, SourceFiles *stand_ins, Diagnostics *warnings) {
-    Location first[COUNT_OF(repairs)] = {0};
-    // From the last, so that the offsets of the others hold.
-    for (int i = failed->objections.count - 1; i >= 0; i--) {
-        const Objection *objection = &failed->objections.items[i];
-        if ((int)objection->kind >= COUNT_OF(repairs))
-            continue;
-        SourceFile *file = stand_in_for(failed->reader, stand_ins, objection->path);
-        if (file && objection->offset < file->length &&
-            repairs[objection->kind].apply(failed->reader->arena, file, objection->offset))
-            first[objection->kind] = objection->location;
-    }
-    bool repaired = false;
-    for (int kind = 0; kind < COUNT_OF(repairs); kind++)
-        if (first[kind].file) {
-            diagnose(warnings, DIAGNOSTIC_WARNING, first[kind], "%s", repairs[kind].warning);
-            repaired = true;
-        }
-    return repaired;
 }

@@ -1,5 +1,4 @@
-// The OpenCL C that a chip offers, as Clang's arguments, and the liberties that AMD's own compiler
-// allowed.
+// The OpenCL C that a chip offers, as Clang's arguments.
 #pragma once
 
 #include "frontend/clang/clang.h"
@@ -7,11 +6,12 @@
 typedef struct {
     bool has_doubles, has_halves; // the types can be named, whether or not the chip has them
     bool float_literals;          // 0.5 is a float
+    const char *standard;         // as in -cl-std=; NULL for the request's
 } Dialect;
 
-// Sets the job's arguments, and adds the headers that they name to its stand-ins.
-void dialect_configure(ClangJob *job, const Target *target, Dialect dialect);
+// A job's word_bits are the Aspects that the source asked about, and these.
+enum { SIGN_OF_VERSION_2 = 1 << 16, SIGN_OF_CXX = 1 << 17 };
 
-// Rewrites, in `stand_ins`, the declarations that a failed job objected to, with a warning for each
-// kind. False if there were none.
-bool dialect_repair(const ClangJob *failed, SourceFiles *stand_ins, Diagnostics *warnings);
+// Sets the job's arguments, and adds the headers that they name to its stand-ins, of which the
+// first is the main file.
+void dialect_configure(ClangJob *job, const Target *target, Dialect dialect);

@@ -3,3 +3,6 @@
 #define cl_amd_printf 1
 #define cl_amd_vec3 1
 #define popcnt(x) popcount(x)
+#define counter32_t                                                                                \
+    _Pragma("GCC warning \"AMD's atomic counters are counted as atomics in global memory\"")       \
+        volatile __global uint *

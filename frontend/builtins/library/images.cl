@@ -96,3 +96,15 @@ IMAGE(image1d_array_t, 2, QUERIES_1D_ARRAY)
 IMAGE(image2d_t, 2, QUERIES_2D)
 IMAGE(image2d_array_t, 4, QUERIES_2D_ARRAY)
 IMAGE(image3d_t, 4, QUERIES_3D)
+
+#define TO_DEPTH(texel) (texel).x
+#define DEPTH_IMAGE(Image, n, queries)                                                             \
+    queries(read_only Image) queries(write_only Image) queries(read_write Image)                   \
+    SAMPLE(f, float, TO_DEPTH, , read_only Image, int##n)                                          \
+    SAMPLE(f, float, TO_DEPTH, , read_only Image, float##n)                                        \
+    READ(f, float, TO_DEPTH, , read_only Image, int##n, ka_image_fetch)                            \
+    READ(f, float, TO_DEPTH, , read_write Image, int##n, ka_image_read)                            \
+    WRITE(f, float, , padded, write_only Image, int##n)                                            \
+    WRITE(f, float, , padded, read_write Image, int##n)
+DEPTH_IMAGE(image2d_depth_t, 2, QUERIES_2D)
+DEPTH_IMAGE(image2d_array_depth_t, 4, QUERIES_2D_ARRAY)

@@ -11,5 +11,6 @@
 #include "images.cl"
 #include "math.cl"
 #include "memory.cl"
+#include "sub_groups.cl"
 #include "vectors.cl"
 #include "work_items.cl"

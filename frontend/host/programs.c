@@ -1,0 +1,147 @@
+// Clang's preprocessor yields the host program's tokens. String literals that the program joins,
+// in any of the usual ways, make one text, which is kept if it looks like OpenCL.
+#include "frontend/host/programs.h"
+
+#include "frontend/host/placed_text.h"
+#include "support/text.h"
+
+#include <regex.h>
+#include <string.h>
+
+enum { MAX_GLUE_BYTES = 200, MAX_TRACKED_DEPTH = 64 };
+
+#define NAME "[A-Za-z_][A-Za-z_0-9]*"
+#define SPACE "[[:space:]]"
+
+typedef enum {
+    PATTERN_KERNEL,    // the head of one
+    PATTERN_SHARED,    // what a text of helpers has
+    PATTERN_JOIN,      // the tokens, each with a space after it, between two parts of a text
+    PATTERN_NEW_LINE,  // likewise, where they add one
+    PATTERN_INSERTION, // likewise, where they add a value that is only known at run time
+    PATTERN_COUNT,
+} Pattern;
+
+static const char *const patterns[PATTERN_COUNT] = {
+    [PATTERN_KERNEL] = "kernel" SPACE "+(__attribute__[^;{]*[)]" SPACE "*)?void" SPACE
+                       "+(__attribute__[^;{]*[)]" SPACE "*)?(" NAME ")" SPACE "*[(]",
+    [PATTERN_SHARED] = "^" SPACE "*(#" SPACE "*(define|pragma|include|if)|typedef|(__)?constant )|"
+                       "[)]" SPACE "*[{].*;.*[}]",
+    [PATTERN_JOIN] = "^([)] )?([+] |<< |; " NAME " ([+]=|<<) |(; " NAME " )?[.] append [(] )$",
+    [PATTERN_NEW_LINE] = "^<< (std :: )?endl (; " NAME " )?<< $",
+    [PATTERN_INSERTION] = "^([+]|<<) ([^;]* )?([A-Za-z_0-9][^ ]*) ([)] )*([+]|<<) $",
+};
+
+enum { KERNEL_NAME_GROUP = 3, INSERTED_WORD_GROUP = 3, GROUP_COUNT };
+
+typedef struct {
+    Arena *arena;
+    regex_t patterns[PATTERN_COUNT];
+    HostPrograms *found;
+    Text shared_source;
+    PlacedText text; // the one being gathered
+    Text glue;       // the tokens since its last literal
+    char brackets[MAX_TRACKED_DEPTH];
+    int depth;
+} Scanner;
+
+static bool matches(const Scanner *scanner, Pattern pattern, const char *text) {
+    return regexec(&scanner->patterns[pattern], text, 0, NULL, 0) == 0;
+}
+
+// Where a group of the pattern matches, or -1.
+static regmatch_t find_group(const Scanner *scanner, Pattern pattern, int group, const char *text) {
+    regmatch_t groups[GROUP_COUNT];
+    bool found = regexec(&scanner->patterns[pattern], text, GROUP_COUNT, groups, 0) == 0;
+    return found ? groups[group] : (regmatch_t){-1, -1};
+}
+
+static const char *excerpt(Arena *arena, const char *text, regmatch_t part) {
+    return arena_strndup(arena, text + part.rm_so, (size_t)(part.rm_eo - part.rm_so));
+}
+
+static void add_program(Scanner *scanner, HostProgram program) {
+    for (int i = 0; i < scanner->found->programs.count; i++)
+        if (strcmp(scanner->found->programs.items[i].source, program.source) == 0)
+            return; // a macro that is used twice
+    ARRAY_PUSH(scanner->arena, &scanner->found->programs, program);
+}
+
+static void end_text(Scanner *scanner) {
+    const PlacedText *text = &scanner->text;
+    char *plain = ARENA_ARRAY(scanner->arena, char, text->count + 1);
+    for (int i = 0; i < text->count; i++)
+        plain[i] = text->items[i].character;
+    regmatch_t name = find_group(scanner, PATTERN_KERNEL, KERNEL_NAME_GROUP, plain);
+    if (name.rm_so >= 0)
+        add_program(scanner, (HostProgram){placed_text_lay_out(scanner->arena, text),
+                                           excerpt(scanner->arena, plain, name),
+                                           text->items[name.rm_so].location});
+    else if (matches(scanner, PATTERN_SHARED, plain) && !strstr(plain, "main"))
+        text_printf(&scanner->shared_source, "%s\n", placed_text_lay_out(scanner->arena, text));
+    scanner->text.count = 0;
+}
+
+static bool is_in_braces(const Scanner *scanner) {
+    return scanner->depth > 0 && scanner->depth <= MAX_TRACKED_DEPTH &&
+           scanner->brackets[scanner->depth - 1] == '{';
+}
+
+// A value that is inserted at run time stands as its name, which -D can define.
+static void join_or_end_text(Scanner *scanner, Location location) {
+    const char *glue = text_string(&scanner->glue);
+    if (!*glue || (strcmp(glue, ", ") == 0 && is_in_braces(scanner)) ||
+        matches(scanner, PATTERN_JOIN, glue))
+        return;
+    regmatch_t word = find_group(scanner, PATTERN_INSERTION, INSERTED_WORD_GROUP, glue);
+    if (matches(scanner, PATTERN_NEW_LINE, glue))
+        placed_text_add(scanner->arena, &scanner->text, "\n", location);
+    else if (word.rm_so >= 0)
+        placed_text_add(scanner->arena, &scanner->text, excerpt(scanner->arena, glue, word),
+                        location);
+    else
+        end_text(scanner);
+}
+
+static void track_brackets(Scanner *scanner, char token) {
+    if (token == '(' || token == '{') {
+        if (scanner->depth < MAX_TRACKED_DEPTH)
+            scanner->brackets[scanner->depth] = token;
+        scanner->depth++;
+    } else if ((token == ')' || token == '}') && scanner->depth > 0) {
+        scanner->depth--;
+    }
+}
+
+static void take_token(void *state, const ClangToken *token) {
+    Scanner *scanner = state;
+    if (token->is_string) {
+        if (scanner->text.count > 0)
+            join_or_end_text(scanner, token->location);
+        placed_text_add_literal(scanner->arena, &scanner->text, token);
+        scanner->glue = (Text){.arena = scanner->arena};
+        return;
+    }
+    track_brackets(scanner, *token->spelling);
+    if (scanner->text.count > 0)
+        text_printf(&scanner->glue, "%s ", token->spelling);
+    if (scanner->text.count > 0 && scanner->glue.length > MAX_GLUE_BYTES)
+        end_text(scanner);
+}
+
+bool host_find_programs(Arena *arena, const SourceReader *reader, SourceFile host,
+                        HostPrograms *found) {
+    *found = (HostPrograms){0};
+    Scanner scanner = {.arena = arena, .found = found, .shared_source = {.arena = arena}};
+    for (int i = 0; i < PATTERN_COUNT; i++)
+        regcomp(&scanner.patterns[i], patterns[i], REG_EXTENDED);
+    ClangJob job = {.reader = reader, .path = host.path};
+    ARRAY_PUSH(arena, &job.arguments, ends_with(host.path, ".c") ? "-xc" : "-xc++");
+    ARRAY_PUSH(arena, &job.stand_ins, host);
+    bool ok = clang_scan(&job, take_token, &scanner);
+    end_text(&scanner);
+    found->shared_source = text_string(&scanner.shared_source);
+    for (int i = 0; i < PATTERN_COUNT; i++)
+        regfree(&scanner.patterns[i]);
+    return ok;
+}

@@ -1,0 +1,118 @@
+// A program is first compiled as standard OpenCL C for the chip. If that fails, and it shows signs
+// of another dialect, that is tried. The attempt with the fewest errors is the one reported.
+#include "frontend/opencl/parse.h"
+
+#include "frontend/build_options.h"
+#include "frontend/opencl/dialect.h"
+#include "frontend/opencl/repair.h"
+#include "support/diagnostic_lists.h"
+
+enum { MAX_REPAIR_ROUNDS = 16 };
+
+typedef struct {
+    Dialect dialect;
+    Diagnostics diagnostics;
+    int errors;
+    bool hit_limit;
+    Location first_error;
+    unsigned word_bits, objection_bits; // the latter by ObjectionKind
+} Attempt;
+
+typedef struct {
+    const SourceReader *reader;
+    SourceFile program;
+    const Target *target;
+    Module *module;
+    Attempt best;
+} Parser;
+
+static void sum_up(Attempt *attempt, const ClangJob *job) {
+    attempt->word_bits = job->word_bits;
+    for (int i = 0; i < job->objections.count; i++)
+        attempt->objection_bits |= 1U << job->objections.items[i].kind;
+    for (int i = 0; i < attempt->diagnostics.count; i++) {
+        const Diagnostic *diagnostic = &attempt->diagnostics.items[i];
+        attempt->hit_limit |= diagnostic->kind == DIAGNOSTIC_LIMIT;
+        if (diagnostic->kind > DIAGNOSTIC_WARNING && attempt->errors++ == 0)
+            attempt->first_error = diagnostic->location;
+    }
+}
+
+static Attempt compile_as(const Parser *parser, Dialect dialect) {
+    Arena *arena = parser->reader->arena;
+    SourceFiles stand_ins = {0};
+    ARRAY_PUSH(arena, &stand_ins, parser->program);
+    Diagnostics warnings = {.arena = arena};
+    for (int round = 0;; round++) {
+        Attempt attempt = {.dialect = dialect, .diagnostics = {.arena = arena}};
+        diagnostics_append(&attempt.diagnostics, &warnings);
+        SourceReader reader = *parser->reader;
+        reader.diagnostics = &attempt.diagnostics;
+        ClangJob job = {.reader = &reader, .path = parser->program.path, .stand_ins = stand_ins};
+        dialect_configure(&job, parser->target, dialect);
+        clang_compile(&job, parser->module);
+        sum_up(&attempt, &job);
+        if (attempt.errors == 0 || round == MAX_REPAIR_ROUNDS ||
+            !repair_sources(&job, &stand_ins, &warnings))
+            return attempt;
+    }
+}
+
+// `liberty` is what to warn of, if this dialect is taken.
+static void try_dialect(Parser *parser, Dialect dialect, const char *liberty) {
+    if (parser->best.errors == 0 || parser->best.hit_limit)
+        return;
+    parser->module->aspects |= ASPECT_NAME;
+    Attempt attempt = compile_as(parser, dialect);
+    if (attempt.errors >= parser->best.errors)
+        return;
+    if (liberty)
+        diagnose(&attempt.diagnostics, DIAGNOSTIC_WARNING, parser->best.first_error, "%s", liberty);
+    parser->best = attempt;
+}
+
+static void try_other_standards(Parser *parser) {
+    const SourceReader *reader = parser->reader;
+    if (build_options_of(reader->arena, reader->request->build_options).version)
+        return;
+    Dialect dialect = parser->best.dialect;
+    dialect.standard = "CLC++";
+    if (parser->best.word_bits & SIGN_OF_CXX)
+        try_dialect(parser, dialect, "this is C++, so the file is read as with -cl-std=CLC++");
+    dialect.standard = "CL2.0";
+    if (parser->best.word_bits & SIGN_OF_VERSION_2 ||
+        parser->best.objection_bits & 1U << OBJECTION_UNPLACED_CONSTANT)
+        try_dialect(parser, dialect,
+                    "this is not OpenCL C 1.2, so the file is read as with -cl-std=CL2.0");
+}
+
+// AMD's compiler took pow(x, 2.0) and sqrt(2) to be about floats.
+static void try_floats(Parser *parser) {
+    if (!(parser->best.objection_bits &
+          (1U << OBJECTION_AMBIGUOUS_CALL | 1U << OBJECTION_WIDE_SCALAR)))
+        return;
+    const char *liberty = "the types here are mixed or ambiguous; the file's literals, such as "
+                          "0.5, are taken to be floats, as by AMD's compiler";
+    Dialect dialect = parser->best.dialect;
+    dialect.float_literals = true;
+    try_dialect(parser, dialect, liberty);
+    dialect.has_doubles = dialect.has_halves = false;
+    try_dialect(parser, dialect, liberty);
+}
+
+bool opencl_parse(const SourceReader *reader, SourceFile program, const Target *target,
+                  Module *module) {
+    Parser parser = {reader, program, target, module, {.errors = 0}};
+    parser.best =
+        compile_as(&parser, (Dialect){target->has_doubles, target->has_halves, false, NULL});
+    // With types that the chip lacks, only the kernels that use them are lost.
+    unsigned lacking =
+        (target->has_doubles ? 0 : ASPECT_DOUBLES) | (target->has_halves ? 0 : ASPECT_HALVES);
+    if (parser.best.word_bits & lacking)
+        try_dialect(&parser, (Dialect){true, true, !target->has_doubles, NULL}, NULL);
+    try_other_standards(&parser);
+    try_floats(&parser);
+    module->aspects |= parser.best.word_bits;
+    diagnostics_append(reader->diagnostics, &parser.best.diagnostics);
+    return parser.best.errors == 0;
+}
