@@ -3,9 +3,8 @@
 
 #include "frontend/build_options.h"
 #include "frontend/opencl/opencl.h"
+#include "frontend/shader/shader.h"
 #include "frontend/source.h"
-
-bool shader_compile(Arena *, const SourceRequest *, const Target *, Module *, Diagnostics *);
 
 static Language language_of_contents(const SourceReader *reader) {
     const char *path = reader->request->path;

@@ -63,9 +63,9 @@ std::optional<ObjectionKind> objection_of(unsigned id) {
     }
 }
 
-// These would differ from chip to chip, and say nothing that the report doesn't.
+// These would differ from chip to chip, or say what we say ourselves.
 bool is_noise(unsigned id) {
-    return id == diag::warn_double_const_requires_fp64 ||
+    return id == diag::warn_double_const_requires_fp64 || id == diag::pp_nonportable_path ||
            id == diag::warn_pragma_unsupported_extension ||
            id == diag::warn_pragma_unknown_extension;
 }
@@ -83,12 +83,13 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
             location = locate(job, diagnostic.getSourceManager(), diagnostic.getLocation());
         bool is_error = level >= clang::DiagnosticsEngine::Error;
         bool is_note = level < clang::DiagnosticsEngine::Warning;
-        if (is_noise(id) || (is_note && (!location.line || id == diag::note_ovl_candidate)))
+        llvm::SmallString<128> message;
+        diagnostic.FormatDiagnostic(message);
+        // A built-in has dozens of overloads, each a candidate.
+        if (is_noise(id) || (is_note && (!location.line || message.starts_with("candidate"))))
             return;
         if (is_error)
             record_objection(diagnostic, location);
-        llvm::SmallString<128> message;
-        diagnostic.FormatDiagnostic(message);
         if (id == diag::err_pp_include_too_deep)
             message.append(" (the limit is " + std::to_string(MAX_INCLUDE_DEPTH) + ")");
         bool is_limit =

@@ -6,26 +6,13 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Comdat.h>
-#include <string.h>
 
-static const struct {
-    const char *name, *signature;
-} operations[] = {
-#define X(id, name, signature, effect) [NEUTRAL_##id] = {"ka." name, signature},
-    NEUTRAL_OPERATIONS(X)
-#undef X
-};
-
-// Merging two calls would turn their constant operands into variables.
+// The built-ins declare them without their attributes.
 static void declare_neutral_operations(const Module *module) {
-    unsigned no_merge = LLVMGetEnumAttributeKindForName("nomerge", strlen("nomerge"));
-    for (int i = NEUTRAL_NONE + 1; i < COUNT_OF(operations); i++) {
-        if (!LLVMGetNamedFunction(module->ir, operations[i].name))
-            continue;
-        LLVMValueRef function = neutral_declare(module->ir, (Neutral)i);
-        if (strchr(operations[i].signature, 'c'))
-            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                    LLVMCreateEnumAttribute(module->context, no_merge, 0));
+    FOR_EACH_FUNCTION (function, module->ir) {
+        LLVMUseRef use = LLVMGetFirstUse(function);
+        if (use && neutral_of(LLVMGetUser(use)))
+            neutral_declare(module->ir, neutral_of(LLVMGetUser(use)));
     }
 }
 
