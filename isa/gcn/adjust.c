@@ -17,7 +17,7 @@ void gcn_adjust_instructions(Lowering *lowering) {
             if (is_hardware_function(ir_callee_name(instruction)))
                 LLVMSetFastMathFlags(instruction,
                                      LLVMGetFastMathFlags(instruction) | LLVMFastMathApproxFunc);
-            else if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+            else if (is_atomic_update(instruction))
                 bridge_limit_to_device(instruction);
         }
     }

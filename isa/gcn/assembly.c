@@ -288,10 +288,7 @@ static bool read_code_line(Reader *reader, char *line) {
     } else if (starts_with(text, ".loc\t")) {
         char *after_file;
         (void)strtol(text + strlen(".loc"), &after_file, 10);
-        long number = strtol(after_file, NULL, 10);
-        reader->line =
-            &reader->tracing->lines
-                 .items[number > 0 && number < reader->tracing->lines.count ? number : 0];
+        reader->line = tracing_line(reader->tracing, strtol(after_file, NULL, 10));
     } else if (*text != ';' && text[strcspn(text, ": \t")] == ':') {
         read_label(reader, text);
     } else if (reader->in_inline_assembly && *text == '.' && emits_data(text)) {

@@ -24,6 +24,12 @@ void bridge_find_divergent_accesses(LLVMTargetMachineRef machine, LLVMValueRef f
                                     void (*found)(void *context, LLVMValueRef access),
                                     void *context);
 
+// Has inline assembly checked and printed afresh, rather than copied into the output.
+void bridge_parse_inline_assembly(LLVMTargetMachineRef machine);
+
+// The line of the instruction, or the !srcloc of the inline assembly, that it is about; else 0.
+int bridge_diagnostic_line(LLVMDiagnosticInfoRef diagnostic);
+
 void bridge_drop_named_metadata(LLVMModuleRef module, const char *name);
 
 // Sets one of the code generator's options, which hold for the whole process.

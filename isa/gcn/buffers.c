@@ -145,17 +145,22 @@ static LLVMTypeRef carrier_type(const Buffers *buffers, LLVMValueRef access, LLV
 typedef struct {
     LLVMValueRef descriptor, offset;
     bool read_only;
-    LLVMTypeRef type;
+    LLVMTypeRef carrier, type;
     int first, count; // of the carrier's elements
 } Piece;
 
+static bool is_whole(Piece piece) {
+    return piece.count == (int)LLVMGetVectorSize(piece.carrier);
+}
+
+// `words` holds the earlier pieces.
 static LLVMValueRef load_piece(Lowering *lowering, Piece piece, LLVMValueRef words) {
     LLVMValueRef zero = int32(lowering, 0);
     LLVMValueRef loaded = INTRINSIC(lowering, piece.type, "llvm.amdgcn.raw.buffer.load",
                                     piece.descriptor, piece.offset, zero, zero);
     if (piece.read_only)
         mark_invariant(lowering, loaded);
-    if (piece.count == (int)LLVMGetVectorSize(LLVMTypeOf(words)))
+    if (is_whole(piece))
         return loaded;
     for (int i = 0; i < piece.count; i++)
         words = LLVMBuildInsertElement(lowering->builder, words,
@@ -164,17 +169,18 @@ static LLVMValueRef load_piece(Lowering *lowering, Piece piece, LLVMValueRef wor
     return words;
 }
 
-static void store_piece(Lowering *lowering, Piece piece, LLVMValueRef words) {
-    LLVMValueRef value = LLVMGetPoison(piece.type), zero = int32(lowering, 0);
-    bool whole = piece.count == (int)LLVMGetVectorSize(LLVMTypeOf(words));
-    for (int i = 0; i < piece.count && !whole; i++) {
+static void store_piece(Lowering *lowering, Piece piece, LLVMValueRef stored) {
+    LLVMValueRef words = LLVMBuildBitCast(lowering->builder, stored,
+                                          is_whole(piece) ? piece.type : piece.carrier, "");
+    LLVMValueRef value = is_whole(piece) ? words : LLVMGetPoison(piece.type),
+                 zero = int32(lowering, 0);
+    for (int i = 0; i < piece.count && !is_whole(piece); i++) {
         LLVMValueRef word = component(lowering, words, piece.first + i);
         value = piece.count > 1
                     ? LLVMBuildInsertElement(lowering->builder, value, word, int32(lowering, i), "")
                     : word;
     }
-    INTRINSIC(lowering, lowering->void_type, "llvm.amdgcn.raw.buffer.store",
-              whole ? LLVMBuildBitCast(lowering->builder, words, piece.type, "") : value,
+    INTRINSIC(lowering, lowering->void_type, "llvm.amdgcn.raw.buffer.store", value,
               piece.descriptor, piece.offset, zero, zero);
 }
 
@@ -183,33 +189,45 @@ static void convert_access(const Buffers *buffers, LLVMValueRef access) {
     bool loads = LLVMIsALoadInst(access);
     LLVMValueRef pointer = LLVMGetOperand(access, loads ? 0 : 1),
                  value = loads ? access : LLVMGetOperand(access, 0);
-    LLVMTypeRef carrier = carrier_type(buffers, access, LLVMTypeOf(value));
+    Piece piece = {.carrier = carrier_type(buffers, access, LLVMTypeOf(value))};
     int argument = buffer_argument(lowering, pointer);
-    if (!carrier || argument < 0)
+    if (!piece.carrier || argument < 0)
         return;
     build_before(lowering, access);
-    Piece piece = {.descriptor = gcn_load_slot(lowering, LLVMVectorType(lowering->i32, 4), argument,
-                                               NULL, SLOT_BUFFER),
-                   .read_only = lowering->kernel->arguments.items[argument].read_only};
+    piece.descriptor =
+        gcn_load_slot(lowering, LLVMVectorType(lowering->i32, 4), argument, NULL, SLOT_BUFFER);
+    piece.read_only = lowering->kernel->arguments.items[argument].read_only;
     Offset offset = offset_of(buffers, pointer);
-    LLVMValueRef words =
-        loads ? LLVMGetPoison(carrier) : LLVMBuildBitCast(lowering->builder, value, carrier, "");
-    for (int count = (int)LLVMGetVectorSize(carrier); piece.first < count;
+    LLVMValueRef words = LLVMGetPoison(piece.carrier);
+    for (int count = (int)LLVMGetVectorSize(piece.carrier); piece.first < count;
          piece.first += piece.count) {
         piece.count = min_int(count - piece.first, 4);
         if (piece.count == 3 && !loads && lowering->target->generation == GENERATION_GCN1)
             piece.count = 2; // it can load a fourth word in vain, but not store one
         piece.type = piece.count > 1 ? LLVMVectorType(lowering->i32, piece.count)
-                                     : LLVMGetElementType(carrier);
+                                     : LLVMGetElementType(piece.carrier);
         piece.offset =
             offset_value(lowering, (Offset){offset.variable, offset.constant + 4 * piece.first});
         if (loads)
             words = load_piece(lowering, piece, words);
         else
-            store_piece(lowering, piece, words);
+            store_piece(lowering, piece, value);
     }
     replace_instruction(
         access, loads ? LLVMBuildBitCast(lowering->builder, words, LLVMTypeOf(access), "") : NULL);
+}
+
+// An atomic stays one, which the probe can read, but its offset too is worked out in 32 bits.
+static void narrow_atomic(const Buffers *buffers, LLVMValueRef atomic) {
+    const Lowering *lowering = buffers->lowering;
+    LLVMValueRef pointer = LLVMGetOperand(atomic, 0);
+    if (buffer_argument(lowering, pointer) < 0)
+        return;
+    build_before(lowering, atomic);
+    LLVMValueRef offset = offset_value(lowering, offset_of(buffers, pointer));
+    LLVMSetOperand(atomic, 0,
+                   offset_pointer(lowering, root_of(pointer),
+                                  LLVMBuildZExt(lowering->builder, offset, lowering->i64, "")));
 }
 
 static void note_access(void *context, LLVMValueRef access) {
@@ -222,4 +240,10 @@ void gcn_use_buffer_instructions(Lowering *lowering) {
     bridge_find_divergent_accesses(lowering->machine, lowering->entry, note_access, &buffers);
     for (int i = 0; i < buffers.accesses.count; i++)
         convert_access(&buffers, buffers.accesses.items[i]);
+    FOR_EACH_BLOCK (block, lowering->entry) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (is_atomic_update(instruction))
+                narrow_atomic(&buffers, instruction);
+        }
+    }
 }

@@ -73,6 +73,10 @@ static inline void build_at_start(const Lowering *lowering, LLVMValueRef functio
     LLVMSetCurrentDebugLocation2(lowering->builder, NULL);
 }
 
+static inline bool is_atomic_update(LLVMValueRef instruction) {
+    return LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
+}
+
 static inline void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
     if (LLVMGetFirstUse(instruction))
         LLVMReplaceAllUsesWith(instruction, value);

@@ -6,7 +6,6 @@
 #include "isa/gcn/generator.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 // Tables keep their values for the optimiser and the probe, but printing them would only take time.
 static void hide_tables(LLVMModuleRef module) {
@@ -47,10 +46,7 @@ static const char *emit(const Lowering *lowering, Emit what) {
         text = arena_strdup(lowering->scratch, printed);
         LLVMDisposeMessage(printed);
     } else {
-        text = generator_run(lowering, module, GENERATE_SELECTED_OPERATIONS);
-        const char *body = text ? strstr(text, "\n  bb.0") : NULL,
-                   *end = body ? strstr(body, "\n...") : NULL;
-        text = end ? arena_strndup(lowering->scratch, body + 1, end - body - 1) : NULL;
+        text = generator_selected_operations(lowering, module);
     }
     LLVMDisposeModule(module);
     return text ? arena_strdup(lowering->module->arena, text) : NULL;
@@ -71,7 +67,7 @@ static Program *compile(Lowering *lowering, const CompileOptions *options) {
             return NULL;
     }
     Tracing tracing = tracing_begin(lowering);
-    char *assembly = generator_run(lowering, lowering->ir, GENERATE_ASSEMBLY);
+    char *assembly = generator_assembly(lowering, &tracing);
     if (!assembly)
         return NULL;
     gcn_raise(lowering);

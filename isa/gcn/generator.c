@@ -41,6 +41,7 @@ LLVMTargetMachineRef generator_create(const Target *target) {
         LLVMGetTargetFromName("amdgcn"), GENERATOR_TRIPLE, target->name, features,
         LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
     LLVMSetTargetMachineAsmVerbosity(machine, true);
+    bridge_parse_inline_assembly(machine);
     return machine;
 }
 
@@ -53,6 +54,7 @@ void generator_optimise(const Lowering *lowering, const char *passes) {
 
 typedef struct {
     const Lowering *lowering;
+    const Tracing *tracing; // may be NULL
     bool failed;
 } Complaints;
 
@@ -73,19 +75,23 @@ static void note_complaint(LLVMDiagnosticInfoRef info, void *context) {
     const char *message = without_place(description);
     bool is_assembly = starts_with(description, "<inline asm>");
     bool is_lacking = strstr(message, "exceeds limit") || strstr(message, "not supported on this");
+    Location location = {0};
+    if (complaints->tracing)
+        location = tracing_line(complaints->tracing, bridge_diagnostic_line(info))->location;
     diagnose(lowering->diagnostics, is_lacking ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
-             lowering->kernel->location, "%s%.*s", is_assembly ? "inline assembly: " : "",
-             (int)strcspn(message, "\n"), message);
+             location.line ? location : lowering->kernel->location, "%s%.*s",
+             is_assembly ? "inline assembly: " : "", (int)strcspn(message, "\n"), message);
     LLVMDisposeMessage(description);
 }
 
-char *generator_run(const Lowering *lowering, LLVMModuleRef module, GeneratorOutput output) {
+static char *generate(const Lowering *lowering, LLVMModuleRef module, const Tracing *tracing,
+                      const char *last_pass) {
     LLVMContextRef context = lowering->module->context;
     LLVMDiagnosticHandler handler = LLVMContextGetDiagnosticHandler(context);
     void *handler_context = LLVMContextGetDiagnosticContext(context);
-    Complaints complaints = {.lowering = lowering};
+    Complaints complaints = {.lowering = lowering, .tracing = tracing};
     LLVMContextSetDiagnosticHandler(context, note_complaint, &complaints);
-    bridge_set_option("stop-after", output == GENERATE_ASSEMBLY ? "" : "finalize-isel");
+    bridge_set_option("stop-after", last_pass);
 
     LLVMMemoryBufferRef buffer = NULL;
     char *error = NULL, *text = NULL;
@@ -100,4 +106,15 @@ char *generator_run(const Lowering *lowering, LLVMModuleRef module, GeneratorOut
     LLVMDisposeMemoryBuffer(buffer);
     LLVMContextSetDiagnosticHandler(context, handler, handler_context);
     return text;
+}
+
+char *generator_assembly(const Lowering *lowering, const Tracing *tracing) {
+    return generate(lowering, lowering->ir, tracing, "");
+}
+
+char *generator_selected_operations(const Lowering *lowering, LLVMModuleRef module) {
+    const char *document = generate(lowering, module, NULL, "finalize-isel");
+    const char *body = document ? strstr(document, "\n  bb.0") : NULL;
+    const char *end = body ? strstr(body, "\n...") : NULL;
+    return end ? arena_strndup(lowering->scratch, body + 1, end - body - 1) : NULL;
 }

@@ -1,7 +1,7 @@
 // LLVM's code generator for one chip.
 #pragma once
 
-#include "isa/gcn/lower.h"
+#include "isa/gcn/tracing.h"
 
 #define GENERATOR_TRIPLE "amdgcn-mesa-mesa3d"
 
@@ -11,8 +11,7 @@ LLVMTargetMachineRef generator_create(const Target *target);
 // Runs passes, named as for `opt`, on the lowering's module.
 void generator_optimise(const Lowering *lowering, const char *passes);
 
-typedef enum { GENERATE_ASSEMBLY, GENERATE_SELECTED_OPERATIONS } GeneratorOutput;
-
-// The text, in the scratch arena; NULL, with a diagnostic, if LLVM refuses the module. Changes the
-// module, which can't be generated from again.
-char *generator_run(const Lowering *lowering, LLVMModuleRef module, GeneratorOutput output);
+// These give text in the scratch arena, or NULL and a diagnostic if LLVM refuses the module. They
+// change the module, which can't be generated from again.
+char *generator_assembly(const Lowering *lowering, const Tracing *tracing);
+char *generator_selected_operations(const Lowering *lowering, LLVMModuleRef module);

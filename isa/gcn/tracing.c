@@ -36,6 +36,11 @@ Tracing tracing_begin(Lowering *lowering) {
                                .loop = LLVMGetMetadata(instruction, tracing.loop_kind),
                                .location = module_location(lowering->module, instruction)};
             LLVMSetMetadata(instruction, tracing.loop_kind, NULL);
+            if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+                LLVMSetMetadata(instruction, metadata_kind(lowering, "srcloc"),
+                                LLVMMDNodeInContext(lowering->module->context,
+                                                    VALUES(int32(lowering, tracing.lines.count)),
+                                                    1));
             LLVMInstructionSetDebugLoc(
                 instruction, LLVMDIBuilderCreateDebugLocation(lowering->module->context,
                                                               tracing.lines.count, 0, scope, NULL));
@@ -62,7 +67,7 @@ static void note_access(TracedLine *line, LLVMValueRef instruction) {
         line->read = access_through(instruction, 0);
     else if (LLVMIsAStoreInst(instruction))
         line->write = access_through(instruction, 1);
-    else if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+    else if (is_atomic_update(instruction))
         line->read = line->write = access_through(instruction, 0);
     else if (LLVMIsAMemIntrinsic(instruction))
         line->write = access_through(instruction, 0);

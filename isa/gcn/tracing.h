@@ -25,5 +25,9 @@ typedef struct {
 
 Tracing tracing_begin(Lowering *lowering);
 
+static inline const TracedLine *tracing_line(const Tracing *tracing, long number) {
+    return &tracing->lines.items[number > 0 && number < tracing->lines.count ? number : 0];
+}
+
 // Notes the final function's accesses, and gives it the source's locations back.
 void tracing_end(Tracing *tracing, LLVMValueRef function);
