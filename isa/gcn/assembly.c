@@ -205,6 +205,16 @@ static void describe_wait(Instruction *instruction, const char *text) {
         instruction->traits &= ~TRAIT_WAITS;
 }
 
+static void assume_no_branch(Reader *reader) {
+    const char *sentence = arena_printf(
+        reader->arena,
+        "each instruction of the inline assembly at line %d runs once, whatever its branches do",
+        reader->line->location.line);
+    StringList *assumptions = &reader->program->assumptions;
+    if (!assumptions->count || strcmp(ARRAY_LAST(assumptions), sentence) != 0)
+        ARRAY_PUSH(reader->arena, assumptions, sentence);
+}
+
 static void follow_control(Reader *reader, const Instruction *instruction, const char *operands) {
     const char *mnemonic = instruction->mnemonic;
     const char *label = strstr(operands, "(.LBB");
@@ -218,6 +228,8 @@ static void follow_control(Reader *reader, const Instruction *instruction, const
         ARRAY_PUSH(reader->scratch, &reader->jumps, jump);
         reader->after_branch = true;
         reader->after_end = !starts_with(mnemonic, "s_cbranch");
+        if (reader->in_inline_assembly)
+            assume_no_branch(reader);
     } else if (starts_with(mnemonic, "s_endpgm")) {
         reader->after_branch = reader->after_end = true;
     }

@@ -1,0 +1,180 @@
+// What the GCN back end tells the estimators of each instruction and block.
+#include "tests/unit/test.h"
+
+#include "frontend/ir.h"
+
+#include "isa/gcn/gcn.h"
+#include "isa/gcn/registers.h"
+#include "support/text.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+static void opcodes_have_their_unit_cost_and_width(void **state) {
+    (void)state;
+    static const struct {
+        const char *mnemonic;
+        Unit unit;
+        CostClass cost;
+        int bytes;
+    } cases[] = {
+        {"v_mul_f32_e32", UNIT_ALU, COST_SIMPLE_FLOAT, 0},
+        {"v_mul_u32_u24_e32", UNIT_ALU, COST_SIMPLE, 0},
+        {"v_mul_hi_u32_u24_e32", UNIT_ALU, COST_SIMPLE, 0},
+        {"v_mul_hi_u32", UNIT_ALU, COST_INTEGER_MULTIPLY, 0},
+        {"v_mad_u64_u32", UNIT_ALU, COST_INTEGER_MULTIPLY, 0},
+        {"v_mul_f64", UNIT_ALU, COST_DOUBLE_MULTIPLY, 0},
+        {"v_cvt_f32_f64_e32", UNIT_ALU, COST_DOUBLE_ADD, 0},
+        {"v_rcp_iflag_f32_e32", UNIT_ALU, COST_TRANSCENDENTAL, 0},
+        {"v_fmac_f32_e32", UNIT_ALU, COST_FMA, 0},
+        {"v_cmp_lt_u64_e32", UNIT_ALU, COST_INTEGER_64, 0},
+        {"s_and_saveexec_b64", UNIT_SALU, COST_SAVE_MASK, 0},
+        {"s_load_dwordx16", UNIT_SCALAR_MEMORY, COST_SIMPLE, 64},
+        {"buffer_load_format_xyz", UNIT_FETCH, COST_SIMPLE, 12},
+        {"global_store_d16_hi_b8", UNIT_WRITE, COST_SIMPLE, 1},
+        {"global_atomic_add_x2", UNIT_WRITE, COST_SIMPLE, 8},
+        {"ds_read2st64_b64", UNIT_LDS, COST_SIMPLE, 16},
+        {"ds_store_2addr_b32", UNIT_LDS, COST_SIMPLE, 8},
+    };
+    GcnOpcode opcode;
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(gcn_find_opcode(cases[i].mnemonic, &opcode));
+        assert_int_equal(opcode.unit, cases[i].unit);
+        assert_int_equal(opcode.cost, cases[i].cost);
+        assert_int_equal(opcode.bytes, cases[i].bytes);
+    }
+    assert_false(gcn_find_opcode("v_mfma_f32_32x32x1f32", &opcode));
+    assert_false(gcn_find_opcode("v_address", &opcode));
+}
+
+static void registers_live_around_a_loop(void **state) {
+    static const struct {
+        const char *operands;
+        FirstOperand first;
+        int live, distance;
+    } code[] = {
+        {" v[1:2], v0", FIRST_WRITTEN, 3, 0},
+        {" v3, |v1|, vcc", FIRST_WRITTEN, 4, 2}, // the loop: it reads its own last pass
+        {" v1, v3, v2", FIRST_UPDATED, 4, 1},
+        {" v4, v2, v2", FIRST_WRITTEN, 4, 6},
+        {" v4, v0", FIRST_READ, 2, 1},
+    };
+    Arena *arena = *state;
+    Program program = {0};
+    RegisterUse uses[COUNT_OF(code)] = {0};
+    for (int i = 0; i < COUNT_OF(code); i++) {
+        registers_read_operands(&uses[i], code[i].operands, strlen(code[i].operands),
+                                code[i].first);
+        ARRAY_PUSH(arena, &program.instructions, (Instruction){.unit = UNIT_ALU});
+    }
+    ARRAY_PUSH(arena, &program.blocks, (Block){0, 1, {(int[]){1}, 1, 1}, NULL});
+    ARRAY_PUSH(arena, &program.blocks, (Block){1, 3, {(int[]){2, 1}, 2, 2}, NULL});
+    ARRAY_PUSH(arena, &program.blocks, (Block){4, 1, {0}, NULL});
+    registers_trace(arena, &program, uses);
+    for (int i = 0; i < COUNT_OF(code); i++) {
+        assert_int_equal(program.instructions.items[i].live_registers, code[i].live);
+        assert_int_equal(program.instructions.items[i].dependency_distance, code[i].distance);
+    }
+}
+
+static const char source[] =
+    "kernel void k(global float4 *out, global const int *in, read_only image2d_t image) {\n"
+    "    local int shared[256];\n"
+    "    int id = get_local_id(0), sum = 0;\n"
+    "    shared[id] = in[id];\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    for (int i = 0; i < id; i++)\n"
+    "        sum += shared[i];\n"
+    "    if (sum & 1)\n"
+    "        out[id] = read_imagef(image, (int2)(sum, id));\n"
+    "    else\n"
+    "        atomic_inc(&shared[sum]);\n"
+    "}\n";
+
+static const Instruction *only_on(const Program *program, Unit unit, int line) {
+    const Instruction *found = NULL;
+    for (int i = 0; i < program->instructions.count; i++) {
+        const Instruction *instruction = &program->instructions.items[i];
+        if (instruction->unit == unit && instruction->location.line == line) {
+            assert_null(found);
+            found = instruction;
+        }
+    }
+    assert_non_null(found);
+    return found;
+}
+
+static void check_accesses(const Program *program) {
+    assert_non_null(LLVMIsALoadInst(only_on(program, UNIT_FETCH, 4)->ir_access));
+    assert_non_null(LLVMIsAStoreInst(only_on(program, UNIT_LDS, 4)->ir_access));
+    assert_non_null(LLVMIsALoadInst(only_on(program, UNIT_LDS, 7)->ir_access));
+    assert_non_null(LLVMIsAAtomicRMWInst(only_on(program, UNIT_LDS, 11)->ir_access));
+    assert_int_equal(only_on(program, UNIT_FETCH, 9)->argument, 2);
+    assert_int_equal(only_on(program, UNIT_FETCH, 9)->bytes, 16);
+    assert_int_equal(only_on(program, UNIT_WRITE, 9)->bytes, 16);
+    assert_int_equal(program->lds_bytes, 1024);
+}
+
+static void check_blocks(const Program *program) {
+    int loops = 0, loop_read = (int)(only_on(program, UNIT_LDS, 7) - program->instructions.items);
+    for (int i = 0; i < program->blocks.count; i++) {
+        const Block *block = &program->blocks.items[i];
+        for (int j = 0; j < block->successors.count; j++) {
+            if (block->successors.items[j] != i)
+                continue;
+            loops++;
+            assert_in_range(loop_read - block->first_instruction, 0, block->instruction_count - 1);
+            assert_ptr_equal(
+                block->ir_block,
+                LLVMGetInstructionParent(program->instructions.items[loop_read].ir_access));
+        }
+    }
+    assert_int_equal(loops, 1);
+}
+
+// Nothing of amdgcn's control flow or calling convention is left for the probe.
+static void check_raised(LLVMValueRef function) {
+    LLVMStripModuleDebugInfo(LLVMGetGlobalParent(function));
+    assert_false(LLVMVerifyFunction(function, LLVMPrintMessageAction));
+    assert_int_equal(LLVMCountParams(function), 3);
+    FOR_EACH_BLOCK (block, function) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsABranchInst(end) && LLVMIsConditional(end))
+            assert_true(LLVMIsAInstruction(LLVMGetCondition(end)) &&
+                        !LLVMIsACallInst(LLVMGetCondition(end)));
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (LLVMIsACallInst(instruction) && LLVMGetFirstUse(instruction))
+                assert_false(starts_with(ir_callee_name(instruction), "llvm.amdgcn."));
+        }
+    }
+}
+
+static void machine_code_is_tied_to_neutral_ir(void **state) {
+    static const char *const cards[] = {"hd7970", "rx480", "mi100", "rx6800xt", "rx9070xt"};
+    Arena *arena = *state;
+    SourceRequest request = {.path = "k.cl"};
+    ARRAY_PUSH(arena, &request.overlays, (SourceFile){"k.cl", source, sizeof source - 1});
+    for (int i = 0; i < COUNT_OF(cards); i++) {
+        const Target *target = &gpu_find(cards[i])->target;
+        Diagnostics diagnostics = {.arena = arena};
+        Module module = {0};
+        assert_true(frontend_compile(arena, &request, target, &module, &diagnostics));
+        Program *program =
+            gcn_compile(&module, module.kernels.items, target, &(CompileOptions){0}, &diagnostics);
+        assert_non_null(program);
+        check_accesses(program);
+        check_blocks(program);
+        check_raised(program->ir_function);
+        module_dispose(&module);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(opcodes_have_their_unit_cost_and_width),
+        cmocka_unit_test(registers_live_around_a_loop),
+        cmocka_unit_test(machine_code_is_tied_to_neutral_ir),
+    };
+    return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);
+}
