@@ -23,27 +23,33 @@ void gcn_adjust_instructions(Lowering *lowering) {
     }
 }
 
-static bool selects_by_float_order(LLVMValueRef value) {
-    return LLVMIsASelectInst(value) && LLVMIsAFCmpInst(LLVMGetOperand(value, 0));
+static bool is_compared(LLVMValueRef value) {
+    if (!LLVMIsAInstruction(value) && !LLVMIsAArgument(value))
+        return false;
+    if (LLVMIsAUnaryOperator(value) && is_compared(LLVMGetOperand(value, 0)))
+        return true;
+    FOR_EACH_USE (use, value) {
+        if (LLVMIsAFCmpInst(LLVMGetUser(use)))
+            return true;
+    }
+    return false;
 }
 
-// Before GCN 3, LLVM 19 makes v_min_legacy_f32 of `a < b ? a : b`, and crashes on trying to merge
-// two of those. A freeze between them keeps both instructions and stops the merging.
+// Before GCN 3, LLVM 19 makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying
+// to merge two of those. A fence after each costs no instruction and stops the merging.
 void gcn_guard_select_chains(Lowering *lowering) {
     if (target_since(lowering->target, GENERATION_GCN3))
         return;
     FOR_EACH_BLOCK (block, lowering->entry) {
         FOR_EACH_INSTRUCTION (select, block) {
-            if (!selects_by_float_order(select))
+            if (!LLVMIsASelectInst(select) ||
+                !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
                 continue;
-            LLVMValueRef comparison = LLVMGetOperand(select, 0);
-            bool chained = false;
-            for (unsigned i = 0; i < 2; i++)
-                chained |= selects_by_float_order(LLVMGetOperand(comparison, i));
-            if (!chained)
-                continue;
-            build_before(lowering, select);
-            LLVMSetOperand(select, 0, LLVMBuildFreeze(lowering->builder, comparison, ""));
+            build_before(lowering, LLVMGetNextInstruction(select));
+            LLVMValueRef fence =
+                INTRINSIC(lowering, LLVMTypeOf(select), "llvm.arithmetic.fence", select);
+            LLVMReplaceAllUsesWith(select, fence);
+            LLVMSetOperand(fence, 0, select);
         }
     }
 }
