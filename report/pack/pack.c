@@ -153,17 +153,6 @@ static void add_analysis(Report *report, const Analysis *analysis) {
         console_paragraph(console, STYLE_BOLD, "", 2, heading_of(console->arena, view, results));
         print_kernel(console, view, distinct_packings(console->arena, results, end - first));
     }
-    for (int i = 0; i < analysis->messages.count; i++) {
-        const Message *message = &analysis->messages.items[i];
-        if (message->diagnostic.kind != DIAGNOSTIC_UNSUPPORTED ||
-            message_is_failure(analysis, message))
-            continue;
-        console_print(console, STYLE_PLAIN, "\n");
-        console_paragraph(console, STYLE_YELLOW, "", 2,
-                          arena_printf(console->arena, "Not packed for %s: %s",
-                                       figure_gpus(console->arena, message->gpus),
-                                       message->diagnostic.message));
-    }
 }
 
 const ReportFormat pack_format = {.id = "text", .add = add_analysis};

@@ -1,0 +1,147 @@
+#include "report/html/data.h"
+
+#include "report/figures.h"
+#include "report/html/code.h"
+#include "report/pack/words.h"
+#include "results/fields.h"
+
+json_t *html_words(void) {
+    json_t *fields = json_object(), *reasons = json_array(), *units = json_object();
+    for (int i = 0; i < field_count(); i++) {
+        const FieldInfo *field = field_at(i);
+        json_object_set_new(
+            fields, field->name,
+            json_pack("{ss ss}", "heading", field->heading, "meaning", field->meaning));
+    }
+    for (VliwWhy why = 0; why < WHY_COUNT; why++) {
+        const WhyWords *words = why_words(why);
+        json_array_append_new(reasons, json_pack("{ss ss ss}", "label", words->label, "empty",
+                                                 words->empty, "waiting", words->waiting));
+    }
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        json_object_set_new(units, limit_id(limit), json_string(figure_limit(limit)));
+    return json_pack("{so so so}", "fields", fields, "reasons", reasons, "units", units);
+}
+
+// Figures spelt as the text report spells them, by the name of their field.
+static json_t *shown_to_json(Arena *arena, const Result *result) {
+    const Estimate *estimate = result->estimate;
+    const char *const shown[][2] = {
+        {"gpu", result->gpu->short_name},
+        {"arch", arch_name(result->gpu->target.arch)},
+        {"alu", figure_alu(arena, result)},
+        {"packing", figure_share(arena, estimate->counts.packing)},
+        {"gprs", figure_count(arena, result->program->gprs)},
+        {"bottleneck", figure_limit(estimate->ceiling.bottleneck)},
+        {"threads_per_second",
+         arena_printf(arena, "%s M",
+                      figure_number(arena, estimate->ceiling.threads_per_second / 1e6))},
+        {"seconds", figure_seconds(arena, estimate->seconds)},
+        {"occupancy.percent", figure_share(arena, estimate->occupancy.percent / 100)},
+        {"launch.global", figure_sizes(arena, estimate->global)},
+        {"launch.local", figure_sizes(arena, estimate->local)},
+    };
+    json_t *object = json_object();
+    for (int i = 0; i < COUNT_OF(shown); i++)
+        json_object_set_new(object, shown[i][0], json_from_text(shown[i][1]));
+    return object;
+}
+
+static json_t *resources_to_json(const Occupancy *occupancy) {
+    json_t *array = json_array();
+    for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
+        const ResourceUse *use = &occupancy->resources[resource];
+        if (!use->curve.count)
+            continue;
+        json_t *curve = json_array();
+        for (int i = 0; i < use->curve.count; i++)
+            json_array_append_new(
+                curve, json_pack("[ii]", use->curve.items[i].amount, use->curve.items[i].waves));
+        json_array_append_new(array, json_pack("{ss si sb si si so}", "id", resource_id(resource),
+                                               "amount", use->amount, "limits", use->limits,
+                                               "shedTo", use->shed_to, "wavesThen", use->waves_then,
+                                               "curve", curve));
+    }
+    return array;
+}
+
+static json_t *roofline_to_json(const Roofline *roofline) {
+    return json_pack("{so so so so}", "operations",
+                     json_from_number(roofline->operations_per_thread), "bytes",
+                     json_from_number(roofline->bytes_per_thread), "peakOperations",
+                     json_from_number(roofline->peak_operations_per_second), "peakBytes",
+                     json_from_number(roofline->peak_bytes_per_second));
+}
+
+static json_t *workings_to_json(const Estimate *estimate) {
+    json_t *array = json_array();
+    for (int i = 0; i < estimate->workings.count; i++)
+        json_array_append_new(array, json_pack("[so]", estimate->workings.items[i].field,
+                                               json_from_text(estimate->workings.items[i].text)));
+    return array;
+}
+
+// The JSON report's object, with what only the page draws.
+static json_t *card_to_json(Arena *arena, const Result *result, int program) {
+    const Estimate *estimate = result->estimate;
+    json_t *card = result_to_json(result, false);
+    json_object_update_new(card, json_pack("{si so so so so}", "program", program, "shown",
+                                           shown_to_json(arena, result), "resources",
+                                           resources_to_json(&estimate->occupancy), "roofline",
+                                           roofline_to_json(&estimate->roofline), "workings",
+                                           workings_to_json(estimate)));
+    return card;
+}
+
+// GPUs that share a target share a program, which is weighed as on the first of them.
+static json_t *kernel_to_json(Arena *arena, const Result *results, int count) {
+    json_t *cards = json_array(), *programs = json_array();
+    int *program_of = ARENA_ARRAY(arena, int, count);
+    for (int i = 0; i < count; i++) {
+        int twin = 0;
+        while (!target_equal(&results[twin].gpu->target, &results[i].gpu->target))
+            twin++;
+        program_of[i] = twin < i ? program_of[twin] : (int)json_array_size(programs);
+        if (twin == i)
+            json_array_append_new(programs, html_program(arena, &results[i]));
+        json_array_append_new(cards, card_to_json(arena, &results[i], program_of[i]));
+    }
+    const Kernel *kernel = results->program->kernel;
+    return json_pack("{so so si so so}", "name", json_from_text(kernel->name), "file",
+                     json_from_text(kernel->location.file), "line", kernel->location.line, "cards",
+                     cards, "programs", programs);
+}
+
+static json_t *naming_gpus(Arena *arena, json_t *remark, GpuList gpus) {
+    json_object_set_new(remark, "gpus", json_from_text(figure_gpus(arena, gpus)));
+    return remark;
+}
+
+json_t *html_analysis(Arena *arena, const Analysis *analysis) {
+    json_t *sources = json_array(), *kernels = json_array();
+    json_t *findings = json_array(), *messages = json_array();
+    for (int i = 0; analysis->results.count && i < analysis->sources.count; i++) {
+        const SourceFile *source = &analysis->sources.items[i];
+        json_array_append_new(
+            sources, json_pack("{so so}", "path", json_from_text(source->path), "text",
+                               json_from_text(arena_strndup(arena, source->text, source->length))));
+    }
+    for (int first = 0, end; first < analysis->results.count; first = end) {
+        end = analysis_kernel_end(analysis, first);
+        json_array_append_new(kernels,
+                              kernel_to_json(arena, &analysis->results.items[first], end - first));
+    }
+    for (int i = 0; i < analysis->findings.count; i++) {
+        const Finding *finding = &analysis->findings.items[i];
+        json_array_append_new(findings,
+                              naming_gpus(arena, finding_to_json(finding), finding->gpus));
+    }
+    for (int i = 0; i < analysis->messages.count; i++) {
+        const Message *message = &analysis->messages.items[i];
+        json_array_append_new(messages,
+                              naming_gpus(arena, message_to_json(message), message->gpus));
+    }
+    const char *title = analysis->file ? figure_file(arena, analysis->file, analysis->defines) : "";
+    return json_pack("{so so so so so}", "title", json_from_text(title), "sources", sources,
+                     "kernels", kernels, "findings", findings, "messages", messages);
+}
