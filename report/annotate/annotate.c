@@ -246,6 +246,9 @@ void annotate_print(const Console *console, const Analysis *analysis, const Resu
     Annotator annotator = {console, console->arena, result->program, result->estimate,
                            .sources = analysis->sources};
     file_index(&annotator, result->program->kernel->location.file);
+    console_print(console, STYLE_BOLD, "Where the ALU time goes on %s (%s)\n",
+                  console_safe(console->arena, result->gpu->short_name),
+                  arch_name(result->gpu->target.arch));
     console_print(console, STYLE_DIM,
                   "Share: of the ALU time, with loops and branches weighed; » marks the hottest. "
                   "Live: registers.\n\n");

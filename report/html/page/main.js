@@ -122,6 +122,7 @@ function start() {
     const buttons = {
         "theme": switchTheme,
         "show-keys": switchKeyList,
+        "hide-keys": switchKeyList,
         "measure": switchMeasure,
         "hottest": () => codePanes.goToHottest(1),
         "step-back": () => slotGrid.stepBy(-1),
