@@ -27,11 +27,7 @@ static void print_usage(const Console *console, const CommandInfo *command) {
 }
 
 static void print_option(const Console *console, const OptionInfo *option) {
-    const char *term =
-        arena_printf(console->arena, "%s%s%s%s%s", option->short_name ? option->short_name : "",
-                     option->short_name ? ", " : "", option->name, option->value ? " " : "",
-                     option->value ? option->value : "");
-    print_entry(console, term, TEXT_COLUMN, option->help);
+    print_entry(console, option_synopsis(console->arena, option), TEXT_COLUMN, option->help);
 }
 
 static void print_options(const Console *console, CommandId command) {

@@ -207,3 +207,9 @@ int option_count(void) {
 const OptionInfo *option_at(int index) {
     return &OPTIONS[index];
 }
+
+const char *option_synopsis(Arena *arena, const OptionInfo *option) {
+    return arena_printf(arena, "%s%s%s%s%s", option->short_name ? option->short_name : "",
+                        option->short_name ? ", " : "", option->name, option->value ? " " : "",
+                        option->value ? option->value : "");
+}

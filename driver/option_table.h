@@ -39,6 +39,9 @@ const CommandInfo *command_at(CommandId id);
 int option_count(void);
 const OptionInfo *option_at(int index);
 
+// "-k, --kernel NAME"
+const char *option_synopsis(Arena *arena, const OptionInfo *option);
+
 static inline bool option_applies(const OptionInfo *option, CommandId command) {
     return option->commands & (1U << command);
 }

@@ -1,0 +1,29 @@
+// Any bytes as a stored report: read, matched against its own second half, and printed as a diff.
+#include "driver/compare/stored.h"
+#include "report/changes.h"
+#include "results/matching.h"
+
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Arena *arena = arena_create();
+    StoredReports stored = {.arena = arena};
+    SourceFile file = {"fuzz.json", arena_strndup(arena, (const char *)data, size), size};
+    if (stored_parse(&stored, &file, &(Diagnostics){.arena = arena}) && stored.results.count) {
+        Summaries before = stored.results, after = stored.results;
+        before.count /= 2;
+        after.items += before.count;
+        after.count -= before.count;
+        Pairs pairs = match_runs(arena, before, after);
+        char *text;
+        size_t length;
+        Console console = {arena, open_memstream(&text, &length), false};
+        changes_print_text(&console, pairs);
+        changes_print_json(&console, pairs);
+        changes_print_csv(&console, pairs);
+        fclose(console.stream);
+        free(text);
+    }
+    arena_destroy(arena);
+    return 0;
+}

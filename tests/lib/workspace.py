@@ -1,0 +1,31 @@
+"""A test case that runs the program in a folder of its own."""
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+import harness
+
+
+class Workspace(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name: str, text: str) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def expect(self, status: int, *arguments: object,
+               **options: Any) -> "subprocess.CompletedProcess[str]":
+        """Runs kanalyze, which must end with this status."""
+        process = harness.run(*arguments, **{"cwd": self.folder, **options})
+        self.assertEqual(process.returncode, status, process.stdout + process.stderr)
+        return process
+
+    def report(self, *arguments: object, **options: Any) -> Any:
+        return harness.report(*arguments, cwd=self.folder, **options)
