@@ -1,12 +1,7 @@
 kanalyze_component(driver kanalyze_rules kanalyze_report)
 
 # libclc is released with LLVM, and its own pkg-config file has said 0.2.0 for years.
-find_file(GLSLANG_BUILD_INFO glslang/build_info.h REQUIRED)
-file(STRINGS ${GLSLANG_BUILD_INFO} glslang_version REGEX "define GLSLANG_VERSION_(MAJOR|MINOR|PATCH) ")
-string(REGEX MATCHALL "[0-9]+" glslang_version "${glslang_version}")
-list(JOIN glslang_version "." glslang_version)
-set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}"
-             KANALYZE_LIBCLC_VERSION="${LLVM_VERSION}" KANALYZE_GLSLANG_VERSION="${glslang_version}")
+set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}" KANALYZE_LIBCLC_VERSION="${LLVM_VERSION}")
 set_source_files_properties(help.c PROPERTIES COMPILE_DEFINITIONS "${versions}")
 
 add_executable(kanalyze main.c)

@@ -218,6 +218,7 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
     pool.workers = ARENA_ARRAY(arena, Worker, pool.options.workers);
     pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 2);
     pool.watched_seconds = monotonic_seconds();
+    frontend_warm_up();
     hold_interrupts(&pool);
     while (pool.delivered < requests.count) {
         start_workers(&pool);

@@ -1,6 +1,7 @@
 #include "driver/help.h"
 
 #include "driver/option_table.h"
+#include "frontend/shader/shader.h"
 #include "support/string_list.h"
 
 enum { TEXT_COLUMN = 30, COMMAND_TEXT_COLUMN = 40 };
@@ -89,5 +90,5 @@ void help_print(const Console *console, CommandId command) {
 void version_print(const Console *console) {
     console_print(console, STYLE_PLAIN, "kanalyze %s\nLLVM %s\nlibclc %s\nglslang %s\n",
                   KANALYZE_VERSION, KANALYZE_LLVM_VERSION, KANALYZE_LIBCLC_VERSION,
-                  KANALYZE_GLSLANG_VERSION);
+                  shader_glslang_version());
 }

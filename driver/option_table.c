@@ -1,7 +1,6 @@
 #include "driver/option_table.h"
 
 #include "driver/option_values.h"
-#include "driver/pending.h"
 
 #include <limits.h>
 

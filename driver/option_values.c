@@ -1,5 +1,4 @@
 #include "driver/option_values.h"
-#include "driver/pending.h"
 
 #include "gpus/names.h"
 #include "support/nearest.h"
@@ -10,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+__attribute__((weak)) const ReportFormat html_format = {.id = "html"};
 
 static void *destination(const OptionUse *use) {
     return (char *)use->options + use->option->offset;

@@ -23,6 +23,22 @@ static TargetWork *work_for(Job *job, const Target *target) {
     return work;
 }
 
+// A module can serve a poorer target than its own, but never a richer one.
+static int richness(const Target *target) {
+    return (2 * target->has_halves + target->has_doubles) * GENERATION_COUNT + target->generation;
+}
+
+static void put_richest_first(TargetWork *targets, int count) {
+    for (int i = 1; i < count; i++) {
+        for (int j = i; j > 0 && richness(targets[j].target) > richness(targets[j - 1].target);
+             j--) {
+            TargetWork richer = targets[j];
+            targets[j] = targets[j - 1];
+            targets[j - 1] = richer;
+        }
+    }
+}
+
 Job *job_create(const Request *request) {
     Arena *arena = arena_create_shared(JOB_ARENA_BYTES);
     Job *job = ARENA_NEW(arena, Job);
@@ -34,6 +50,7 @@ Job *job_create(const Request *request) {
         TargetWork *work = work_for(job, &gpu->target);
         ARRAY_PUSH(arena, &work->gpus, gpu);
     }
+    put_richest_first(job->targets.items, job->targets.count);
     return job;
 }
 

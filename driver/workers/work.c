@@ -16,7 +16,7 @@ typedef struct {
     Arena *arena;
     TargetWork *work;
     Module module;
-    const Record *parse; // the step that made `module`; NULL if there is none
+    const Record *parse; // the step that made `module`; NULL if none did
 } Bench;
 
 static Record *begin_step(Bench *bench, int kernel, const char *kernel_name) {
@@ -82,8 +82,14 @@ static void compile_kernel(Bench *bench, int index) {
 // Returns whether there is a module for the target.
 static bool open_module(Bench *bench) {
     Record *record = begin_step(bench, WHOLE_FILE, NULL);
-    if (bench->parse)
-        module_dispose(&bench->module);
+    const Record *parse = bench->parse;
+    if (parse && module_serves(&bench->module, bench->job->targets.items[parse->target].target,
+                               bench->work->target)) {
+        add_diagnostics(record, &parse->diagnostics);
+        end_step(bench, record);
+        return true;
+    }
+    module_dispose(&bench->module);
     bool compiled = frontend_compile(bench->arena, &bench->request->source, bench->work->target,
                                      &bench->module, &record->diagnostics);
     if (bench->module.lacks_kernel && bench->request->may_lack_kernel)
