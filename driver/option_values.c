@@ -10,8 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-__attribute__((weak)) const ReportFormat html_format = {.id = "html"};
-
 static void *destination(const OptionUse *use) {
     return (char *)use->options + use->option->offset;
 }
@@ -150,7 +148,7 @@ const ReportFormat *format_find(const char *id) {
     static const ReportFormat *const FORMATS[] = {&text_format,  &json_format, &csv_format,
                                                   &sarif_format, &html_format, &listing_format};
     for (int i = 0; i < COUNT_OF(FORMATS); i++)
-        if (FORMATS[i] && strcasecmp(FORMATS[i]->id, id) == 0)
+        if (strcasecmp(FORMATS[i]->id, id) == 0)
             return FORMATS[i];
     return NULL;
 }
