@@ -7,6 +7,7 @@
 typedef enum {
     FLAG_FOR_CLANG,
     FLAG_RELAXED, // for Clang too
+    FLAG_EXACT,   // likewise
     FLAG_FLUSH,
     FLAG_VERSION,
     FLAG_IGNORED, // makes no difference to an analysis of optimised code
@@ -23,7 +24,7 @@ static const struct {
     {"-cl-no-signed-zeros", FLAG_FOR_CLANG, 0},
     {"-cl-mad-enable", FLAG_FOR_CLANG, 0},
     {"-cl-single-precision-constant", FLAG_FOR_CLANG, 0},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", FLAG_FOR_CLANG, 0},
+    {"-cl-fp32-correctly-rounded-divide-sqrt", FLAG_EXACT, 0},
     {"-cl-denorms-are-zero", FLAG_FLUSH, 0},
     {"-cl-std=CL1.0", FLAG_VERSION, 100},
     {"-cl-std=CL1.1", FLAG_VERSION, 110},
@@ -53,6 +54,7 @@ static bool parse_flag(Arena *arena, const char *word, BuildOptions *options) {
         if ((kind == FLAG_VERSION ? strcasecmp : strcmp)(word, flags[i].name) != 0)
             continue;
         options->relaxed_math |= kind == FLAG_RELAXED;
+        options->exact_division |= kind == FLAG_EXACT;
         options->flush_denormals |= kind == FLAG_FLUSH;
         if (kind == FLAG_VERSION)
             options->version = flags[i].version;

@@ -15,6 +15,7 @@ typedef struct {
     int version;       // of OpenCL C, as in __OPENCL_C_VERSION__; 0 if not given
     bool relaxed_math; // sin, exp, pow and the like may be the hardware's approximations
     bool flush_denormals;
+    bool exact_division;
 } BuildOptions;
 
 // False, with a diagnostic, if a word is unknown or lacks its value.

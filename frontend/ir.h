@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {
@@ -58,4 +59,12 @@ static inline AddressSpace ir_address_space(LLVMValueRef pointer) {
 static inline void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMReplaceAllUsesWith(instruction, value);
     LLVMInstructionEraseFromParent(instruction);
+}
+
+// Whether a value is of that kind of type, or a vector of it.
+static inline bool ir_is_made_of(LLVMValueRef value, LLVMTypeKind kind) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        type = LLVMGetElementType(type);
+    return LLVMGetTypeKind(type) == kind;
 }

@@ -13,18 +13,11 @@ static const char *const signatures[] = {
 #undef X
 };
 
-static bool is_made_of(LLVMValueRef value, LLVMTypeKind kind) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        type = LLVMGetElementType(type);
-    return LLVMGetTypeKind(type) == kind;
-}
-
 static bool involves(LLVMValueRef instruction, LLVMTypeKind kind) {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        if (is_made_of(LLVMGetOperand(instruction, i), kind))
+        if (ir_is_made_of(LLVMGetOperand(instruction, i), kind))
             return true;
-    return is_made_of(instruction, kind);
+    return ir_is_made_of(instruction, kind);
 }
 
 static bool accesses_generic_memory(LLVMValueRef instruction) {

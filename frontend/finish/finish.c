@@ -68,6 +68,8 @@ bool module_finish(Module *module, const SourceRequest *request, const Target *t
     optimise_kernels(module, target, request->as_written);
     for_each_kernel(module, target, check_kernel);
     for_each_kernel(module, target, tidy_kernel);
+    if (!options.exact_division)
+        for_each_kernel(module, target, relax_divisions);
     drop_unused(module);
     return true;
 }

@@ -22,5 +22,8 @@ KernelStep check_kernel;
 // Leaves only what back ends expect, with a source line on every instruction.
 KernelStep tidy_kernel;
 
+// Says again that dividing floats may be 2.5 ULP out: the optimiser forgets it of what it moves.
+KernelStep relax_divisions;
+
 // Deletes the functions and variables that no kernel uses.
 void drop_unused(Module *module);
