@@ -1,7 +1,7 @@
 // How a kernel is run: what the user said of it. Zero and NULL mean "not said".
 #pragma once
 
-#include "support/array.h"
+#include "support/diagnostics.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,3 +33,9 @@ typedef struct {
     double launch_seconds;
     double transfer_gbps;
 } Launch;
+
+// The last value given for a name, or NULL.
+const char *named_value(NamedValues values, const char *name);
+
+// The last value given for a location's line, or NAN. `home` is the kernel's own file.
+double line_value(LineValues values, Location location, const char *home);

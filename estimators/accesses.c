@@ -1,0 +1,109 @@
+// Describes each memory instruction of the listing by what the probe saw of its addresses.
+#include "estimators/model.h"
+
+#include "support/numbers.h"
+
+#include <math.h>
+
+// Later chips, and a host's memory controller, hash an address to choose its channel.
+static bool interleaves_plainly(const Gpu *gpu) {
+    return gpu->generation <= GENERATION_GCN4 && !gpu->shares_host_memory;
+}
+
+double channels_reached(const Model *model, const ProbedAccess *access, double *ideal) {
+    const Grid *grid = &model->work->grid;
+    int count = gpu_memory_channels(model->gpu);
+    double waves = model->resident_groups * grid->group_waves;
+    double runs = 0;
+    bool in_wave[CHANNEL_PERIOD] = {0}, reached[CHANNEL_PERIOD] = {0};
+    for (int run = 0; run < CHANNEL_PERIOD; run++)
+        if (access->channels.runs[run / 64] >> run % 64 & 1)
+            in_wave[run % count] = true;
+    // Threads that lie far apart could each have had a channel; those side by side could not.
+    runs = fabs(access->stride) >= CHANNEL_INTERLEAVE_BYTES ? access->lines : 1;
+    *ideal = fmin(count, runs * (access->channels.step ? waves : 1));
+    if (!access->known || !interleaves_plainly(model->gpu) || count > CHANNEL_PERIOD)
+        return *ideal;
+    int channels = 0;
+    for (int wave = 0; wave < fmin(waves, count); wave++) {
+        int shift = (int)(access->channels.step % count) * wave;
+        for (int channel = 0; channel < count; channel++) {
+            bool *mark = &reached[(channel + shift) % count];
+            channels += in_wave[channel] && !*mark;
+            *mark |= in_wave[channel];
+        }
+    }
+    return channels ? fmin(channels, *ideal) : *ideal;
+}
+
+static Space space_of(const Instruction *instruction) {
+    if (instruction->unit == UNIT_LDS)
+        return SPACE_LOCAL;
+    if (instruction->traits & TRAIT_SCRATCH)
+        return SPACE_PRIVATE;
+    return instruction->traits & TRAIT_IMAGE ? SPACE_IMAGE : SPACE_GLOBAL;
+}
+
+static AccessKind kind_of(const Instruction *instruction) {
+    if (instruction->traits & TRAIT_ATOMIC)
+        return ACCESS_ATOMIC;
+    bool writes = instruction->unit == UNIT_WRITE || instruction->traits & TRAIT_WRITES;
+    return writes ? ACCESS_WRITE : ACCESS_READ;
+}
+
+static void add_pattern(const Model *model, const ProbedAccess *seen, Access *access) {
+    const Grid *grid = &model->work->grid;
+    access->space = seen->space;
+    access->assumed = seen->assumed || (grid->local_assumed && grid->dimensions > 1);
+    if (!seen->known)
+        return;
+    access->stride = seen->stride;
+    if (seen->space == SPACE_LOCAL) {
+        access->conflict = seen->conflict;
+    } else if (seen->region >= 0) {
+        access->lines = seen->lines;
+        access->ideal_lines = seen->ideal_lines;
+        access->channels = channels_reached(model, seen, &access->ideal_channels);
+    }
+}
+
+static bool is_access(const Workload *work, const Instruction *instruction) {
+    switch (instruction->unit) {
+    case UNIT_FETCH: // not a derivative, which TeraScale also takes from the texture unit
+        return instruction->bytes > 0 || instruction->traits & TRAIT_IMAGE;
+    case UNIT_WRITE:
+        return true;
+    case UNIT_LDS: // not a shuffle or a pixel's parameter, which only pass through it
+        return instruction->ir_access || !work->probe;
+    case UNIT_SCALAR_MEMORY:
+        return instruction->ir_access;
+    default:
+        return false;
+    }
+}
+
+void accesses_describe(Model *model) {
+    const Workload *work = model->work;
+    for (int i = 0; i < work->program->instructions.count; i++) {
+        const Instruction *instruction = &work->program->instructions.items[i];
+        if (!is_access(work, instruction))
+            continue;
+        Access access = {.location = instruction->location,
+                         .space = space_of(instruction),
+                         .kind = kind_of(instruction),
+                         .bytes = instruction->traits & TRAIT_IMAGE
+                                      ? texel_bytes_of(work, instruction)
+                                      : instruction->bytes,
+                         .frequency = instruction_frequency(work, i),
+                         .stride = NAN,
+                         .lines = NAN,
+                         .ideal_lines = NAN,
+                         .channels = NAN,
+                         .ideal_channels = NAN,
+                         .conflict = NAN};
+        const ProbedAccess *seen = probe_access(work->probe, instruction->ir_access);
+        if (seen)
+            add_pattern(model, seen, &access);
+        ARRAY_PUSH(work->arena, &model->estimate->accesses, access);
+    }
+}

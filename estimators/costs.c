@@ -1,0 +1,169 @@
+// Counts the listing's instructions, and prices each in clocks of the unit that runs it.
+#include "estimators/model.h"
+
+#include "support/numbers.h"
+
+#include <math.h>
+
+enum { FULL_BANKS = 32, FULL_WAVE = 64 };
+
+bool starts_bundle(const Program *program, int instruction) {
+    const Instruction *items = program->instructions.items;
+    return items[instruction].bundle >= 0 &&
+           (instruction == 0 || items[instruction - 1].bundle != items[instruction].bundle);
+}
+
+StaticCounts count_instructions(const Program *program) {
+    StaticCounts counts = {.packing = NAN};
+    bool vliw = arch_is_vliw(program->target.arch);
+    for (int i = 0; i < program->instructions.count; i++) {
+        const Instruction *instruction = &program->instructions.items[i];
+        counts.alu += vliw ? starts_bundle(program, i) : instruction->unit == UNIT_ALU;
+        counts.alu_ops += vliw && instruction->bundle >= 0;
+        counts.salu += instruction->unit == UNIT_SALU;
+        counts.fetch += instruction->unit == UNIT_FETCH;
+        counts.write += instruction->unit == UNIT_WRITE;
+        counts.lds_ops += instruction->unit == UNIT_LDS;
+    }
+    if (vliw)
+        counts.packing = share_of(counts.alu_ops, counts.alu * bundle_slots(program));
+    return counts;
+}
+
+static double simds_per_compute_unit(const Model *model) {
+    return (double)model->facts->simds_per_unit / model->facts->compute_units_per_unit;
+}
+
+static int words_of(const Instruction *instruction) {
+    return max_int(1, (int)divide_up(instruction->bytes, 4));
+}
+
+// Clocks for a wavefront if each of `per_chip` units takes one thread a clock.
+static double clocks_at_one_each(const Model *model, int per_chip) {
+    return (double)model->gpu->target.wave_size * model->gpu->compute_units / max_int(per_chip, 1);
+}
+
+static double address_clocks(const Model *model, const Instruction *instruction) {
+    static const double rdna_clocks[] = {2, 3, 4,
+                                         5}; // for 32 threads, by the words that each moves
+    const Gpu *gpu = model->gpu;
+    double clocks = clocks_at_one_each(model, gpu->texture_units);
+    bool rdna = gpu->target.arch == ARCH_RDNA, image = instruction->traits & TRAIT_IMAGE;
+    if (rdna && !(instruction->traits & TRAIT_SAMPLES))
+        return (image ? 4 : rdna_clocks[min_int(words_of(instruction), 4) - 1]) *
+               gpu->target.wave_size / 32;
+    if (image || arch_is_vliw(gpu->target.arch) || instruction->unit == UNIT_WRITE)
+        return clocks * filter_passes(model, instruction);
+    // GCN reads four times as fast where the threads' words are side by side, or the same.
+    const ProbedAccess *access = probe_access(model->work->probe, instruction->ir_access);
+    bool in_order = !access || (access->known && fabs(access->stride) <= 4);
+    return words_of(instruction) == 1 && in_order ? clocks / 4 : clocks;
+}
+
+// For 64 threads and 32 banks, without conflicts.
+static double lds_base_clocks(const Model *model, const Instruction *instruction) {
+    int words = words_of(instruction);
+    if (arch_is_vliw(model->gpu->target.arch))
+        return 4;
+    return instruction->traits & (TRAIT_WRITES | TRAIT_ATOMIC) ? 2 + 2 * words : 2 * words;
+}
+
+static void price_lds(const Model *model, const Instruction *instruction, Cost *cost) {
+    const ProbedAccess *access = probe_access(model->work->probe, instruction->ir_access);
+    double base = lds_base_clocks(model, instruction);
+    double in_banks = 2 * words_of(instruction) * (access ? access->conflict : 1);
+    double clocks = arch_is_vliw(model->gpu->target.arch)
+                        ? fmax(base, in_banks)
+                        : base + in_banks - 2 * words_of(instruction);
+    double scale = (double)model->gpu->target.wave_size / FULL_WAVE * FULL_BANKS /
+                   max_int(model->gpu->lds_banks, 1);
+    cost->clocks[LIMIT_LDS] = clocks * scale;
+    cost->conflict_clocks = (clocks - base) * scale;
+}
+
+// A ROP takes a pixel a clock, and half of one at 128 bits.
+static double export_clocks(const Model *model) {
+    const Workload *work = model->work;
+    int targets = 0, passes = 0;
+    for (int i = 0; i < work->program->kernel->outputs.count; i++) {
+        targets += work->colour_bytes[i] > 0;
+        passes += (int)divide_up(work->colour_bytes[i], 8);
+    }
+    return clocks_at_one_each(model, model->gpu->rops) * (targets ? (double)passes / targets : 1);
+}
+
+static Cost price(const Model *model, const Instruction *instruction) {
+    const Gpu *gpu = model->gpu;
+    InstructionCost each = gpu_instruction_cost(gpu, instruction->cost);
+    double simds = simds_per_compute_unit(model);
+    Cost cost = {0};
+    switch (instruction->unit) {
+    case UNIT_ALU:
+        cost.clocks[LIMIT_ALU] = each.busy_clocks / simds;
+        cost.side_clocks = each.side_clocks / simds;
+        break;
+    case UNIT_SALU:
+        cost.clocks[LIMIT_SALU] = each.busy_clocks / simds;
+        break;
+    case UNIT_SCALAR_MEMORY:
+        cost.clocks[LIMIT_SALU] = gpu_instruction_cost(gpu, COST_SCALAR).busy_clocks / simds;
+        break;
+    case UNIT_FETCH:
+        cost.clocks[LIMIT_FETCH] = address_clocks(model, instruction);
+        break;
+    case UNIT_WRITE:
+        cost.clocks[LIMIT_WRITE] = arch_is_vliw(gpu->target.arch)
+                                       ? clocks_at_one_each(model, gpu->rops)
+                                       : address_clocks(model, instruction);
+        break;
+    case UNIT_LDS:
+        price_lds(model, instruction, &cost);
+        break;
+    case UNIT_EXPORT:
+        if (instruction->traits & TRAIT_COLOUR)
+            cost.clocks[LIMIT_EXPORT] = export_clocks(model);
+        break;
+    case UNIT_CONTROL:
+        break;
+    }
+    if (instruction->traits & TRAIT_INTERPOLATES)
+        cost.clocks[LIMIT_INTERPOLATION] = cost.clocks[LIMIT_ALU];
+    return cost;
+}
+
+// A bundle takes as long as its slowest operation, however full it is. Its slots share that.
+static void share_bundle(Model *model, int first) {
+    const Program *program = model->work->program;
+    const Instruction *items = program->instructions.items;
+    double clocks = gpu_instruction_cost(model->gpu, COST_SIMPLE).busy_clocks;
+    int end = first, interpolating = 0;
+    for (; end < program->instructions.count && items[end].bundle == items[first].bundle; end++) {
+        clocks = fmax(clocks, model->costs[end].clocks[LIMIT_ALU]);
+        interpolating += (items[end].traits & TRAIT_INTERPOLATES) != 0;
+    }
+    for (int i = first; i < end; i++) {
+        model->costs[i].clocks[LIMIT_ALU] = clocks / (end - first);
+        if (items[i].traits & TRAIT_INTERPOLATES)
+            model->costs[i].clocks[LIMIT_INTERPOLATION] = clocks / interpolating;
+    }
+}
+
+void cost_add(Cost *sum, const Cost *cost, double times) {
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        sum->clocks[limit] += times * cost->clocks[limit];
+    sum->side_clocks += times * cost->side_clocks;
+    sum->conflict_clocks += times * cost->conflict_clocks;
+}
+
+void costs_find(Model *model) {
+    const Program *program = model->work->program;
+    int count = program->instructions.count;
+    model->costs = ARENA_ARRAY(model->work->scratch, Cost, count);
+    for (int i = 0; i < count; i++)
+        model->costs[i] = price(model, &program->instructions.items[i]);
+    for (int i = 0; i < count; i++) {
+        if (starts_bundle(program, i))
+            share_bundle(model, i);
+        cost_add(&model->total, &model->costs[i], instruction_frequency(model->work, i));
+    }
+}

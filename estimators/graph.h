@@ -1,0 +1,50 @@
+// The loops of a control-flow graph, and the order in which a wavefront visits its nodes.
+#pragma once
+
+#include "support/array.h"
+
+#include <stdbool.h>
+
+enum { NO_NODE = -1, NO_LOOP = -1 };
+
+typedef struct {
+    int header;
+    int parent;     // or NO_LOOP
+    int begin, end; // its nodes are order[begin] up to order[end - 1], the header first
+} GraphLoop;
+
+typedef struct {
+    IntList successors, predecessors;
+    int position;  // in `order`; NO_NODE if nothing leads here
+    int loop;      // the innermost that holds it, or NO_LOOP
+    int dominator; // the nearest node that every way here passes; NO_NODE for the entry
+} GraphNode;
+
+typedef struct {
+    GraphNode *nodes; // the entry is the first
+    int node_count;
+    IntList order;          // reverse post-order, with each loop's nodes kept together
+    ARRAY(GraphLoop) loops; // each after the one around it
+} Graph;
+
+Graph graph_create(Arena *arena, int node_count);
+void graph_add_edge(Arena *arena, Graph *graph, int from, int to);
+
+// Fills in all that follows from the edges.
+void graph_analyse(Arena *arena, Graph *graph);
+
+static inline bool graph_loop_holds(const Graph *graph, int loop, int node) {
+    int position = graph->nodes[node].position;
+    return position >= graph->loops.items[loop].begin && position < graph->loops.items[loop].end;
+}
+
+static inline bool graph_is_header(const Graph *graph, int node) {
+    int loop = graph->nodes[node].loop;
+    return loop != NO_LOOP && graph->loops.items[loop].header == node;
+}
+
+// Whether the edge leads from a node that runs to a later one.
+static inline bool graph_leads_forward(const Graph *graph, int from, int to) {
+    int position = graph->nodes[from].position;
+    return position != NO_NODE && position < graph->nodes[to].position;
+}

@@ -1,0 +1,144 @@
+// Says in a sentence what holds the expected time above the ceiling: how the launch fills the GPU,
+// then what a round waits for, and then the access pattern behind that.
+#include "estimators/model.h"
+
+#include "support/string_list.h"
+
+#include <math.h>
+
+static const double WORTH_SAYING = 1.15; // times as long
+enum { MOST_CAUSES = 2 };
+
+static const char *filling(const Model *model) {
+    const Grid *grid = &model->work->grid;
+    Arena *scratch = model->work->scratch;
+    double seconds = model->estimate->seconds;
+    const char *unit = unit_name(model->gpu);
+    if (grid->group_count * WORTH_SAYING < model->units)
+        return grid->group_count == 1
+                   ? arena_printf(scratch, "one group runs on 1 of %.0f %ss", model->units, unit)
+                   : arena_printf(scratch, "%.0f groups run on %.0f of %.0f %ss", grid->group_count,
+                                  grid->group_count, model->units, unit);
+    if (seconds > WORTH_SAYING * (seconds - START_SECONDS))
+        return "so short a launch is largely starting and draining";
+    double lanes = (double)grid->group_threads / (grid->group_waves * grid->wave_size);
+    if (lanes * WORTH_SAYING < 1 && model->timing.busiest != DEMAND_MEMORY)
+        return arena_printf(scratch, "groups of %d fill %.0f%% of the lanes", grid->group_threads,
+                            100 * lanes);
+    if (seconds - START_SECONDS > WORTH_SAYING * model->timing.even_seconds)
+        return "the last round of groups part-fills the GPU";
+    return NULL;
+}
+
+static const char *unhidden_latency(const Model *model) {
+    static const char *const causes[DELAY_COUNT] = {
+        [DELAY_ISSUE] = "keep the ALU busy",    [DELAY_DEPENDENCY] = "hide dependent chains",
+        [DELAY_MEMORY] = "hide memory latency", [DELAY_LDS] = "hide LDS latency",
+        [DELAY_CONTROL] = "hide its branches",  [DELAY_BARRIER] = "hide its barriers"};
+    const Timing *timing = &model->timing;
+    Delay longest = DELAY_DEPENDENCY;
+    for (Delay delay = longest; delay < DELAY_COUNT; delay++)
+        if (timing->delays[delay] > timing->delays[longest])
+            longest = delay;
+    if (timing->delays[longest] * 4 < timing->delays[DELAY_ISSUE])
+        longest = DELAY_ISSUE;
+    bool clauses = longest == DELAY_CONTROL && arch_is_vliw(model->gpu->target.arch);
+    return arena_printf(model->work->scratch, "%s a %s can't %s",
+                        phrase_count(model->work->scratch, timing->round_waves, "wavefront"),
+                        unit_name(model->gpu), clauses ? "hide clause switches" : causes[longest]);
+}
+
+// The access whose lines exceed what its bytes need by most, if that is worth saying.
+static const char *scattered_lines(const Model *model) {
+    const Access *worst = NULL;
+    double most = 0, all = 0;
+    for (int i = 0; i < model->estimate->accesses.count; i++) {
+        const Access *access = &model->estimate->accesses.items[i];
+        if (isnan(access->lines))
+            continue;
+        all += access->frequency * access->ideal_lines;
+        if (access->lines >= 2 * access->ideal_lines && access->lines > 2 &&
+            access->frequency * access->lines > most) {
+            worst = access;
+            most = access->frequency * access->lines;
+        }
+    }
+    if (!worst || most * model->estimate->accesses.count < all)
+        return NULL;
+    return arena_printf(model->work->scratch, "each wavefront touches %.0f lines", worst->lines);
+}
+
+static const char *crowded_channels(const Model *model) {
+    double fewest = INFINITY;
+    for (int i = 0; i < model->estimate->accesses.count; i++) {
+        const Access *access = &model->estimate->accesses.items[i];
+        if (access->channels < access->ideal_channels)
+            fewest = fmin(fewest, access->channels);
+    }
+    return arena_printf(model->work->scratch, "the stride reaches %.0f of %d memory channels",
+                        isfinite(fewest) ? fewest : 1, gpu_memory_channels(model->gpu));
+}
+
+static const char *slow_memory(const Model *model) {
+    const Traffic *traffic = &model->traffic;
+    double bytes = traffic->read + traffic->written;
+    if (bytes + traffic->crowding > WORTH_SAYING * bytes)
+        return crowded_channels(model);
+    if (traffic->scratch * 2 > bytes)
+        return "scratch goes to memory";
+    if (bytes > WORTH_SAYING * traffic->needed) {
+        const char *lines = scattered_lines(model);
+        return lines ? lines
+               : traffic->uncached * 2 > bytes - traffic->needed
+                   ? "only const restrict buffers are cached"
+                   : "lines leave the cache before they are used again";
+    }
+    return arena_printf(model->work->scratch, "memory delivers %.0f%% of its peak",
+                        100 * model->constants->memory_efficiency);
+}
+
+static const char *busiest_unit(const Model *model) {
+    const char *lines = scattered_lines(model);
+    const Cost *total = &model->total;
+    switch (model->timing.busiest) {
+    case DEMAND_MEMORY:
+        return slow_memory(model);
+    case DEMAND_TEXTURE:
+        return lines;
+    case DEMAND_L2:
+        return lines                                 ? lines
+               : model->work->program->scratch_bytes ? "scratch keeps the L2 cache busy"
+                                                     : "the L2 cache can't keep up";
+    case DEMAND_STORE_PATH:
+        return model->timing.slow_stores > 0 ? "stores take the slow complete path"
+                                             : "stores leave at half the ROPs' rate";
+    case DEMAND_ATOMICS:
+        return "atomics on one address take turns";
+    case DEMAND_DISPATCH:
+        return "wavefronts end faster than they can be started";
+    default:
+        return total->conflict_clocks > (WORTH_SAYING - 1) * total->clocks[LIMIT_ALU] &&
+                       arch_is_vliw(model->gpu->target.arch)
+                   ? "LDS bank conflicts stall the ALU"
+                   : NULL;
+    }
+}
+
+const char *reason_find(const Model *model) {
+    const Workload *work = model->work;
+    const Timing *timing = &model->timing;
+    double ratio = model->estimate->seconds / model->estimate->ceiling_seconds;
+    if (ratio < 1.1)
+        return "little: it runs close to the ceiling";
+    bool waits = timing->alone_clocks > timing->busy_clocks;
+    const char *found[] = {
+        filling(model), waits ? scattered_lines(model) : busiest_unit(model),
+        timing->alone_clocks * WORTH_SAYING > timing->busy_clocks ? unhidden_latency(model) : NULL};
+    StringList causes = {0};
+    for (int i = 0; i < COUNT_OF(found); i++)
+        if (found[i] && causes.count < MOST_CAUSES)
+            ARRAY_PUSH(work->scratch, &causes, found[i]);
+    if (!causes.count)
+        return "busy units wait for each other at times";
+    return arena_strdup(work->arena, strings_join(work->scratch, causes, "; "));
+}

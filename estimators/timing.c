@@ -1,0 +1,195 @@
+// The expected time. The groups pass through the GPU in rounds. A round lasts until the busiest
+// unit has served all its wavefronts, and no less than one wavefront takes by itself.
+#include "estimators/model.h"
+
+#include <math.h>
+
+// The greater of the two, and a little more when they are close.
+static double overlap(double a, double b) {
+    double greater = fmax(a, b);
+    return greater *
+           pow(1 + pow(share_of(fmin(a, b), greater), OVERLAP_SHARPNESS), 1 / OVERLAP_SHARPNESS);
+}
+
+static bool takes_slow_path(const Workload *work, const Instruction *instruction) {
+    const ProbedAccess *access = probe_access(work->probe, instruction->ir_access);
+    if (instruction->traits & (TRAIT_IMAGE | TRAIT_SCRATCH))
+        return instruction->traits & TRAIT_ATOMIC;
+    return instruction->traits & TRAIT_SLOW_PATH ||
+           (access && access->region >= 0 &&
+            work->probe->regions.items[access->region].has_slow_store);
+}
+
+static void add_store(Model *model, int index) {
+    const Workload *work = model->work;
+    const Instruction *instruction = &work->program->instructions.items[index];
+    Timing *timing = &model->timing;
+    double frequency = instruction_frequency(work, index);
+    double lanes = work->flow.lanes[work->flow.block_of[index]];
+    if (arch_is_vliw(model->gpu->target.arch)) {
+        bool slow = takes_slow_path(work, instruction);
+        timing->slow_stores += slow ? frequency : 0;
+        timing->demands[DEMAND_STORE_PATH] +=
+            frequency * lanes * (slow ? SLOW_STORE_CLOCKS : FAST_STORE_CLOCKS) / model->gpu->rops;
+    }
+    const ProbedAccess *access = probe_access(work->probe, instruction->ir_access);
+    if (access && access->kind == ACCESS_ATOMIC) {
+        // Atomics on one address take turns. Different lines go to different channels.
+        double lines = access->region < 0 ? INFINITY
+                                          : work->probe->regions.items[access->region].bytes /
+                                                model->facts->l1_line_bytes;
+        double channels = fmax(1, fmin(gpu_memory_channels(model->gpu), lines));
+        timing->demands[DEMAND_ATOMICS] +=
+            frequency * ATOMIC_CLOCKS * fmax(access->conflict, access->lines) / channels;
+    }
+}
+
+static void find_memory_demands(Model *model) {
+    const Traffic *traffic = &model->traffic;
+    double *demands = model->timing.demands, waves = model->work->grid.wave_count;
+    double bytes_per_clock =
+        model->gpu->memory_gbps * 1e9 * model->constants->memory_efficiency / model->hertz;
+    double in_memory = traffic->read + traffic->written + traffic->crowding;
+    double in_last_level =
+        (traffic->past_l2_read + traffic->past_l2_written) / LAST_LEVEL_CACHE_SPEED;
+    demands[DEMAND_MEMORY] = fmax(in_memory, in_last_level) / bytes_per_clock / waves;
+    demands[DEMAND_L2] = traffic->past_l1 / waves /
+                         (gpu_memory_channels(model->gpu) * model->facts->l2_bytes_per_clock);
+}
+
+static void find_demands(Model *model) {
+    const Workload *work = model->work;
+    const Cost *total = &model->total;
+    double *demands = model->timing.demands;
+    demands[DEMAND_ALU] =
+        fmax(total->clocks[LIMIT_ALU], total->side_clocks) / model->constants->alu_efficiency;
+    demands[DEMAND_SALU] = total->clocks[LIMIT_SALU];
+    demands[DEMAND_LDS] = total->clocks[LIMIT_LDS];
+    if (arch_is_vliw(model->gpu->target.arch)) // there a conflict stalls the ALU for everyone
+        demands[DEMAND_ALU] += total->conflict_clocks;
+    for (int i = 0; i < work->program->instructions.count; i++) {
+        demands[DEMAND_TEXTURE] += instruction_frequency(work, i) * texture_clocks(model, i);
+        if (work->program->instructions.items[i].unit == UNIT_WRITE)
+            add_store(model, i);
+    }
+    find_memory_demands(model);
+    demands[DEMAND_EXPORT] = total->clocks[LIMIT_EXPORT] / model->gpu->compute_units;
+    if (work->program->kernel->stage != STAGE_PIXEL)
+        demands[DEMAND_DISPATCH] = work->grid.wave_size / DISPATCHED_THREADS_PER_CLOCK /
+                                   ceil(model->units / UNITS_PER_DISPATCHER);
+}
+
+typedef struct {
+    double clocks, busy_clocks, alone_clocks;
+    Demand busiest;
+} Round;
+
+// With `unit_groups` on the busiest unit and `chip_groups` in all. Where pixels fill only `quads`
+// of their quads, the helper pixels take the units' time but neither memory's nor the ROPs'.
+static Round time_round(const Model *model, double unit_groups, double chip_groups, double quads) {
+    const Timing *timing = &model->timing;
+    int group_waves = model->work->grid.group_waves;
+    Round round = {0};
+    double greatest = 0, group_busy = 0;
+    for (Demand demand = 0; demand < DEMAND_COUNT; demand++) {
+        bool in_unit = demand < DEMAND_MEMORY;
+        double each = timing->demands[demand] * group_waves;
+        each = in_unit ? each / model->facts->compute_units_per_unit : each * quads;
+        double clocks = each * (in_unit ? unit_groups : chip_groups);
+        round.busy_clocks = overlap(round.busy_clocks, clocks);
+        group_busy = fmax(group_busy, in_unit ? each : 0);
+        if (clocks > greatest) {
+            greatest = clocks;
+            round.busiest = demand;
+        }
+    }
+    const double *delays = timing->delays;
+    double running = delays[DELAY_ISSUE] + delays[DELAY_DEPENDENCY] + delays[DELAY_CONTROL];
+    double waiting = delays[DELAY_MEMORY] + delays[DELAY_LDS] + delays[DELAY_BARRIER];
+    // Barriers keep a group's wavefronts in step: they wait together, and then all want the ALU.
+    if (delays[DELAY_BARRIER] > 0)
+        running = fmax(running, group_busy);
+    round.alone_clocks = running + waiting;
+    // How far the two get in each other's way depends on how much of the time is spent waiting.
+    double sharp = fmax(round.busy_clocks, round.alone_clocks);
+    double soft = overlap(round.busy_clocks, round.alone_clocks);
+    round.clocks = sharp + (soft - sharp) * share_of(waiting, round.alone_clocks);
+    return round;
+}
+
+static double time_launch(Model *model, double quads) {
+    Timing *timing = &model->timing;
+    double groups = model->work->grid.group_count / quads;
+    double busiest_groups = ceil(groups / model->units);
+    double at_once = fmin(busiest_groups, ceil(model->resident_groups / model->units));
+    double full_rounds = floor(busiest_groups / at_once),
+           rest = busiest_groups - full_rounds * at_once;
+    double chip_groups = fmin(groups, at_once * model->units);
+    double last_groups = fmax(0, groups - full_rounds * chip_groups);
+    if (rest == 0) // the last of the full rounds may leave some units short
+        chip_groups = groups / full_rounds;
+    Round full = time_round(model, at_once, chip_groups, quads);
+    double clocks = full_rounds * full.clocks;
+    if (rest > 0)
+        clocks += time_round(model, rest, last_groups, quads).clocks;
+    timing->rounds = busiest_groups / at_once;
+    timing->round_waves = at_once * model->work->grid.group_waves;
+    timing->busiest = full.busiest;
+    timing->busy_clocks = full.busy_clocks;
+    timing->alone_clocks = full.alone_clocks;
+    timing->even_seconds = full.clocks * groups / (at_once * model->units) / model->hertz;
+    return clocks / model->hertz + START_SECONDS;
+}
+
+static void find_system_costs(Model *model) {
+    const Launch *launch = model->work->launch;
+    const Gpu *gpu = model->gpu;
+    Estimate *result = model->estimate;
+    Arena *scratch = model->work->scratch;
+    bool early_apu = gpu->shares_host_memory && arch_is_vliw(gpu->target.arch);
+    double gbps = launch->transfer_gbps > 0 ? launch->transfer_gbps
+                  : early_apu               ? EARLY_APU_TRANSFER_GBPS
+                                            : model->constants->transfer_gbps;
+    result->launch_seconds = launch->has_launch_seconds ? launch->launch_seconds
+                             : early_apu                ? EARLY_APU_LAUNCH_SECONDS
+                                                        : LAUNCH_SECONDS;
+    result->transfer_seconds = model->traffic.transferred / (gbps * 1e9);
+    show_working(model, "launch_seconds", "%s, %s", phrase_seconds(scratch, result->launch_seconds),
+                 launch->has_launch_seconds ? "as --launch-cost says"
+                                            : "usual for such a system; set --launch-cost");
+    show_working(model, "transfer_seconds", "%s in and out ÷ %s GB/s = %s%s",
+                 phrase_count(scratch, model->traffic.transferred, "byte"),
+                 phrase_number(scratch, gbps), phrase_seconds(scratch, result->transfer_seconds),
+                 launch->transfer_gbps > 0 ? "" : "; set --transfer-rate");
+}
+
+static void show_time(Model *model) {
+    static const char *const names[DEMAND_COUNT] = {
+        "the ALU",  "the scalar unit", "the texture unit",    "local memory",
+        "memory",   "the L2 cache",    "the path for stores", "atomics",
+        "the ROPs", "the dispatcher"};
+    Arena *scratch = model->work->scratch;
+    const Timing *timing = &model->timing;
+    show_working(model, "seconds",
+                 "%s of %s a %s; in a round, %s needs %s and a wavefront by itself %s; with %s to "
+                 "start: %s",
+                 phrase_count(scratch, timing->rounds, "round"),
+                 phrase_count(scratch, timing->round_waves, "wavefront"), unit_name(model->gpu),
+                 names[timing->busiest], phrase_count(scratch, round(timing->busy_clocks), "clock"),
+                 phrase_number(scratch, round(timing->alone_clocks)),
+                 phrase_seconds(scratch, START_SECONDS),
+                 phrase_seconds(scratch, model->estimate->seconds));
+}
+
+void timing_find(Model *model) {
+    Estimate *result = model->estimate;
+    find_demands(model);
+    bool pixel = model->work->program->kernel->stage == STAGE_PIXEL;
+    double full_quads = pixel ? time_launch(model, 1) : NAN;
+    result->seconds =
+        fmax(time_launch(model, quad_efficiency(model->work)), result->ceiling_seconds);
+    result->full_quad_seconds =
+        quad_efficiency(model->work) < 1 || !pixel ? full_quads : result->seconds;
+    show_time(model);
+    find_system_costs(model);
+}
