@@ -58,10 +58,10 @@ static bool refuse_unknown(Parser *parser, const char *word) {
     size_t length = starts_with(word, "--") ? strcspn(word, "=") : strlen(word);
     const char *typed = arena_strndup(parser->arena, word, length);
     const char *nearest = nearest_name(typed + strspn(typed, "-"), bare_names);
-    if (!nearest)
-        return REFUSE(parser, "unknown option '%s'; 'kanalyze --help' lists them", typed);
-    return REFUSE(parser, "unknown option '%s'; did you mean '%s'?", typed,
-                  names.items[strings_find(bare_names, nearest)]);
+    for (int i = 0; nearest && i < names.count; i++)
+        if (bare_names.items[i] == nearest)
+            return REFUSE(parser, "unknown option '%s'; did you mean '%s'?", typed, names.items[i]);
+    return REFUSE(parser, "unknown option '%s'; 'kanalyze --help' lists them", typed);
 }
 
 // A word that the table lacks may be one of clBuildProgram's, which the front end knows.

@@ -50,7 +50,13 @@ void print_diagnostic(const Console *console, const Diagnostic *diagnostic, Sour
                         : diagnostic->kind == DIAGNOSTIC_WARNING ? SEVERITY_WARNING
                                                                  : SEVERITY_ERROR;
     print_opening(console, diagnostic->location, severity);
-    console_print(console, STYLE_PLAIN, "%s\n", console_safe(console->arena, diagnostic->message));
+    // Later lines are indented, so that none can pass for a diagnostic of its own.
+    const char *indent = "";
+    for (const char *line = diagnostic->message; line; indent = "    ") {
+        const char *end = strchrnul(line, '\n');
+        console_print(console, STYLE_PLAIN, "%s%.*s\n", indent, (int)(end - line), line);
+        line = *end && end[1] ? end + 1 : NULL;
+    }
     print_excerpt(console, diagnostic->location, sources);
 }
 

@@ -86,7 +86,7 @@ static StringList combination_at(const Sweep *sweep, int index) {
 static Options options_with(const Sweep *sweep, Options options, StringList values) {
     StringList *words = &options.source.build_options;
     words->capacity = words->count;
-    for (int i = 0; i < values.count; i++) {
+    for (int i = 0; i < sweep->names.count; i++) {
         const char *name = sweep->names.items[i];
         if (is_size(name))
             *(strcmp(name, "local") == 0 ? &options.local : &options.global) = values.items[i];

@@ -137,7 +137,7 @@ static void work_on_listing(Bench *bench) {
     ProgramList programs = read_listing(bench, record);
     end_step(bench, record);
     work->kernel_count = programs.count;
-    for (int index; (index = work->next_kernel++) < programs.count;) {
+    for (int index; programs.count && (index = work->next_kernel++) < programs.count;) {
         record = begin_step(bench, index, programs.items[index]->kernel->name);
         record->program = programs.items[index];
         estimate_program(bench, record);

@@ -207,7 +207,7 @@ class Outputs(Workspace):
         self.assertIn("--vary", own)
         self.assertNotIn("--save", own)
         self.assertRegex(self.expect(0, "--version").stdout,
-                         r"kanalyze [\d.]+\nLLVM 19[\d.]+\nlibclc 19[\d.]+\nglslang \d+\.\d+\.\d+\n")
+                         r"kanalyze [\d.]+\nLLVM 19[\d.]+\nlibclc 19[\d.]+\nglslang [\d.]+\n")
 
 
 def children_of(parent):

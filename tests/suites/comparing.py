@@ -39,8 +39,9 @@ class Diff(Comparing):
     def test_verdicts_and_totals(self):
         self.store("old.json", result(kernel="up"), result(kernel="down"), result(kernel="same"),
                    result(kernel="tighter"), result(kernel="left"))
-        self.store("new.json", result(kernel="up", seconds=1.5), result(kernel="down", seconds=0.75),
-                   result(kernel="same"), result(kernel="tighter", waves=16), result(kernel="came"))
+        self.store("new.json", result(kernel="up", seconds=1.5),
+                   result(kernel="down", seconds=0.75), result(kernel="same"),
+                   result(kernel="tighter", waves=16), result(kernel="came"))
         self.assertEqual([verdict for _, _, verdict in self.verdicts("old.json", "new.json")],
                          ["hurt", "helped", "unchanged", "hurt", "new", "gone"])
         text = self.expect(0, "diff", "old.json", "new.json").stdout
@@ -50,7 +51,8 @@ class Diff(Comparing):
         self.assertIn("6 results: 1 helped, 2 hurt, 1 unchanged, 1 new, 1 gone", text)
         rows = csv.DictReader(io.StringIO(
             self.expect(0, "diff", "old.json", "new.json", "--format", "csv").stdout))
-        self.assertEqual([row["new.occupancy.waves"] for row in rows], ["20"] * 3 + ["16", "20", ""])
+        self.assertEqual([row["new.occupancy.waves"] for row in rows],
+                         ["20"] * 3 + ["16", "20", ""])
         self.expect(1, "diff", "old.json", "new.json", "-k", "up", "--tolerance", 49)
         self.expect(0, "diff", "old.json", "new.json", "-k", "up", "--tolerance", 51)
 

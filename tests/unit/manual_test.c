@@ -2,6 +2,7 @@
 // set, the test rewrites them instead.
 #include "driver/inputs.h"
 #include "driver/option_table.h"
+#include "driver/output.h"
 #include "results/fields.h"
 #include "support/text.h"
 #include "tests/unit/test.h"
@@ -21,8 +22,9 @@ static void append_cell(Text *text, const char *cell) {
 
 // The table that has this heading row must have these rows.
 static void check_table(Arena *arena, const char *path, const char *heading, const Text *rows) {
+    Diagnostics diagnostics = {.arena = arena};
     SourceFile page;
-    assert_true(input_read(arena, path, 1, &page, &(Diagnostics){.arena = arena}));
+    assert_true(input_read(arena, path, 1, &page, &diagnostics));
     const char *start = strstr(page.text, heading);
     assert_non_null(start);
     start += strlen(heading);
@@ -30,10 +32,11 @@ static void check_table(Arena *arena, const char *path, const char *heading, con
     while (*end == '|')
         end += strcspn(end, "\n") + 1;
     if (getenv("KANALYZE_UPDATE_DOCS")) {
-        FILE *file = fopen(path, "w");
-        assert_non_null(file);
-        fprintf(file, "%.*s%s%s", (int)(start - page.text), page.text, text_string(rows), end);
-        assert_int_equal(fclose(file), 0);
+        Output output;
+        assert_true(output_open(&output, path, &diagnostics));
+        fprintf(output.stream, "%.*s%s%s", (int)(start - page.text), page.text, text_string(rows),
+                end);
+        assert_true(output_commit(&output, &diagnostics));
     } else if (strcmp(arena_strndup(arena, start, (size_t)(end - start)), text_string(rows)) != 0) {
         fail_msg("%s is out of date; run this test with KANALYZE_UPDATE_DOCS=1", path);
     }
