@@ -177,17 +177,36 @@ static void print_notes(const KernelView *view, const char *label, Notes notes) 
     }
 }
 
-static const char *overhead_text(Arena *arena, const Estimate *estimate) {
+typedef struct {
+    double least, most;
+} Range;
+
+static void widen(Range *range, double value) {
+    *range = (Range){fmin(range->least, value), fmax(range->most, value)};
+}
+
+static const char *range_text(Arena *arena, Range seconds) {
+    const char *least = figure_seconds(arena, seconds.least);
+    const char *most = figure_seconds(arena, seconds.most);
+    return string_equal(least, most) ? most : arena_printf(arena, "between %s and %s", least, most);
+}
+
+static void print_overheads(const KernelView *view) {
+    Arena *arena = view->arena;
+    Range launch = {NAN, NAN}, transfer = {NAN, NAN};
+    for (int i = 0; i < view->count; i++) {
+        widen(&launch, view->results[i].estimate->launch_seconds);
+        widen(&transfer, view->results[i].estimate->transfer_seconds);
+    }
     StringList costs = {0};
-    if (estimate->launch_seconds > 0)
-        ARRAY_PUSH(
-            arena, &costs,
-            arena_printf(arena, "%s to launch", figure_seconds(arena, estimate->launch_seconds)));
-    if (estimate->transfer_seconds > 0)
+    if (launch.most > 0)
+        ARRAY_PUSH(arena, &costs, arena_printf(arena, "%s to launch", range_text(arena, launch)));
+    if (transfer.most > 0)
         ARRAY_PUSH(arena, &costs,
-                   arena_printf(arena, "%s to copy the buffers in and out",
-                                figure_seconds(arena, estimate->transfer_seconds)));
-    return strings_join(arena, costs, ", and ");
+                   arena_printf(arena, "%s to copy the buffers", range_text(arena, transfer)));
+    if (costs.count)
+        console_paragraph(view->console, STYLE_PLAIN, "On top of that: ", 4,
+                          arena_printf(arena, "%s.", strings_join(arena, costs, ", and ")));
 }
 
 static const char *memory_text(Arena *arena, const Result *result) {
@@ -206,22 +225,18 @@ static const char *memory_text(Arena *arena, const Result *result) {
 void print_summary(const KernelView *view) {
     print_ceiling(view);
     print_time(view);
-    Notes memory = {0}, overheads = {0}, assumptions = {0};
+    Notes memory = {0}, assumptions = {0};
     for (int i = 0; i < view->count; i++) {
         const Result *result = &view->results[i];
         const char *uses = memory_text(view->arena, result);
-        const char *costs = overhead_text(view->arena, result->estimate);
         if (*uses)
             add_note(view->arena, &memory, result->gpu, uses);
-        if (*costs)
-            add_note(view->arena, &overheads, result->gpu, costs);
         for (int j = 0; j < result->estimate->assumptions.count; j++)
             add_note(view->arena, &assumptions, result->gpu,
                      result->estimate->assumptions.items[j]);
     }
-    if (memory.count || overheads.count || assumptions.count)
-        console_print(view->console, STYLE_PLAIN, "\n");
-    print_notes(view, "Takes", memory);
-    print_notes(view, "Extra", overheads);
+    console_print(view->console, STYLE_PLAIN, "\n");
+    print_overheads(view);
+    print_notes(view, "Memory", memory);
     print_notes(view, "Assumed", assumptions);
 }
