@@ -21,5 +21,11 @@ typedef ARRAY(VliwRead) VliwReads;
 // One for each kernel of the file. Lines between listings, such as a report's, are passed over.
 VliwReads vliw_read(Arena *arena, const SourceFile *file);
 
+// Whether this is the type of an argument that a listing uses without declaring it: four words that
+// might be anything, or an image of any shape.
+static inline bool vliw_type_is_undeclared(ValueType type) {
+    return type.scalar == SCALAR_OPAQUE && type.components == 4;
+}
+
 // Adds the last instruction that the program's target needs, if it isn't there.
 void vliw_end_program(Arena *arena, VliwProgram *program);

@@ -1,0 +1,13 @@
+// Images and samplers as --arg spells them.
+#pragma once
+
+#include "driver/emulate/values.h"
+#include "isa/vliw/emulator/image.h"
+
+// image:WIDTH[xHEIGHT[xDEPTH]][:FORMAT][:levels=N][:samples=N][:DATA]
+bool image_read(const Spelling *spelling, const Argument *argument, VliwImage *image);
+
+VliwSampler sampler_default(void);
+
+// Words such as `nearest,repeat`, each of which replaces a part of the default.
+bool sampler_read(const Spelling *spelling, VliwSampler *sampler);
