@@ -138,8 +138,9 @@ static bool read_bare_constant(Scanner *scanner, const VliwAluOp *op, VliwOperan
         operand->negate = !operand->negate && !operand->absolute;
         operand->bits = magnitude;
     }
-    operand->kind = vliw_is_inline(operand->bits) ? OPERAND_INLINE : OPERAND_LITERAL;
     int32_t integer = (int32_t)operand->bits;
+    bool is_inline = is_float ? vliw_is_inline(operand->bits) : integer >= -1 && integer <= 1;
+    operand->kind = is_inline ? OPERAND_INLINE : OPERAND_LITERAL;
     if (!is_float && !is_hexadecimal && does_float_arithmetic(op) && integer != 0 &&
         integer > -SMALL_INTEGER && integer < SMALL_INTEGER)
         diagnose(scanner->diagnostics, DIAGNOSTIC_WARNING, location,
