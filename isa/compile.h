@@ -14,6 +14,7 @@ typedef struct {
                      // stored just stays in one, so that there is no address arithmetic
     bool record_why; // TeraScale: keep the operations that each bundle passed over
     int group_size;  // the threads in a group, where the launch says; else 0
+    struct GcnGenerators *generators; // kept between compiles (isa/gcn/gcn.h); may be NULL
 } CompileOptions;
 
 // The Program is in the module's arena. Returns NULL with the reason in `diagnostics`. The module's
