@@ -11,26 +11,21 @@ static bool interleaves_plainly(const Gpu *gpu) {
 }
 
 double channels_reached(const Model *model, const ProbedAccess *access, double *ideal) {
-    const Grid *grid = &model->work->grid;
     int count = gpu_memory_channels(model->gpu);
-    double waves = model->resident_groups * grid->group_waves;
-    double runs = 0;
-    bool in_wave[CHANNEL_PERIOD] = {0}, reached[CHANNEL_PERIOD] = {0};
-    for (int run = 0; run < CHANNEL_PERIOD; run++)
-        if (access->channels.runs[run / 64] >> run % 64 & 1)
-            in_wave[run % count] = true;
+    double groups = access->channels.step ? model->resident_groups : 1;
     // Threads that lie far apart could each have had a channel; those side by side could not.
-    runs = fabs(access->stride) >= CHANNEL_INTERLEAVE_BYTES ? access->lines : 1;
-    *ideal = fmin(count, runs * (access->channels.step ? waves : 1));
-    if (!access->known || !interleaves_plainly(model->gpu) || count > CHANNEL_PERIOD)
+    bool apart = fabs(access->stride) >= CHANNEL_INTERLEAVE_BYTES;
+    *ideal = fmin(count, groups * (apart ? access->lines : 1));
+    if (!interleaves_plainly(model->gpu) || count > CHANNEL_PERIOD)
         return *ideal;
-    int channels = 0;
-    for (int wave = 0; wave < fmin(waves, count); wave++) {
-        int shift = (int)(access->channels.step % count) * wave;
-        for (int channel = 0; channel < count; channel++) {
-            bool *mark = &reached[(channel + shift) % count];
-            channels += in_wave[channel] && !*mark;
-            *mark |= in_wave[channel];
+    bool reached[CHANNEL_PERIOD] = {0};
+    int channels = 0, step = (int)(access->channels.step % count);
+    for (int run = 0; run < CHANNEL_PERIOD && channels < *ideal; run++) {
+        if (!(access->channels.runs[run / 64] >> run % 64 & 1))
+            continue;
+        for (int group = 0; group < fmin(groups, count); group++) {
+            channels += !reached[(run + group * step) % count];
+            reached[(run + group * step) % count] = true;
         }
     }
     return channels ? fmin(channels, *ideal) : *ideal;

@@ -82,10 +82,21 @@ static void assume_all(Workload *work, StringList assumptions) {
         assume(work, "%s", assumptions.items[i]);
 }
 
-static bool prepare_workload(Workload *work, Diagnostics *diagnostics) {
+static bool run_probe(Workload *work, const Gpu *gpu, Diagnostics *diagnostics) {
+    ProbeRequest request = {work->program, work->launch, &work->grid,
+                            generation_facts(gpu->generation)->l1_line_bytes, gpu->lds_banks};
+    work->probe = probe_run(work->scratch, &request, diagnostics);
+    if (work->probe)
+        assume_all(work, work->probe->assumptions);
+    return work->probe;
+}
+
+static bool prepare_workload(Workload *work, const Gpu *gpu, Diagnostics *diagnostics) {
     if (!grid_choose(work->arena, work->program, work->launch, &work->grid, &work->assumptions,
                      diagnostics) ||
         !size_local_memory(work, diagnostics))
+        return false;
+    if (work->program->ir_function && !run_probe(work, gpu, diagnostics))
         return false;
     flow_find(work);
     if (!texels_choose(work, diagnostics))
@@ -135,7 +146,7 @@ Estimate **estimate(Arena *arena, const Program *program, const Launch *launch, 
     Estimate **estimates = ARENA_ARRAY(arena, Estimate *, gpus.count);
     Workload work = {
         .arena = arena, .scratch = arena_create(), .program = program, .launch = launch};
-    if (gpus.count && prepare_workload(&work, diagnostics))
+    if (gpus.count && prepare_workload(&work, gpus.items[0], diagnostics))
         for (int i = 0; i < gpus.count; i++)
             estimates[i] = estimate_on(&work, gpus.items[i], diagnostics);
     arena_destroy(work.scratch);

@@ -49,19 +49,6 @@ static const ProbedBlock *probed(const Workload *work, int block) {
     return probe_block(work->probe, work->program->blocks.items[block].ir_block);
 }
 
-// `from`, or if the edge to `to` leaves loops, the block from which those were entered.
-static int before_loops_left(const Graph *graph, int from, int to) {
-    for (;;) {
-        int loop = graph->nodes[from].loop;
-        if (loop == NO_LOOP || graph_loop_holds(graph, loop, to))
-            return from;
-        int before = graph->nodes[graph->loops.items[loop].header].dominator;
-        if (before == NO_NODE)
-            return from;
-        from = before;
-    }
-}
-
 // A block that code generation added runs as often as the edge that it sits on.
 static void inherit_frequency(Workload *work, int block) {
     Flow *flow = &work->flow;
@@ -71,7 +58,7 @@ static void inherit_frequency(Workload *work, int block) {
     for (int i = 0; i < node->predecessors.count; i++) {
         if (!graph_leads_forward(&flow->graph, node->predecessors.items[i], block))
             continue;
-        int from = before_loops_left(&flow->graph, node->predecessors.items[i], block);
+        int from = graph_before_loops_left(&flow->graph, node->predecessors.items[i], block);
         if (flow->frequency[from] > flow->frequency[block]) {
             flow->frequency[block] = flow->frequency[from];
             flow->lanes[block] = flow->lanes[from];

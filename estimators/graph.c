@@ -139,3 +139,15 @@ void graph_analyse(Arena *arena, Graph *graph) {
         place_node(&search, search.members[count].items[i], NO_LOOP);
     find_dominators(graph);
 }
+
+int graph_before_loops_left(const Graph *graph, int from, int to) {
+    for (;;) {
+        int loop = graph->nodes[from].loop;
+        if (loop == NO_LOOP || graph_loop_holds(graph, loop, to))
+            return from;
+        int before = graph->nodes[graph->loops.items[loop].header].dominator;
+        if (before == NO_NODE)
+            return from;
+        from = before;
+    }
+}

@@ -33,6 +33,9 @@ void graph_add_edge(Arena *arena, Graph *graph, int from, int to);
 // Fills in all that follows from the edges.
 void graph_analyse(Arena *arena, Graph *graph);
 
+// `from`, or if the edge to `to` leaves loops, the block from which those were entered.
+int graph_before_loops_left(const Graph *graph, int from, int to);
+
 static inline bool graph_loop_holds(const Graph *graph, int loop, int node) {
     int position = graph->nodes[node].position;
     return position >= graph->loops.items[loop].begin && position < graph->loops.items[loop].end;

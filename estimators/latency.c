@@ -2,13 +2,15 @@
 // when each read will return, and weighs every stall by how often its block runs.
 #include "estimators/model.h"
 
+#include "support/numbers.h"
+
 #include <math.h>
 
 enum { QUEUE_LENGTH = 64, ALU_HISTORY = 16 };
 
 // When the latest reads return, which they do in order.
 typedef struct {
-    double ready[QUEUE_LENGTH];
+    double ready[QUEUE_LENGTH], frequency[QUEUE_LENGTH];
     int count;
 } Queue;
 
@@ -31,13 +33,19 @@ static void spend(Timeline *timeline, Delay delay, double clocks) {
 // `busy` is how long the unit takes over this read, after those before it.
 static void enqueue(Timeline *timeline, Queue *queue, double latency, double busy) {
     double previous = queue->count ? queue->ready[(queue->count - 1) % QUEUE_LENGTH] : 0;
+    queue->frequency[queue->count % QUEUE_LENGTH] = timeline->frequency;
     queue->ready[queue->count++ % QUEUE_LENGTH] = fmax(timeline->now + latency, previous) + busy;
 }
 
 static void wait_for(Timeline *timeline, const Queue *queue, int may_be_pending, Delay delay) {
-    int awaited = queue->count - 1 - may_be_pending;
-    if (may_be_pending >= 0 && may_be_pending < QUEUE_LENGTH && awaited >= 0)
-        spend(timeline, delay, queue->ready[awaited % QUEUE_LENGTH] - timeline->now);
+    if (may_be_pending < 0 || may_be_pending >= min_int(queue->count, QUEUE_LENGTH))
+        return;
+    int awaited = (queue->count - 1 - may_be_pending) % QUEUE_LENGTH;
+    // A read from before a loop holds up only its first trip.
+    double frequency = timeline->frequency;
+    timeline->frequency = fmin(frequency, queue->frequency[awaited]);
+    spend(timeline, delay, queue->ready[awaited] - timeline->now);
+    timeline->frequency = frequency;
 }
 
 // A wait ends with the slowest of its lines, so a few misses count for more than their share.

@@ -102,16 +102,19 @@ static void weigh_branches(Model *model) {
     const Workload *work = model->work;
     const Probe *probe = work->probe;
     Estimate *result = model->estimate;
-    for (int branch = 0; branch < probe->branches.count; branch++)
-        ARRAY_PUSH(work->arena, &result->branches, probe->branches.items[branch].facts);
+    double *wasted = ARENA_ARRAY(work->scratch, double, probe->branches.count);
     for (int i = 0; i < work->program->instructions.count; i++) {
         const ProbedBlock *block = block_around(work, i);
         if (!block || block->guard == NO_BRANCH)
             continue;
         double idle = 1 - share_of(block->lanes, probe->branches.items[block->guard].lanes);
-        Branch *branch = &result->branches.items[block->guard];
-        if (branch->divergent_share > 0)
-            branch->wasted_share += result->weights[i].share * fmax(0, idle);
+        wasted[block->guard] += result->weights[i].share * fmax(0, idle);
+    }
+    for (int i = 0; i < probe->branches.count; i++) {
+        Branch branch = probe->branches.items[i].facts;
+        branch.wasted_share = branch.divergent_share > 0 ? wasted[i] : 0;
+        if (probe->branches.items[i].is_reported)
+            ARRAY_PUSH(work->arena, &result->branches, branch);
     }
 }
 

@@ -32,8 +32,10 @@ typedef struct {
 
 // An `if`, or the end of a loop that the threads leave at different times.
 typedef struct {
-    Branch facts; // without the share that is wasted
-    double lanes; // that arrive at it
+    Branch facts;            // without the share that is wasted
+    double lanes;            // that arrive at it
+    bool by_thread, by_data; // what decides it
+    bool is_reported;        // it runs, and if it ends a loop, not for all threads at once
 } ProbedBranch;
 
 // Who has asked for a line before, when a wavefront asks for it for the first time.
@@ -53,8 +55,8 @@ typedef struct {
 
 // Where the wavefronts of a launch point at one moment, in runs of CHANNEL_INTERLEAVE_BYTES.
 typedef struct {
-    uint64_t runs[CHANNEL_PERIOD / 64]; // a bit for each, modulo the period, in one wavefront
-    int64_t step;                       // between wavefronts: the greatest common divisor
+    uint64_t runs[CHANNEL_PERIOD / 64]; // a bit for each, modulo the period, in one group
+    int64_t step;                       // from one group to the next
 } ChannelPattern;
 
 typedef struct {

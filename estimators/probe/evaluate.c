@@ -1,0 +1,277 @@
+// Computes an operation for a whole wavefront: once if its operands are the same in all lanes, and
+// not at all if they are unknown.
+#include "estimators/probe/wave.h"
+
+#include "support/numbers.h"
+
+#include <math.h>
+
+enum { VARYING_STEPS = 8, UNKNOWN_BASE = 1 << 12 };
+
+static const Value ZERO = {.known = UINT64_MAX, .uniform = true};
+
+static double to_float(uint64_t bits, int width) {
+    return width == 32 ? float_from_bits((uint32_t)bits) : double_from_bits(bits);
+}
+
+double value_number(uint64_t bits, int width, OpKind comparison) {
+    return comparison == OP_COMPARE_FLOAT    ? to_float(bits, width)
+           : comparison == OP_COMPARE_SIGNED ? (double)as_signed(bits, width)
+                                             : (double)bits;
+}
+
+#define OUTCOME(a, b)                                                                              \
+    ((a) < (b) ? IF_LESS : (a) > (b) ? IF_GREATER : (a) == (b) ? IF_EQUAL : IF_UNORDERED)
+
+bool outcome_holds(int outcomes, double difference) {
+    return outcomes & OUTCOME(difference, 0);
+}
+
+static uint64_t to_integer(double value) {
+    return fabs(value) < 0x1p63 ? (uint64_t)(int64_t)value : 0;
+}
+
+static uint64_t divide_signed(int64_t a, int64_t b) {
+    return b == 0 ? 0 : b == -1 ? -(uint64_t)a : (uint64_t)(a / b);
+}
+
+static uint64_t look_up(const Table *table, uint64_t address) {
+    return table->items[(address - BUFFER_BASE) / table->item_bytes % table->count];
+}
+
+typedef struct {
+    const uint64_t *lanes;
+    size_t step;
+} Column;
+
+static Column column_of(const Value *value) {
+    return value->uniform ? (Column){&value->scalar, 0} : (Column){value->lanes, 1};
+}
+
+// In an expression, a, b and c are the operands' bits; S() reads one as signed and F() as a float.
+#define S(operand) as_signed(operand, width)
+#define F(operand) to_float(operand, width)
+#define CASE(kind, expression)                                                                     \
+    case kind:                                                                                     \
+        for (size_t i = 0; i < count; i++) {                                                       \
+            uint64_t a = in[0].lanes[i * in[0].step], b = in[1].lanes[i * in[1].step],             \
+                     c = in[2].lanes[i * in[2].step];                                              \
+            (void)b, (void)c;                                                                      \
+            out[i] = (uint64_t)(expression) & mask;                                                \
+        }                                                                                          \
+        break;
+
+static void compute(const Op *op, const Column in[3], uint64_t *restrict out, size_t count) {
+    const int width = op->operand_bits, bits = op->bits;
+    const uint64_t mask = width_mask(bits);
+    switch (op->kind) {
+        CASE(OP_COPY, a)
+        CASE(OP_SIGN_EXTEND, S(a))
+        CASE(OP_ABSOLUTE, S(a) < 0 ? -a : a)
+        CASE(OP_COUNT_ONES, __builtin_popcountll(a))
+        CASE(OP_LEADING_ZEROS, a ? __builtin_clzll(a) - (64 - width) : width)
+        CASE(OP_TRAILING_ZEROS, a ? __builtin_ctzll(a) : width)
+        CASE(OP_FROM_SIGNED, float_of_width((double)S(a), bits))
+        CASE(OP_FROM_UNSIGNED, float_of_width((double)a, bits))
+        CASE(OP_TO_INTEGER, to_integer(F(a)))
+        CASE(OP_FLOAT_FUNCTION, float_of_width(op->function(F(a)), bits))
+        CASE(OP_TABLE, look_up(op->table, a))
+        CASE(OP_ADD, a + b)
+        CASE(OP_SUBTRACT, a - b)
+        CASE(OP_MULTIPLY, a * b)
+        CASE(OP_DIVIDE_SIGNED, divide_signed(S(a), S(b)))
+        CASE(OP_DIVIDE_UNSIGNED, b ? a / b : 0)
+        CASE(OP_REMAINDER_SIGNED, a - divide_signed(S(a), S(b)) * b)
+        CASE(OP_REMAINDER_UNSIGNED, b ? a % b : 0)
+        CASE(OP_SHIFT_LEFT, b < 64 ? a << b : 0)
+        CASE(OP_SHIFT_RIGHT, b < 64 ? a >> b : 0)
+        CASE(OP_SHIFT_RIGHT_SIGNED, S(a) >> (b < 64 ? b : 63))
+        CASE(OP_AND, a & b)
+        CASE(OP_OR, a | b)
+        CASE(OP_XOR, a ^ b)
+        CASE(OP_MIN_SIGNED, S(a) < S(b) ? a : b)
+        CASE(OP_MIN_UNSIGNED, a < b ? a : b)
+        CASE(OP_MAX_SIGNED, S(a) > S(b) ? a : b)
+        CASE(OP_MAX_UNSIGNED, a > b ? a : b)
+        CASE(OP_COMPARE_SIGNED, (op->outcomes & OUTCOME(S(a), S(b))) != 0)
+        CASE(OP_COMPARE_UNSIGNED, (op->outcomes & OUTCOME(a, b)) != 0)
+        CASE(OP_COMPARE_FLOAT, (op->outcomes & OUTCOME(F(a), F(b))) != 0)
+        CASE(OP_FLOAT_ADD, float_of_width(F(a) + F(b), bits))
+        CASE(OP_FLOAT_SUBTRACT, float_of_width(F(a) - F(b), bits))
+        CASE(OP_FLOAT_MULTIPLY, float_of_width(F(a) * F(b), bits))
+        CASE(OP_FLOAT_DIVIDE, float_of_width(F(a) / F(b), bits))
+        CASE(OP_FLOAT_MIN, float_of_width(fmin(F(a), F(b)), bits))
+        CASE(OP_FLOAT_MAX, float_of_width(fmax(F(a), F(b)), bits))
+        CASE(OP_FLOAT_FMA, float_of_width(F(a) * F(b) + F(c), bits))
+        CASE(OP_SELECT, a ? b : c)
+    default:
+        break;
+    }
+}
+
+static void give_lanes(Wave *wave, Value *value) {
+    if (!value->lanes)
+        value->lanes = ARENA_ARRAY(wave->code->arena, uint64_t, MOST_LANES);
+    value->uniform = false;
+}
+
+void value_spread(Wave *wave, Value *value) {
+    if (!value->uniform && value->lanes)
+        return;
+    give_lanes(wave, value);
+    for (int lane = 0; lane < MOST_LANES; lane++)
+        value->lanes[lane] = value->scalar;
+}
+
+static void value_copy(Wave *wave, Value *to, const Value *from) {
+    if (!from->uniform) {
+        give_lanes(wave, to);
+        memcpy(to->lanes, from->lanes, sizeof(uint64_t) * MOST_LANES);
+        wave->steps++;
+    }
+    uint64_t *lanes = to->lanes;
+    *to = *from;
+    to->lanes = lanes;
+}
+
+void value_merge(Wave *wave, Value *to, const Value *from, Lanes lanes) {
+    Lanes kept = to->written & ~lanes;
+    wave->steps++;
+    if (!kept) {
+        value_copy(wave, to, from);
+    } else if (!to->uniform || !from->uniform || to->scalar != from->scalar ||
+               to->known != from->known) {
+        value_spread(wave, to);
+        FOR_EACH_LANE(lane, lanes) {
+            to->lanes[lane] = value_lane(from, lane);
+        }
+        to->known = (to->known & ~lanes) | (from->known & lanes);
+        to->chance = lanes & ~from->known ? from->chance : to->chance;
+        to->shifted = false;
+        wave->steps += VARYING_STEPS;
+    }
+    to->written = kept | lanes;
+}
+
+static Lanes lanes_holding(const Value *value, uint64_t bits) {
+    if (value->uniform)
+        return value->scalar == bits ? value->known : 0;
+    Lanes lanes = 0;
+    for (int lane = 0; lane < MOST_LANES; lane++)
+        lanes |= (Lanes)(value->lanes[lane] == bits) << lane;
+    return lanes & value->known;
+}
+
+static bool is_known(const Value *value, Lanes active) {
+    return !(active & ~value->known);
+}
+
+// One known operand can settle a truth value or a choice.
+static Lanes known_lanes(const Op *op, const Value *const in[3], Lanes active) {
+    Lanes known = in[0]->known & in[1]->known & in[2]->known;
+    if (!(active & ~known))
+        return known;
+    if (op->kind == OP_SELECT)
+        return (lanes_holding(in[0], 1) & in[1]->known) | (lanes_holding(in[0], 0) & in[2]->known);
+    if (op->bits == 1 && (op->kind == OP_AND || op->kind == OP_OR))
+        return known | lanes_holding(in[0], op->kind == OP_OR) |
+               lanes_holding(in[1], op->kind == OP_OR);
+    return known;
+}
+
+static bool keeps_differences(const Op *op, const Value *const in[3], Lanes active) {
+    bool regular[2], fixed[2];
+    for (int i = 0; i < 2; i++) {
+        regular[i] = in[i]->shifted || is_known(in[i], active);
+        fixed[i] = in[i]->uniform && in[i]->known;
+    }
+    switch (op->kind) {
+    case OP_COPY:
+    case OP_SIGN_EXTEND:
+    case OP_ADD:
+    case OP_SUBTRACT:
+        return regular[0] && regular[1] && op->bits >= 32 && op->operand_bits >= 32;
+    case OP_MULTIPLY:
+        return (regular[0] && fixed[1]) || (regular[1] && fixed[0]);
+    case OP_SHIFT_LEFT:
+        return regular[0] && fixed[1];
+    default:
+        return false;
+    }
+}
+
+static float chance_of(const Op *op, const Value *const in[3], Lanes active) {
+    if (op_compares(op))
+        return op->chance;
+    if (op->bits != 1 || op->operand_bits != 1)
+        return 0.5F;
+    float a = in[0]->chance, b = in[1]->chance;
+    if (op->kind == OP_XOR)
+        return in[1]->uniform && in[1]->known && in[1]->scalar ? 1 - a : 0.5F;
+    if (is_known(in[0], active) || is_known(in[1], active))
+        return is_known(in[0], active) ? b : a;
+    return op->kind == OP_AND ? a * b : a + b - a * b;
+}
+
+static void make_unknown(Wave *wave, Value *out, bool uniform) {
+    out->known = 0;
+    out->uniform = out->shifted = uniform;
+    out->scalar = UNKNOWN_BASE;
+    if (!uniform)
+        give_lanes(wave, out);
+}
+
+static void read_source(Wave *wave, const Op *op, const Value *operand, Value *out) {
+    if (op->kind == OP_UNKNOWN) {
+        make_unknown(wave, out, operand->uniform && !op->varies);
+        out->chance = 0.5F;
+        return;
+    }
+    if (op->kind == OP_LOCAL_ID) {
+        value_copy(wave, out, &wave->local_ids[op->dimension]);
+        return;
+    }
+    value_copy(wave, out, &ZERO);
+    out->scalar = (uint64_t)wave->group[op->dimension];
+    if (op->kind == OP_LANE) {
+        give_lanes(wave, out);
+        for (int lane = 0; lane < MOST_LANES; lane++)
+            out->lanes[lane] = lane;
+    }
+}
+
+static void apply(Wave *wave, const Op *op, const Value *const in[3], Lanes active, Value *out) {
+    bool uniform = in[0]->uniform && in[1]->uniform && in[2]->uniform;
+    out->known = known_lanes(op, in, active);
+    out->shifted = !(out->known & active) && keeps_differences(op, in, active);
+    if (!is_known(out, active))
+        out->chance = chance_of(op, in, active);
+    if (!(out->known & active) && !out->shifted) {
+        make_unknown(wave, out, uniform);
+        return;
+    }
+    Column columns[3] = {column_of(in[0]), column_of(in[1]), column_of(in[2])};
+    out->uniform = uniform;
+    if (uniform) {
+        compute(op, columns, &out->scalar, 1);
+        return;
+    }
+    give_lanes(wave, out);
+    compute(op, columns, out->lanes, MOST_LANES - __builtin_clzll(active));
+    wave->steps += VARYING_STEPS;
+}
+
+void evaluate(Wave *wave, const Op *op, Lanes active) {
+    const Value *in[3];
+    for (int i = 0; i < 3; i++)
+        in[i] = op->operands[i] == NO_SLOT ? &ZERO : &wave->values[op->operands[i]];
+    bool escapes = wave->code->slots.items[op->result].escapes;
+    Value *out = escapes ? &wave->scratch : &wave->values[op->result];
+    if (op->kind <= OP_UNKNOWN)
+        read_source(wave, op, in[0], out);
+    else
+        apply(wave, op, in, active, out);
+    wave->steps++;
+    if (escapes)
+        value_merge(wave, &wave->values[op->result], out, active);
+}

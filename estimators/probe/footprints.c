@@ -1,0 +1,391 @@
+// What an access's addresses come to: their stride, the cache lines, banks and channels that they
+// fall in, and for one group of the launch, the subject, who has had each line before.
+#include "estimators/probe/wave.h"
+
+#include "support/numbers.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    PIECE_BYTES = 16,
+    BANK_LANES = 32,      // conflicts are judged over this many
+    CHANNEL_RUNS = 16,    // of an access's runs count as under way at once
+    FALLBACK_RUNS = 2,    // are measured outside the subject, in case that never gets to the access
+    MOST_LINES = 1 << 18, // that are remembered
+};
+
+// Sums over an access's runs.
+typedef struct {
+    double weight, lines, ideal_lines, conflict, unknown;
+    int widest; // the most lanes that `stride` was seen over
+    double stride;
+    double requests, first_use[SHARING_COUNT];
+    Reuse reuse[REUSE_BUCKETS];
+} Pattern;
+
+typedef struct {
+    Pattern pattern;
+    bool from_subject;
+    double runs, lanes;
+    int fallback_runs;
+    int wave_serial, wave_runs;
+    uint64_t first_address[TRACE_SUBJECT + 1]; // in each traced group; 0 if it never ran
+} SiteTally;
+
+typedef struct {
+    uint64_t low, high;
+} Span;
+
+typedef struct {
+    Span whole, group;
+    double unknown_bytes; // that addresses which depend on data can range over
+    ChannelPattern channels;
+} RegionTally;
+
+typedef struct {
+    int wave_serial;
+    unsigned traces; // a bit for each Trace that has touched it
+    double clock;
+} Line;
+
+typedef struct Footprints {
+    SiteTally *sites;
+    RegionTally *regions;
+    Map line_index;
+    ARRAY(Line) lines;
+    double clock, new_lines; // the present wavefront's requests, and its different lines
+    int sites_reached;
+} Footprints;
+
+// The addresses of the active lanes, in their order.
+typedef struct {
+    uint64_t at[MOST_LANES];
+    int lane[MOST_LANES], count;
+} Addresses;
+
+// Different numbers, in ascending order. A lane's piece may straddle five words or two lines.
+typedef struct {
+    uint64_t items[5 * MOST_LANES];
+    int count;
+} Units;
+
+Footprints *footprints_create(const Code *code) {
+    Footprints *footprints = ARENA_NEW(code->arena, Footprints);
+    footprints->sites = ARENA_ARRAY(code->arena, SiteTally, code->sites.count);
+    footprints->regions = ARENA_ARRAY(code->arena, RegionTally, code->probe->regions.count);
+    footprints->line_index.arena = code->arena;
+    for (int i = 0; i < code->probe->regions.count; i++)
+        footprints->regions[i].whole.low = footprints->regions[i].group.low = UINT64_MAX;
+    return footprints;
+}
+
+void footprints_start_wave(Wave *wave) {
+    wave->footprints->clock = wave->footprints->new_lines = 0;
+    wave->footprints->sites_reached = 0;
+}
+
+int footprints_sites_reached(const Wave *wave) {
+    return wave->footprints->sites_reached;
+}
+
+double footprints_new_lines(const Wave *wave) {
+    return wave->footprints->new_lines;
+}
+
+void footprints_skip(Wave *wave, double lines) {
+    wave->footprints->clock += lines;
+    wave->footprints->new_lines += lines;
+}
+
+static void add_unit(Units *units, uint64_t unit) {
+    int place = units->count;
+    while (place > 0 && units->items[place - 1] > unit)
+        place--;
+    if (place > 0 && units->items[place - 1] == unit)
+        return;
+    for (int i = units->count++; i > place; i--)
+        units->items[i] = units->items[i - 1];
+    units->items[place] = unit;
+}
+
+// The units, of a power of two of bytes, that `count` addresses cover with `bytes` from `offset`
+// on.
+static void find_units(const uint64_t *addresses, int count, int offset, int bytes, int unit_bytes,
+                       Units *units) {
+    int shift = __builtin_ctz(unit_bytes);
+    units->count = 0;
+    for (int i = 0; i < count; i++) {
+        uint64_t start = addresses[i] + offset, first = start >> shift;
+        uint64_t more = ((start & (unit_bytes - 1)) + bytes - 1) >> shift;
+        for (uint64_t k = 0; k <= more; k++)
+            add_unit(units, first + k);
+    }
+}
+
+// The step between neighbouring lanes that most of them have.
+static double common_stride(const Addresses *addresses) {
+    double stride = 0;
+    for (int i = 1, lead = 0; i < addresses->count; i++) {
+        double step = (double)(int64_t)(addresses->at[i] - addresses->at[i - 1]) /
+                      (addresses->lane[i] - addresses->lane[i - 1]);
+        stride = lead ? stride : step;
+        lead += step == stride ? 1 : -1;
+    }
+    return stride;
+}
+
+static int most_on_one_address(const Addresses *addresses) {
+    int most = 1;
+    for (int i = 0; i + most < addresses->count; i++) {
+        int same = 0;
+        for (int k = i; k < addresses->count; k++)
+            same += addresses->at[k] == addresses->at[i];
+        most = max_int(most, same);
+    }
+    return most;
+}
+
+// How many times as long the busiest bank takes as it would if the words were spread evenly.
+static double bank_conflict(const Addresses *addresses, int bytes, int banks) {
+    int judged = min_int(BANK_LANES, banks), words = (int)divide_up(bytes, LDS_BANK_BYTES);
+    double sum = 0;
+    int parts = 0;
+    for (int first = 0, end = 0; first < addresses->count; first = end, parts++) {
+        while (end < addresses->count &&
+               addresses->lane[end] / judged == addresses->lane[first] / judged)
+            end++;
+        Units units;
+        find_units(addresses->at + first, end - first, 0, bytes, LDS_BANK_BYTES, &units);
+        int in_bank[MOST_LANES] = {0}, most = 0;
+        for (int i = 0; i < units.count; i++)
+            most = max_int(most, ++in_bank[units.items[i] % min_int(banks, MOST_LANES)]);
+        sum += fmax(1, (double)most / words);
+    }
+    return sum / parts;
+}
+
+static void trace_line(Wave *wave, Pattern *pattern, uint64_t key) {
+    Footprints *footprints = wave->footprints;
+    int index = map_get(&footprints->line_index, key);
+    if (index == MAP_ABSENT && footprints->lines.count < MOST_LINES) {
+        index = footprints->lines.count;
+        map_put(&footprints->line_index, key, index);
+        ARRAY_PUSH(wave->code->arena, &footprints->lines, (Line){0});
+    }
+    Line unremembered = {0},
+         *line = index == MAP_ABSENT ? &unremembered : &footprints->lines.items[index];
+    double weight = wave->trace == TRACE_SUBJECT ? wave->trace_weight : 0;
+    pattern->requests += weight;
+    if (line->wave_serial == wave->serial) {
+        double distance = fmin(footprints->clock - line->clock, footprints->new_lines);
+        Reuse *reuse = &pattern->reuse[min_int(ilogb(distance + 1), REUSE_BUCKETS - 1)];
+        reuse->share += weight;
+        reuse->distance_lines += weight * distance;
+    } else {
+        bool along_x = line->traces >> TRACE_ALONG_X & 1,
+             along_y = line->traces >> TRACE_ALONG_Y & 1;
+        Sharing sharing = line->traces >> TRACE_SUBJECT & 1 ? SHARED_IN_GROUP
+                          : along_x && along_y              ? SHARED_ALONG_BOTH
+                          : along_x                         ? SHARED_ALONG_X
+                          : along_y                         ? SHARED_ALONG_Y
+                                                            : SHARED_WITH_NONE;
+        pattern->first_use[sharing] += weight;
+        footprints->new_lines++;
+    }
+    *line = (Line){wave->serial, line->traces | 1U << wave->trace, footprints->clock++};
+}
+
+static void widen(Span *span, Span by) {
+    span->low = by.low < span->low ? by.low : span->low;
+    span->high = by.high > span->high ? by.high : span->high;
+}
+
+static void note_span(Wave *wave, const ProbedAccess *access, const Value *address, Lanes active) {
+    RegionTally *region = &wave->footprints->regions[access->region];
+    Span span = {UINT64_MAX, 0};
+    FOR_EACH_LANE(lane, address->uniform ? 1 : active) {
+        uint64_t at = value_lane(address, lane);
+        widen(&span, (Span){at, at + access->bytes});
+    }
+    widen(&region->whole, span);
+    if (wave->trace == TRACE_SUBJECT)
+        widen(&region->group, span);
+    wave->steps += address->uniform ? 1 : 6;
+}
+
+static void note_channels(Wave *wave, int site, const Addresses *addresses) {
+    SiteTally *tally = &wave->footprints->sites[site];
+    ChannelPattern *channels =
+        &wave->footprints->regions[wave->code->probe->accesses.items[site].region].channels;
+    if (!tally->first_address[wave->trace])
+        tally->first_address[wave->trace] = addresses->at[0];
+    if (wave->trace != TRACE_SUBJECT || tally->wave_runs > CHANNEL_RUNS)
+        return;
+    for (int i = 0; i < addresses->count; i++) {
+        uint64_t run = addresses->at[i] / CHANNEL_INTERLEAVE_BYTES % CHANNEL_PERIOD;
+        channels->runs[run / 64] |= UINT64_C(1) << run % 64;
+    }
+}
+
+static void gather(const Value *address, Lanes active, int bytes, Addresses *addresses) {
+    bool placed = address->shifted || !(active & ~address->known);
+    addresses->count = 0;
+    FOR_EACH_LANE(lane, active) {
+        addresses->lane[addresses->count] = (int)lane;
+        addresses->at[addresses->count++] = placed ? value_lane(address, lane) : lane * bytes;
+    }
+}
+
+// The mean lines of a piece. If `traced`, it also asks who has had them.
+static double visit_lines(Wave *wave, int site, const Addresses *addresses, bool traced) {
+    const ProbedAccess *access = &wave->code->probe->accesses.items[site];
+    int lines = 0;
+    for (int offset = 0; offset < access->bytes; offset += PIECE_BYTES) {
+        Units units;
+        find_units(addresses->at, addresses->count, offset,
+                   min_int(PIECE_BYTES, access->bytes - offset), wave->code->request->line_bytes,
+                   &units);
+        for (int i = 0; i < units.count && traced; i++)
+            trace_line(wave, &wave->footprints->sites[site].pattern,
+                       units.items[i] ^ (uint64_t)(access->region + 1) << 48);
+        lines += units.count;
+        wave->steps += 16 + 3 * units.count;
+    }
+    return (double)lines / access->pieces;
+}
+
+static void measure(Wave *wave, int site, const Value *address, const Addresses *addresses,
+                    double lines, bool placed) {
+    const ProbedAccess *access = &wave->code->probe->accesses.items[site];
+    const ProbeRequest *request = wave->code->request;
+    Pattern *pattern = &wave->footprints->sites[site].pattern;
+    double weight = wave->repeats, conflict = 1;
+    int piece_bytes = min_int(access->bytes, PIECE_BYTES);
+    if (access->space == SPACE_LOCAL && !address->uniform)
+        conflict = bank_conflict(addresses, piece_bytes, request->lds_banks);
+    if (access->kind == ACCESS_ATOMIC)
+        conflict = fmax(conflict, most_on_one_address(addresses));
+    double ideal = (double)divide_up((int64_t)addresses->count * piece_bytes, request->line_bytes);
+    pattern->weight += weight;
+    pattern->unknown += placed ? 0 : weight;
+    pattern->lines += weight * lines;
+    pattern->ideal_lines += weight * fmin(lines, ideal);
+    pattern->conflict += weight * conflict;
+    if (addresses->count > pattern->widest) {
+        pattern->widest = addresses->count;
+        pattern->stride = common_stride(addresses);
+    }
+    wave->steps += 24;
+}
+
+static bool wants_measuring(Wave *wave, SiteTally *tally) {
+    if (wave->trace == TRACE_SUBJECT && !tally->from_subject) {
+        tally->pattern = (Pattern){0};
+        tally->from_subject = true;
+    }
+    return wave->trace == TRACE_SUBJECT ||
+           (!tally->from_subject && tally->fallback_runs++ < FALLBACK_RUNS);
+}
+
+void footprint_take(Wave *wave, int site, Lanes active) {
+    Footprints *footprints = wave->footprints;
+    SiteTally *tally = &footprints->sites[site];
+    const ProbedAccess *access = &wave->code->probe->accesses.items[site];
+    const Value *address = &wave->values[wave->code->sites.items[site].address];
+    tally->runs += wave->weight;
+    tally->lanes += wave->weight * lane_count(active);
+    footprints->sites_reached += tally->wave_serial != wave->serial;
+    tally->wave_runs = tally->wave_serial == wave->serial ? tally->wave_runs + 1 : 1;
+    tally->wave_serial = wave->serial;
+    wave->steps++;
+
+    bool known = !(active & ~address->known), in_buffer = access->region >= 0;
+    if (in_buffer && known) {
+        note_span(wave, access, address, active);
+    } else if (in_buffer) {
+        double *bytes = &footprints->regions[access->region].unknown_bytes;
+        *bytes = fmax(*bytes, wave->code->sites.items[site].most_bytes);
+    }
+    bool measured = wants_measuring(wave, tally),
+         traced = in_buffer && known && wave->trace_weight > 0;
+    if (!measured && !traced)
+        return;
+    Addresses addresses;
+    gather(address, active, access->bytes, &addresses);
+    double lines = in_buffer ? visit_lines(wave, site, &addresses, traced) : 0;
+    if (traced)
+        note_channels(wave, site, &addresses);
+    if (measured)
+        measure(wave, site, address, &addresses, lines, known || address->shifted);
+}
+
+// ---- The results.
+
+static void conclude_reuse(const Pattern *pattern, ProbedAccess *access) {
+    if (pattern->requests == 0) {
+        // Data says where. Threads take their own bytes, or all take what the other groups do.
+        bool common = access->known && access->stride == 0;
+        access->first_use[common ? SHARED_ALONG_X : SHARED_WITH_NONE] = 1.0 / access->pieces;
+        access->first_use[SHARED_IN_GROUP] = 1 - 1.0 / access->pieces;
+        return;
+    }
+    for (Sharing sharing = 0; sharing < SHARING_COUNT; sharing++)
+        access->first_use[sharing] = pattern->first_use[sharing] / pattern->requests;
+    for (int k = 0; k < REUSE_BUCKETS; k++)
+        if (pattern->reuse[k].share > 0)
+            access->reuse[k] = (Reuse){pattern->reuse[k].share / pattern->requests,
+                                       pattern->reuse[k].distance_lines / pattern->reuse[k].share};
+}
+
+// From one group to the next, in runs; 1 where they don't keep in step with the runs.
+static int64_t channel_step(const Grid *grid, const SiteTally *tally) {
+    uint64_t before = tally->first_address[grid->groups[0] > 1 ? TRACE_ALONG_X : TRACE_ALONG_Y];
+    uint64_t own = tally->first_address[TRACE_SUBJECT];
+    uint64_t bytes = own > before ? own - before : before - own;
+    if (grid->group_count == 1)
+        return 0;
+    return !before || bytes % CHANNEL_INTERLEAVE_BYTES
+               ? 1
+               : (int64_t)(bytes / CHANNEL_INTERLEAVE_BYTES);
+}
+
+static void conclude_site(const Wave *wave, int site) {
+    const Code *code = wave->code;
+    const SiteTally *tally = &wave->footprints->sites[site];
+    const Pattern *pattern = &tally->pattern;
+    ProbedAccess *access = &code->probe->accesses.items[site];
+    access->frequency = tally->runs;
+    access->lanes = tally->runs > 0 ? tally->lanes / tally->runs : 0;
+    access->assumed =
+        origin_is_guessed(code, code->slots.items[code->sites.items[site].address].origin);
+    access->conflict = 1;
+    if (pattern->weight > 0) {
+        access->known = pattern->unknown == 0;
+        access->stride = pattern->stride;
+        access->lines = pattern->lines / pattern->weight;
+        access->ideal_lines = pattern->ideal_lines / pattern->weight;
+        access->conflict = pattern->conflict / pattern->weight;
+    }
+    conclude_reuse(pattern, access);
+    if (access->region >= 0 && pattern->requests > 0) {
+        access->channels = wave->footprints->regions[access->region].channels;
+        access->channels.step = channel_step(code->request->grid, tally);
+    }
+}
+
+static double span_bytes(Span span) {
+    return span.high > span.low ? (double)(span.high - span.low) : 0;
+}
+
+void footprints_conclude(const Wave *wave) {
+    const Code *code = wave->code;
+    for (int site = 0; site < code->sites.count; site++)
+        conclude_site(wave, site);
+    for (int i = 0; i < code->probe->regions.count; i++) {
+        const RegionTally *tally = &wave->footprints->regions[i];
+        ProbedRegion *region = &code->probe->regions.items[i];
+        region->bytes = fmax(span_bytes(tally->whole), tally->unknown_bytes);
+        region->group_bytes = fmax(span_bytes(tally->group), tally->unknown_bytes);
+    }
+}

@@ -1,0 +1,345 @@
+// Gives the scalar arguments and uniforms their values: what --arg says, or for an integer a guess
+// from its name and from how the kernel uses it. The rest stay unknown, like data.
+#include "estimators/probe/wave.h"
+
+#include "support/numbers.h"
+#include "support/string_list.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TRACKED_INPUTS = 64, USUAL_COUNT = 64, USUAL_SHARED_COUNT = 1024, USUAL_RADIUS = 4 };
+
+// ---- Origins.
+
+static bool absorb(Code *code, int slot, int from, unsigned sources) {
+    Origin *origin = &code->slots.items[slot].origin, before = *origin;
+    origin->sources |= sources;
+    if (from != NO_SLOT) {
+        origin->sources |= code->slots.items[from].origin.sources;
+        origin->inputs |= code->slots.items[from].origin.inputs;
+    }
+    return origin->sources != before.sources || origin->inputs != before.inputs;
+}
+
+static bool trace_block(Code *code, int index) {
+    const CodeBlock *block = &code->blocks[index];
+    unsigned looping = graph_is_header(&code->graph, index) ? FROM_LOOP : 0;
+    bool changed = false;
+    for (int i = 0; i < block->phis.count; i++)
+        for (int k = 0; k < code->graph.nodes[index].predecessors.count; k++)
+            changed |=
+                absorb(code, block->phis.items[i].result, block->phis.items[i].sources[k], looping);
+    for (int i = 0; i < block->ops.count; i++) {
+        const Op *op = &block->ops.items[i];
+        unsigned sources = op->kind == OP_UNKNOWN    ? FROM_DATA
+                           : op->kind == OP_GROUP_ID ? FROM_GROUP_X << op->dimension
+                           : op->kind < OP_UNKNOWN   ? FROM_THREAD
+                                                     : 0;
+        for (int k = 0; k < 3; k++)
+            changed |= absorb(code, op->result, op->kind == OP_UNKNOWN ? NO_SLOT : op->operands[k],
+                              sources);
+    }
+    return changed;
+}
+
+void code_trace_origins(Code *code) {
+    for (int i = 0; i < min_int(code->inputs.count, TRACKED_INPUTS); i++)
+        code->slots.items[code->inputs.items[i].slot].origin.inputs = UINT64_C(1) << i;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int position = 0; position < code->graph.order.count; position++)
+            changed |= trace_block(code, code->graph.order.items[position]);
+    }
+}
+
+bool origin_is_guessed(const Code *code, Origin origin) {
+    for (int i = 0; i < min_int(code->inputs.count, TRACKED_INPUTS); i++)
+        if (origin.inputs >> i & 1 && code->inputs.items[i].guessed)
+            return true;
+    return false;
+}
+
+// ---- What the user gave.
+
+static int integer_bits(Scalar scalar) {
+    return scalar >= SCALAR_I8 && scalar <= SCALAR_U64 ? 8 << (scalar - SCALAR_I8) / 2 : 0;
+}
+
+static bool parse_number(const char *text, Scalar scalar, uint64_t *bits) {
+    char *end;
+    if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
+        text = *text == 't' ? "1" : "0";
+    double number = strtod(text, &end);
+    int width = integer_bits(scalar);
+    if (end == text || (*end && (width || strcmp(end, "f") != 0)))
+        return false;
+    if (!width) {
+        *bits = float_of_width(number, scalar == SCALAR_F64 ? 64 : 32);
+        return true;
+    }
+    if (number != floor(number) || number > ldexp(1, width) - 1 || number < -ldexp(1, width - 1))
+        return false;
+    *bits = strtoull(text, &end, strpbrk(text, "xX") ? 16 : 10);
+    if (*end) // such as 1e6
+        *bits = (uint64_t)(int64_t)fmin(number, 0x1p62);
+    *bits &= width_mask(width);
+    return true;
+}
+
+// One number sets every component.
+static bool parse_component(const Code *code, const char *text, ValueType type, int component,
+                            uint64_t *bits) {
+    StringList parts = strings_split(code->arena, text, ",");
+    return (parts.count == 1 || parts.count == type.components) &&
+           parse_number(parts.items[parts.count == 1 ? 0 : component], type.scalar, bits);
+}
+
+static bool check_value(const Code *code, const char *name, ValueType type,
+                        Diagnostics *diagnostics) {
+    const char *text = named_value(code->request->launch->arguments, name);
+    uint64_t bits;
+    for (int i = 0; text && type.scalar != SCALAR_OPAQUE && i < type.components; i++) {
+        if (parse_component(code, text, type, i, &bits))
+            continue;
+        int width = integer_bits(type.scalar);
+        const char *noun = width ? arena_printf(code->arena, "%d-bit integer", width) : "number";
+        return diagnose(diagnostics, DIAGNOSTIC_ERROR, code->request->program->kernel->location,
+                        "--arg %s=%s: %s takes %s", name, text, name,
+                        phrase_count(code->arena, type.components, noun));
+    }
+    return true;
+}
+
+static bool check_values(const Code *code, Diagnostics *diagnostics) {
+    const Kernel *kernel = code->request->program->kernel;
+    for (int i = 0; i < kernel->arguments.count; i++) {
+        const Argument *argument = &kernel->arguments.items[i];
+        if (argument->kind == ARGUMENT_VALUE &&
+            !check_value(code, argument->name, argument->type, diagnostics))
+            return false;
+        for (int k = 0; k < argument->uniforms.count; k++) {
+            const Uniform *uniform = &argument->uniforms.items[k];
+            if (uniform->type.components <= 4 &&
+                !check_value(code, uniform->name, uniform->type, diagnostics))
+                return false;
+        }
+    }
+    return true;
+}
+
+// ---- Guesses. A later role outweighs an earlier one.
+
+typedef enum {
+    ROLE_NONE,
+    ROLE_OFFSET,       // added to an index
+    ROLE_FACTOR,       // multiplies one, or steps a loop
+    ROLE_COUNT,        // ends a loop
+    ROLE_SHARED_COUNT, // ends a loop whose trips a group's threads share out
+    ROLE_WIDTH,        // of a row: divides a position, or multiplies that of a row
+    ROLE_BOUND,        // compared with the thread's position in the launch
+} Role;
+
+typedef struct {
+    Role role;
+    unsigned dimensions; // of a bound: the FROM_GROUP bits of what it bounds
+    int factors;         // and the inputs that it takes to make it, as in width * height
+    const Op *test;      // a comparison with the bound by itself
+} Use;
+
+static void note_role(Use *uses, uint64_t inputs, Use use) {
+    for (int i = 0; i < TRACKED_INPUTS; i++)
+        if (inputs >> i & 1 && use.role > uses[i].role)
+            uses[i] = use;
+}
+
+static Use role_beside(const Code *code, const Op *op, Origin own, Origin other, int side) {
+    bool is_bound = op->kind >= OP_MIN_SIGNED && op->kind <= OP_COMPARE_UNSIGNED;
+    unsigned dimensions = other.sources & FROM_GROUP;
+    if (is_bound && dimensions && !(other.sources & FROM_DATA))
+        return (Use){ROLE_BOUND, dimensions, lane_count(own.inputs), op_compares(op) ? op : NULL};
+    if (is_bound && other.sources & FROM_LOOP)
+        return (Use){.role = other.sources & FROM_THREAD ? ROLE_SHARED_COUNT : ROLE_COUNT};
+    bool divides = op->kind >= OP_DIVIDE_SIGNED && op->kind <= OP_REMAINDER_UNSIGNED && side == 1;
+    // GCN's division starts by making a float of the divisor.
+    if (divides || op->kind == OP_FROM_UNSIGNED || op->kind == OP_FROM_SIGNED)
+        return (Use){.role = ROLE_WIDTH};
+    if (op->kind == OP_MULTIPLY && other.sources)
+        return (Use){.role = code->request->grid->dimensions > 1 ? ROLE_WIDTH : ROLE_FACTOR};
+    return (Use){.role = op->kind == OP_ADD || op->kind == OP_SUBTRACT ? ROLE_OFFSET : ROLE_NONE};
+}
+
+static bool feeds_phi(const Code *code, int loop, int slot) {
+    int header = code->graph.loops.items[loop].header;
+    for (int i = 0; i < code->blocks[header].phis.count; i++)
+        for (int k = 0; k < code->graph.nodes[header].predecessors.count; k++)
+            if (code->blocks[header].phis.items[i].sources[k] == slot)
+                return true;
+    return false;
+}
+
+static void note_uses(const Code *code, int block, const Op *op, Use *uses) {
+    int loop = code->graph.nodes[block].loop;
+    Origin origins[2] = {0};
+    for (int side = 0; side < 2; side++)
+        if (op->operands[side] != NO_SLOT && op->kind != OP_UNKNOWN)
+            origins[side] = code->slots.items[op->operands[side]].origin;
+    for (int side = 0; side < 2; side++) {
+        Origin own = origins[side], other = origins[!side];
+        if (own.inputs && !own.sources) {
+            Use use = role_beside(code, op, own, other, side);
+            if (use.role == ROLE_OFFSET && loop != NO_LOOP && feeds_phi(code, loop, op->result))
+                use.role = code->request->grid->dimensions > 1 ? ROLE_WIDTH : ROLE_FACTOR;
+            note_role(uses, own.inputs, use);
+        } else if (own.sources == FROM_LOOP && op_compares(op) && op->kind != OP_COMPARE_FLOAT) {
+            // A counter that starts at an input: it counts down to a constant, or up to another.
+            note_role(uses, own.inputs, (Use){.role = other.inputs ? ROLE_OFFSET : ROLE_COUNT});
+        }
+    }
+}
+
+static bool name_has(const char *name, const char *const *words) {
+    char lower[64] = {0};
+    for (size_t i = 0; name[i] && i < sizeof lower - 1; i++)
+        lower[i] = (char)tolower((unsigned char)name[i]);
+    while (*words && !strstr(lower, *words))
+        words++;
+    return *words;
+}
+
+static double fitting_bound(const Grid *grid, Use use) {
+    double threads = 1;
+    for (int d = 0; d < 3; d++)
+        threads *= use.dimensions & FROM_GROUP_X << d ? (double)grid->global[d] : 1;
+    bool is_product = use.factors > 1 && (grid->dimensions == 1 || lane_count(use.dimensions) > 1);
+    return is_product ? ceil(pow(threads, 1.0 / use.factors) - 1e-6) : threads;
+}
+
+static double guess(const Grid *grid, const char *name, Use use) {
+    static const char *const origins[] = {"offset", "start", "begin", "first", "base", NULL};
+    static const char *const reaches[] = {"radius", "border", "halo", "pad", NULL};
+    if (name_has(name, origins))
+        return 0;
+    if (name_has(name, reaches))
+        return USUAL_RADIUS;
+    switch (use.role) {
+    case ROLE_FACTOR:
+        return 1;
+    case ROLE_COUNT:
+        return USUAL_COUNT;
+    case ROLE_SHARED_COUNT:
+        return USUAL_SHARED_COUNT;
+    case ROLE_WIDTH:
+        return grid->dimensions > 1 ? (double)grid->global[0]
+                                    : exp2(ceil(log2(grid->thread_count) / 2));
+    case ROLE_BOUND:
+        return fitting_bound(grid, use);
+    default:
+        return 0;
+    }
+}
+
+static void set_guess(Code *code, Input *input, double value) {
+    Slot *slot = &code->slots.items[input->slot];
+    slot->constant = (uint64_t)fmin(value, ldexp(1, integer_bits(input->type.scalar) - 1) - 1);
+    slot->is_known = input->guessed = true;
+}
+
+// Where a bound is compared with something other than the plain position, such as 4 * id, it must
+// fit that. So run the last wavefront straight through, and see what the bound is compared with.
+static void fit_bounds(Code *code, const Use *uses) {
+    const Grid *grid = code->request->grid;
+    Wave *wave = wave_create(code);
+    int64_t last[3] = {grid->groups[0] - 1, grid->groups[1] - 1, grid->groups[2] - 1};
+    wave->launched = 0;
+    for (int index = grid->group_waves - 1; !wave->launched; index--)
+        wave_place(wave, last, index);
+    for (int position = 0; position < code->graph.order.count; position++) {
+        const CodeBlock *block = &code->blocks[code->graph.order.items[position]];
+        for (int i = 0; i < block->ops.count; i++)
+            evaluate(wave, &block->ops.items[i], wave->launched);
+    }
+    for (int i = 0; i < min_int(code->inputs.count, TRACKED_INPUTS); i++) {
+        const Op *test = uses[i].test;
+        if (!code->inputs.items[i].guessed || !test || uses[i].factors != 1 ||
+            !code->slots.items[code->inputs.items[i].slot].constant)
+            continue;
+        int side = code->slots.items[test->operands[0]].origin.sources != 0;
+        const Value *bound = &wave->values[test->operands[side]];
+        const Value *position = &wave->values[test->operands[!side]];
+        if (code->slots.items[test->operands[!side]].origin.inputs >> i & 1 ||
+            bound->scalar != code->slots.items[code->inputs.items[i].slot].constant)
+            continue;
+        double most = 0;
+        FOR_EACH_LANE(lane, wave->launched & position->known) {
+            most = fmax(most, (double)as_signed(value_lane(position, lane), test->operand_bits));
+        }
+        // A neighbour's position, just past the edge, is meant to fail the test.
+        double ratio = (most + 1) / (double)bound->scalar;
+        if (most > 0 && (ratio > 1.5 || ratio < 0.75))
+            set_guess(code, &code->inputs.items[i],
+                      ratio > 1 ? round(ratio) * (double)bound->scalar : most + 1);
+    }
+}
+
+bool code_set_inputs(Code *code, Diagnostics *diagnostics) {
+    if (!check_values(code, diagnostics))
+        return false;
+    Use uses[TRACKED_INPUTS] = {0};
+    for (int block = 0; block < code->graph.node_count; block++)
+        for (int i = 0; i < code->blocks[block].ops.count; i++)
+            note_uses(code, block, &code->blocks[block].ops.items[i], uses);
+    bool bounds = false;
+    for (int i = 0; i < code->inputs.count; i++) {
+        Input *input = &code->inputs.items[i];
+        Slot *slot = &code->slots.items[input->slot];
+        const char *text = named_value(code->request->launch->arguments, input->name);
+        if (text) {
+            slot->is_known = input->given =
+                parse_component(code, text, input->type, input->component, &slot->constant);
+        } else if (i < TRACKED_INPUTS && integer_bits(input->type.scalar) && uses[i].role) {
+            set_guess(code, input, guess(code->request->grid, input->name, uses[i]));
+            bounds |= uses[i].test != NULL;
+        }
+    }
+    if (bounds)
+        fit_bounds(code, uses);
+    return true;
+}
+
+// `missed_inputs` are those that a guessed branch or loop depends on.
+void code_state_inputs(const Code *code, uint64_t missed_inputs) {
+    enum { MOST_NAMED = 5 };
+    Arena *arena = code->arena;
+    StringList guesses = {0}, unknown = {0};
+    for (int i = 0; i < min_int(code->inputs.count, TRACKED_INPUTS); i++) {
+        const Input *input = &code->inputs.items[i];
+        const char *part = input->type.components == 1 ? ""
+                           : input->component < 4
+                               ? arena_printf(arena, ".%c", "xyzw"[input->component])
+                               : arena_printf(arena, "[%d]", input->component);
+        if (input->guessed)
+            ARRAY_PUSH(arena, &guesses,
+                       arena_printf(
+                           arena, "%s%s = %s", input->name, part,
+                           phrase_number(arena, (double)code->slots.items[input->slot].constant)));
+        else if (!input->given && missed_inputs >> i & 1)
+            strings_add_once(arena, &unknown, input->name);
+    }
+    strings_sort(guesses);
+    strings_sort(unknown);
+    StringList *assumptions = &code->probe->assumptions;
+    if (guesses.count)
+        ARRAY_PUSH(arena, assumptions,
+                   arena_printf(arena, "%s; set --arg.", phrase_list(arena, guesses, MOST_NAMED)));
+    if (unknown.count)
+        ARRAY_PUSH(arena, assumptions,
+                   arena_printf(arena, "%s %s unknown, like data; set --arg.",
+                                phrase_list(arena, unknown, MOST_NAMED),
+                                unknown.count == 1 ? "is" : "are"));
+    if (code->asks_sizes)
+        ARRAY_PUSH(arena, assumptions, "Images and buffers have one element for each thread.");
+}

@@ -1,0 +1,114 @@
+// One wavefront on its way through the code, and the sums over all those that have run.
+#pragma once
+
+#include "estimators/probe/code.h"
+
+enum { MOST_LANES = 64 };
+
+typedef uint64_t Lanes; // a bit for each
+
+#define FOR_EACH_LANE(lane, lanes)                                                                 \
+    for (Lanes left_##lane = (lanes), lane = 0;                                                    \
+         left_##lane && ((lane) = __builtin_ctzll(left_##lane), 1);                                \
+         left_##lane &= left_##lane - 1)
+
+// A slot's value in every lane. Integers are widened with zeros, and floats are their bits.
+typedef struct {
+    uint64_t scalar, *lanes; // the first if it is uniform, else the second
+    Lanes known;
+    Lanes written;
+    bool uniform;
+    bool shifted; // unknown, but by one amount for all lanes, so that their differences are right
+    float chance; // that an unknown truth value holds
+} Value;
+
+typedef struct {
+    double runs, lanes;
+    double then_lanes, divergent_runs;
+    double carried;         // of an assumed share: what has not yet come to a whole thread
+    bool guessed, is_freak; // the second, if one way is only for floats of no ordinary size
+    double assumed_share;
+    Lanes *arrivals;                         // by predecessor
+    double barrier_runs, first_barrier_runs; // in this wavefront, and in its group's first
+    bool barrier_diverges;
+} BlockTally;
+
+typedef struct {
+    double entries, lanes, divergent_entries;
+    bool guessed, ran_to_bound; // data decides its end; and it was taken to be at its bound
+    bool ran_out, cut_short;    // the budget ended first, with a bound to go on to or with none
+    struct Trend *phi_trends, *test_trends;
+} LoopTally;
+
+typedef enum {
+    TRACE_NONE,
+    TRACE_ALONG_Y, // a group before the subject: only leave a mark on its lines
+    TRACE_ALONG_X,
+    TRACE_SUBJECT,
+} Trace;
+
+typedef struct {
+    Code *code;
+    Value *values, *shadows; // by slot; a phi's next value waits in its shadow
+    BlockTally *blocks;
+    LoopTally *loops;
+    struct Footprints *footprints;
+    Value scratch;
+
+    int64_t group[3];
+    int index; // in the group
+    int serial;
+    Lanes launched;
+    Value local_ids[3];
+    Trace trace;
+    bool tosses_coins; // some branch sends whole wavefronts one way or the other by a guess
+    long steps;        // a measure of the probe's own time
+
+    double weight;       // how many runs of the launch's mean wavefront the present one stands for
+    double repeats;      // how many of this wavefront's own, in loops that are partly skipped
+    double trace_weight; // likewise for its lines; 0 where they are not traced
+    long allowance;      // of steps, for a loop that starts now
+    struct Visit *visit; // the innermost loop that is running
+} Wave;
+
+// evaluate.c
+void evaluate(Wave *wave, const Op *op, Lanes active);
+void value_merge(Wave *wave, Value *to, const Value *from, Lanes lanes);
+void value_spread(Wave *wave, Value *value); // so that it has `lanes`
+double value_number(uint64_t bits, int width, OpKind comparison);
+bool outcome_holds(int outcomes, double difference);
+
+// run.c
+Wave *wave_create(Code *code);
+void wave_place(Wave *wave, const int64_t group[3], int index);
+void wave_load_inputs(Wave *wave);
+void wave_run(Wave *wave, double weight, Trace trace);
+void wave_enter_block(Wave *wave, int block, Lanes active); // gives its phis their values
+void wave_run_body(Wave *wave, int loop, Lanes active);
+void wave_send(Wave *wave, int from, int to, Lanes lanes);
+Lanes wave_arrivals(const Wave *wave, int block);
+
+// loops.c
+void loop_run(Wave *wave, int loop);
+// Which lanes leave the running loop at a branch, given those that would and those that can't tell.
+Lanes loop_choose_leavers(Wave *wave, const CodeBlock *block, Lanes leaving, Lanes unknown);
+
+// sample.c
+void sample_launch(Wave *wave);
+
+// footprints.c
+struct Footprints *footprints_create(const Code *code);
+void footprints_start_wave(Wave *wave);
+void footprint_take(Wave *wave, int site, Lanes active);
+int footprints_sites_reached(const Wave *wave); // by the latest wavefront
+double footprints_new_lines(const Wave *wave);  // that it has met so far
+void footprints_skip(Wave *wave, double lines); // it meets this many more, untraced
+void footprints_conclude(const Wave *wave);
+
+static inline uint64_t value_lane(const Value *value, uint64_t lane) {
+    return value->uniform ? value->scalar : value->lanes[lane];
+}
+
+static inline int lane_count(Lanes lanes) {
+    return __builtin_popcountll(lanes);
+}
