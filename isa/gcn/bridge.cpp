@@ -68,6 +68,10 @@ void bridge_parse_inline_assembly(LLVMTargetMachineRef machine) {
     const_cast<MCAsmInfo *>(syntax)->setParseInlineAsmUsingAsmParser(true);
 }
 
+void bridge_adopt_options(LLVMTargetMachineRef machine, LLVMValueRef function) {
+    reinterpret_cast<TargetMachine *>(machine)->resetTargetOptions(*unwrap<Function>(function));
+}
+
 int bridge_diagnostic_line(LLVMDiagnosticInfoRef diagnostic) {
     const DiagnosticInfo *info = unwrap(diagnostic);
     if (const auto *parsing = dyn_cast<DiagnosticInfoSrcMgr>(info))

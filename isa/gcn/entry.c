@@ -141,6 +141,7 @@ void gcn_create_entry(Lowering *lowering, int group_size) {
     add_attribute(lowering->entry, LLVMAttributeFunctionIndex, "convergent");
     set_property(lowering, "amdgpu-unsafe-fp-atomics", "true"); // the buffers are on the card
     copy_precision(lowering);
+    bridge_adopt_options(lowering->machine, lowering->entry);
 }
 
 void gcn_drop_unused_inputs(Lowering *lowering) {

@@ -89,13 +89,16 @@ Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *t
     bool discarded_names = LLVMContextShouldDiscardValueNames(context);
     LLVMContextSetDiscardValueNames(context, false); // blocks are traced by name
     LLVMValueRef source = isa_extract_kernel(kernel->function);
+    Arena *scratch = arena_create();
+    GcnGenerators *own_generators = gcn_generators_create(scratch);
     Lowering lowering = {
-        .scratch = arena_create(),
+        .scratch = scratch,
         .module = module,
         .kernel = &kernel->kernel,
         .target = target,
         .diagnostics = diagnostics,
-        .machine = generator_create(target),
+        .machine =
+            generator_for(options->generators ? options->generators : own_generators, target),
         .ir = LLVMGetGlobalParent(source),
         .source = source,
         .builder = LLVMCreateBuilderInContext(context),
@@ -108,8 +111,8 @@ Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *t
     LLVMSetTarget(lowering.ir, GENERATOR_TRIPLE);
     Program *program = compile(&lowering, options);
     LLVMDisposeBuilder(lowering.builder);
-    LLVMDisposeTargetMachine(lowering.machine);
-    arena_destroy(lowering.scratch);
+    gcn_generators_dispose(own_generators);
+    arena_destroy(scratch);
     LLVMContextSetDiscardValueNames(context, discarded_names);
     return program;
 }

@@ -8,6 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    const char *chip;
+    int wave_size;
+    LLVMTargetMachineRef machine;
+} Generator;
+
+struct GcnGenerators {
+    Arena *arena;
+    ARRAY(Generator) list;
+};
+
 static void set_options(void) {
     static const char *const options[][2] = {
         // Arguments stay parameters in the IR, and still become scalar loads in the code.
@@ -23,7 +34,7 @@ static void set_options(void) {
         bridge_set_option(options[i][0], options[i][1]);
 }
 
-LLVMTargetMachineRef generator_create(const Target *target) {
+static LLVMTargetMachineRef create_machine(const Target *target) {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
@@ -43,6 +54,55 @@ LLVMTargetMachineRef generator_create(const Target *target) {
     LLVMSetTargetMachineAsmVerbosity(machine, true);
     bridge_parse_inline_assembly(machine);
     return machine;
+}
+
+GcnGenerators *gcn_generators_create(Arena *arena) {
+    return arena_copy(arena, &(GcnGenerators){.arena = arena}, sizeof(GcnGenerators));
+}
+
+void gcn_generators_dispose(GcnGenerators *generators) {
+    while (generators->list.count)
+        LLVMDisposeTargetMachine(generators->list.items[--generators->list.count].machine);
+}
+
+static LLVMTargetMachineRef find_machine(const GcnGenerators *generators, const Target *target) {
+    for (int i = 0; i < generators->list.count; i++) {
+        const Generator *generator = &generators->list.items[i];
+        if (strcmp(generator->chip, target->name) == 0 && generator->wave_size == target->wave_size)
+            return generator->machine;
+    }
+    return NULL;
+}
+
+LLVMTargetMachineRef generator_for(GcnGenerators *generators, const Target *target) {
+    if (!find_machine(generators, target))
+        ARRAY_PUSH(generators->arena, &generators->list,
+                   (Generator){target->name, target->wave_size, create_machine(target)});
+    return find_machine(generators, target);
+}
+
+// LLVM builds its tables of the chip's instructions and registers while it compiles the first
+// kernel.
+void gcn_generators_warm_up(GcnGenerators *generators, const Target *target) {
+    if (arch_is_vliw(target->arch) || find_machine(generators, target))
+        return;
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", context);
+    LLVMSetTarget(module, GENERATOR_TRIPLE);
+    LLVMValueRef kernel = LLVMAddFunction(
+        module, "empty", LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
+    LLVMSetFunctionCallConv(kernel, LLVMAMDGPUKERNELCallConv);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, kernel, ""));
+    LLVMBuildRetVoid(builder);
+    LLVMMemoryBufferRef assembly = NULL;
+    char *error = NULL;
+    (void)LLVMTargetMachineEmitToMemoryBuffer(generator_for(generators, target), module,
+                                              LLVMAssemblyFile, &error, &assembly);
+    LLVMDisposeMessage(error);
+    LLVMDisposeMemoryBuffer(assembly);
+    LLVMDisposeBuilder(builder);
+    LLVMContextDispose(context);
 }
 
 void generator_optimise(const Lowering *lowering, const char *passes) {

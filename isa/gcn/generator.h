@@ -1,12 +1,12 @@
 // LLVM's code generator for one chip.
 #pragma once
 
+#include "isa/gcn/gcn.h"
 #include "isa/gcn/tracing.h"
 
 #define GENERATOR_TRIPLE "amdgcn-mesa-mesa3d"
 
-// The caller disposes of it.
-LLVMTargetMachineRef generator_create(const Target *target);
+LLVMTargetMachineRef generator_for(GcnGenerators *generators, const Target *target);
 
 // Runs passes, named as for `opt`, on the lowering's module.
 void generator_optimise(const Lowering *lowering, const char *passes);
