@@ -3,6 +3,7 @@
 #include "report/console.h"
 #include "support/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -67,6 +68,8 @@ const char *figure_bytes(Arena *arena, double bytes) {
     static const char *const UNITS[] = {"bytes", "KiB", "MiB", "GiB"};
     if (!isfinite(bytes))
         return "-";
+    if (bytes < 1 << 20 && bytes == floor(bytes) && fmod(bytes, 512) != 0)
+        return arena_printf(arena, "%s bytes", figure_count(arena, bytes));
     int unit = 0;
     for (; unit < COUNT_OF(UNITS) - 1 && bytes >= 1024; unit++)
         bytes /= 1024;
@@ -140,4 +143,12 @@ const char *figure_file(Arena *arena, const char *file, NamedValues defines) {
     if (defines.count)
         text_append_char(&text, ']');
     return console_safe(arena, text_string(&text));
+}
+
+const char *figure_clause(Arena *arena, const char *sentence) {
+    char *clause = arena_printf(arena, "%s%s", sentence, ends_with(sentence, ".") ? "" : ".");
+    bool is_acronym = isupper((unsigned char)clause[1]) || isdigit((unsigned char)clause[1]);
+    if (!is_acronym)
+        clause[0] = (char)tolower((unsigned char)clause[0]);
+    return clause;
 }

@@ -22,3 +22,6 @@ const char *figure_gpus(Arena *arena, GpuList gpus);
 
 // "a.cl [TILE=16, FAST=1]"
 const char *figure_file(Arena *arena, const char *file, NamedValues defines);
+
+// A sentence as it reads after a colon: with a small first letter, and a full stop.
+const char *figure_clause(Arena *arena, const char *sentence);

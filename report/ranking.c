@@ -101,7 +101,8 @@ static void print_assumptions(const Console *console, Trials trials) {
     if (assumptions.count)
         console_print(console, STYLE_PLAIN, "\n");
     for (int i = 0; i < assumptions.count; i++)
-        console_paragraph(console, STYLE_PLAIN, "Assumed: ", 4, assumptions.items[i]);
+        console_paragraph(console, STYLE_PLAIN, "Assumed: ", 4,
+                          figure_clause(console->arena, assumptions.items[i]));
 }
 
 void ranking_print_text(const Console *console, StringList names, Trials trials) {

@@ -1,7 +1,6 @@
 // The default text: the ceiling, the expected time, and the notes under them.
 #include "report/text/sections.h"
 #include "support/string_list.h"
-#include "support/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -101,6 +100,8 @@ static const char *time_heading(const KernelView *view, bool one_launch) {
 static const char *time_text(const KernelView *view, double seconds) {
     if (view->kernel->stage != STAGE_PIXEL || !isfinite(seconds))
         return figure_seconds(view->arena, seconds);
+    if (seconds < 1e-4)
+        return arena_printf(view->arena, "%.3f ms", seconds * 1e3);
     return arena_printf(view->arena, "%s ms", figure_number(view->arena, seconds * 1e3));
 }
 
@@ -171,9 +172,8 @@ static void print_notes(const KernelView *view, const char *label, Notes notes) 
             note->gpus.count == view->count
                 ? arena_printf(view->arena, "%s: ", label)
                 : arena_printf(view->arena, "%s on %s: ", label, name_gpus(view, note->gpus));
-        const char *stop = ends_with(note->text, ".") ? "" : ".";
         console_paragraph(view->console, STYLE_PLAIN, prefix, 4,
-                          arena_printf(view->arena, "%s%s", note->text, stop));
+                          figure_clause(view->arena, note->text));
     }
 }
 
