@@ -5,9 +5,9 @@ set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}" KANALYZE_LIBCLC_VERSION="${
 set_source_files_properties(help.c PROPERTIES COMPILE_DEFINITIONS "${versions}")
 
 add_executable(kanalyze main.c)
+# CMake's own search path for the build tree ends in a colon, which stands for the working folder.
 set_target_properties(kanalyze PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-                                          LINKER_LANGUAGE CXX)
+                                          LINKER_LANGUAGE CXX
+                                          BUILD_WITH_INSTALL_RPATH ON)
 target_link_libraries(kanalyze PRIVATE kanalyze_driver m
                       $<IF:$<BOOL:${KANALYZE_STATIC_LLVM}>,llvm_static,llvm_shared>)
-# Weak references alone take nothing from an archive.
-target_link_options(kanalyze PRIVATE "SHELL:-Wl,--whole-archive $<TARGET_FILE:kanalyze_driver> $<TARGET_FILE:kanalyze_report> -Wl,--no-whole-archive")

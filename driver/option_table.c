@@ -4,13 +4,6 @@
 
 #include <limits.h>
 
-__attribute__((weak)) Outcome command_emulate(Arena *arena, const Options *options,
-                                              Diagnostics *diagnostics) {
-    (void)arena, (void)options;
-    diagnose(diagnostics, DIAGNOSTIC_FAULT, (Location){0}, "this build has no emulator");
-    return OUTCOME_GAVE_UP;
-}
-
 static const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_ANALYZE] =
         {"", "FILE...", "analyse kernels and shaders (a folder stands for those in it; - is stdin)",
