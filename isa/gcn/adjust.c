@@ -36,7 +36,7 @@ static bool is_compared(LLVMValueRef value) {
 }
 
 // Before GCN 3, LLVM 19 makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying
-// to merge two of those. A fence after each costs no instruction and stops the merging.
+// to merge two of those. A freeze after each costs no instruction and stops the merging.
 void gcn_guard_select_chains(Lowering *lowering) {
     if (target_since(lowering->target, GENERATION_GCN3))
         return;
@@ -46,10 +46,9 @@ void gcn_guard_select_chains(Lowering *lowering) {
                 !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
                 continue;
             build_before(lowering, LLVMGetNextInstruction(select));
-            LLVMValueRef fence =
-                INTRINSIC(lowering, LLVMTypeOf(select), "llvm.arithmetic.fence", select);
-            LLVMReplaceAllUsesWith(select, fence);
-            LLVMSetOperand(fence, 0, select);
+            LLVMValueRef frozen = LLVMBuildFreeze(lowering->builder, select, "");
+            LLVMReplaceAllUsesWith(select, frozen);
+            LLVMSetOperand(frozen, 0, select);
         }
     }
 }

@@ -18,11 +18,16 @@ static LLVMValueRef parameter(const Lowering *lowering, int index) {
 }
 
 // A driver numbers the varyings afresh, so that locations may be sparse.
-static int attribute_number(const Varying *varyings, int count, int location) {
+static int attribute_number(const Varying *varyings, int count, bool are_outputs, int location) {
     int number = 0;
-    for (int i = 0; i < count; i++)
-        number += varyings[i].location >= 0 && varyings[i].location < location &&
-                  (i == 0 || varyings[i].location != varyings[i - 1].location);
+    for (int i = 0; i < count; i++) {
+        bool counts =
+            varyings[i].location < location && (!are_outputs || varyings[i].kind == OUTPUT_VARYING);
+        for (int j = 0; j < i && counts; j++) // several may share a location
+            counts = varyings[j].location != varyings[i].location ||
+                     varyings[j].kind != varyings[i].kind;
+        number += counts;
+    }
     return number;
 }
 
@@ -87,7 +92,7 @@ static LLVMValueRef lower_input(Lowering *lowering, LLVMValueRef call) {
     const Kernel *kernel = lowering->kernel;
     int location = ir_constant_operand(call, 0), channel = ir_constant_operand(call, 1);
     int mode = ir_constant_operand(call, 2);
-    int attribute = attribute_number(kernel->inputs.items, kernel->inputs.count, location);
+    int attribute = attribute_number(kernel->inputs.items, kernel->inputs.count, false, location);
     if (attribute >= MAX_ATTRIBUTES)
         return gcn_refuse(lowering, call, "room for more than 32 inputs");
     if (kernel->stage == STAGE_VERTEX)
@@ -169,13 +174,13 @@ static bool holds_floats(const Kernel *kernel, int location) {
 static LLVMValueRef export_varying(Lowering *lowering, LLVMValueRef call,
                                    const LLVMValueRef *words) {
     const Kernel *kernel = lowering->kernel;
-    int attribute = attribute_number(kernel->outputs.items, kernel->outputs.count,
+    int attribute = attribute_number(kernel->outputs.items, kernel->outputs.count, true,
                                      ir_constant_operand(call, LOCATION));
-    if (attribute > MAX_ATTRIBUTES) // the position may be among those counted
+    if (attribute >= MAX_ATTRIBUTES)
         return gcn_refuse(lowering, call, "room for more than 32 outputs");
     if (!target_since(lowering->target, GENERATION_RDNA3))
-        return export_words(lowering, EXPORT_PARAMETER + attribute % MAX_ATTRIBUTES,
-                            ir_constant_operand(call, MASK), words, false);
+        return export_words(lowering, EXPORT_PARAMETER + attribute, ir_constant_operand(call, MASK),
+                            words, false);
     LLVMValueRef zero = int32(lowering, 0);
     return INTRINSIC(lowering, lowering->void_type, "llvm.amdgcn.struct.ptr.buffer.store",
                      LLVMGetOperand(call, VALUE), parameter(lowering, VERTEX_OUTPUT_RING),

@@ -204,9 +204,6 @@ static void raise_calls(Lowering *lowering) {
                 LLVMValueRef raised = raise_call(lowering, call, name);
                 if (raised)
                     replace_instruction(call, raised);
-            } else if (ir_callee_name(call) &&
-                       starts_with(ir_callee_name(call), "llvm.arithmetic.fence")) {
-                replace_instruction(call, LLVMGetOperand(call, 0));
             }
         }
     }
