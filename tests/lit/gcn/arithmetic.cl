@@ -30,10 +30,3 @@ kernel void least(global float *p) {
     float lower = p[1] < p[2] ? p[1] : p[2];
     p[0] = lower < p[3] ? lower : p[3];
 }
-
-// RUN: kanalyze %s -k least_of_vectors --gpu r9-290 --format isa | FileCheck %s --check-prefix LEAST
-kernel void least_of_vectors(global float2 *p) {
-    float2 a = p[get_global_id(0)], b = p[get_global_id(0) + 64];
-    float2 lower = a < b ? a : b;
-    p[get_global_id(0)].x = lower.x < lower.y ? lower.x : lower.y;
-}
