@@ -7,7 +7,7 @@
 typedef struct {
     VliwProgram *program;     // NULL on failure, with the reason in the diagnostics
     LLVMValueRef ir_function; // the IR that the program's blocks and accesses point into
-    const char *operations;   // for --emit ops
+    const char *operations;   // what --emit asked for
     StringList assumptions;
 } VliwCompiled;
 

@@ -1,0 +1,73 @@
+// The pipeline, from a kernel's IR to its program.
+#include "isa/vliw/compiler/compiler.h"
+
+#include "frontend/ir.h"
+#include "isa/extract.h"
+#include "isa/vliw/compiler/finish.h"
+#include "isa/vliw/compiler/graph/print.h"
+#include "isa/vliw/compiler/improve/improve.h"
+#include "isa/vliw/compiler/prepare/prepare.h"
+#include "isa/vliw/compiler/select/select.h"
+
+enum { DEFAULT_GROUP_SIZE = 256, FEWEST_LIVE_VALUES = 8 };
+
+// All the wavefronts of a group must fit on one SIMD. Unless the kernel fixes its group's size, a
+// driver compiles it for the largest.
+static int gpr_limit_of(const Kernel *kernel, const Target *target, const CompileOptions *options) {
+    const int *required = kernel->required_local;
+    if (kernel->stage != STAGE_COMPUTE)
+        return VLIW_MAX_GPRS;
+    int threads = required[0] ? required[0] * required[1] * required[2]
+                              : max_int(options->group_size,
+                                        min_int(DEFAULT_GROUP_SIZE, target->max_group_size));
+    return min_int(VLIW_SHARED_GPRS / (int)divide_up(threads, target->wave_size), VLIW_MAX_GPRS);
+}
+
+static void improve(Graph *graph, const CompileOptions *options, int live_limit) {
+    graph_remove_dead(graph);
+    improve_lds_reads(graph);
+    if (!options->as_written)
+        improve_chains(graph);
+    improve_fuse(graph);
+    if (live_limit)
+        improve_spill(graph, live_limit);
+}
+
+VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Target *target,
+                          const CompileOptions *options, Diagnostics *diagnostics) {
+    VliwCompiled compiled = {.ir_function = isa_extract_kernel(kernel->function)};
+    if (!prepare_function(compiled.ir_function, &kernel->kernel, target, diagnostics))
+        return compiled;
+    if (options->emit == EMIT_LLVM) {
+        char *text = LLVMPrintModuleToString(LLVMGetGlobalParent(compiled.ir_function));
+        compiled.operations = arena_strdup(module->arena, text);
+        LLVMDisposeMessage(text);
+    }
+    int gpr_limit = gpr_limit_of(&kernel->kernel, target, options);
+    // First with no spilling; then with fewer and fewer values live, since channels never fill
+    // evenly.
+    for (int live_limit = 0; !compiled.program;
+         live_limit = live_limit ? live_limit * 4 / 5 : gpr_limit * 13 / 4) {
+        if (live_limit && live_limit < FEWEST_LIVE_VALUES) {
+            diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->kernel.location,
+                     "the kernel doesn't fit in the %d registers that its group's size allows",
+                     gpr_limit);
+            break;
+        }
+        VliwProgram program = {.kernel = &kernel->kernel, .target = *target};
+        Arena *arena = arena_create();
+        Graph *graph =
+            select_graph(arena, module, compiled.ir_function, options, &program, diagnostics);
+        if (graph) {
+            improve(graph, options, live_limit);
+            if (options->emit == EMIT_OPS)
+                compiled.operations = graph_print(module->arena, graph);
+            if (finish_program(module->arena, graph, gpr_limit, options->record_why, &program))
+                compiled.program = arena_copy(module->arena, &program, sizeof program);
+        }
+        arena_destroy(arena);
+        if (!graph)
+            break;
+    }
+    return compiled;
+}

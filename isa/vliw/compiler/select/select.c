@@ -1,0 +1,219 @@
+// Walks the function's blocks in order, and ties them together with phis and branches.
+#include "isa/vliw/compiler/select/select.h"
+
+#include "isa/vliw/compiler/graph/flow.h"
+#include "isa/vliw/compiler/graph/known_bits.h"
+#include "isa/vliw/compiler/select/selector.h"
+
+typedef struct {
+    LLVMValueRef phi;
+    int block;
+} PendingPhi;
+
+typedef struct {
+    Selector *selector;
+    Graph *graph;
+    Map numbers; // of LLVM's blocks
+    ARRAY(PendingPhi) loop_phis;
+} Walk;
+
+void selector_fail(Selector *selector, DiagnosticKind kind, const char *format, ...) {
+    if (selector->failed)
+        return;
+    selector->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(selector->arena, format, arguments);
+    va_end(arguments);
+    diagnose(selector->diagnostics, kind, selector->builder->location, "%s", message);
+}
+
+static void add_blocks(Walk *walk, LLVMValueRef function) {
+    typedef struct {
+        LLVMBasicBlockRef block;
+        unsigned successors_left;
+    } Visit;
+    Arena *arena = walk->graph->arena;
+    ARRAY(Visit) path = {0};
+    ARRAY(LLVMBasicBlockRef) finished = {0};
+    for (LLVMBasicBlockRef next = LLVMGetEntryBasicBlock(function); next || path.count;) {
+        if (next && map_get(&walk->numbers, pointer_key(next)) == MAP_ABSENT) {
+            map_put(&walk->numbers, pointer_key(next), 0);
+            ARRAY_PUSH(arena, &path,
+                       (Visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});
+        }
+        Visit *top = &ARRAY_LAST(&path);
+        next = NULL;
+        if (top->successors_left)
+            next =
+                LLVMGetSuccessor(LLVMGetBasicBlockTerminator(top->block), --top->successors_left);
+        else
+            ARRAY_PUSH(arena, &finished, path.items[--path.count].block);
+    }
+    while (finished.count) {
+        int number = graph_add_block(walk->graph);
+        walk->graph->blocks.items[number].ir_block = finished.items[--finished.count];
+        map_put(&walk->numbers, pointer_key(finished.items[finished.count]), number);
+    }
+}
+
+static void add_edges(Walk *walk) {
+    for (int b = 0; b < walk->graph->blocks.count; b++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(walk->graph->blocks.items[b].ir_block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+            graph_link_blocks(walk->graph, b,
+                              map_get(&walk->numbers, pointer_key(LLVMGetSuccessor(branch, i))));
+    }
+}
+
+static void set_phi_word(Graph *graph, Word result, int predecessor, Word word) {
+    if (word_reads(result))
+        graph->values.items[result.id].definition->words[predecessor] = word;
+}
+
+static void fill_phi(Walk *walk, LLVMValueRef phi, int block, Numbers results) {
+    Builder *builder = walk->selector->builder;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        builder->block = map_get(&walk->numbers, pointer_key(LLVMGetIncomingBlock(phi, i)));
+        if (builder->block == MAP_ABSENT)
+            continue;
+        Numbers incoming = selector_value(walk->selector, LLVMGetIncomingValue(phi, i));
+        int predecessor = graph_predecessor_index(walk->graph, block, builder->block);
+        for (int n = 0; n < results.count; n++) {
+            set_phi_word(walk->graph, results.items[n].low, predecessor, incoming.items[n].low);
+            set_phi_word(walk->graph, results.items[n].high, predecessor, incoming.items[n].high);
+        }
+    }
+    builder->block = block;
+}
+
+static void derive_phi_bits(Graph *graph, Word result) {
+    if (!word_reads(result))
+        return;
+    Value *value = &graph->values.items[result.id];
+    uint32_t zeros = UINT32_MAX;
+    int sign_bits = 32;
+    for (int i = 0; i < value->definition->word_count; i++) {
+        zeros &= known_zeros(graph, value->definition->words[i]);
+        sign_bits = min_int(sign_bits, known_sign_bits(graph, value->definition->words[i]));
+    }
+    value->zeros = zeros;
+    value->sign_bits = max_int(value->sign_bits, sign_bits);
+}
+
+static Numbers select_phi(Walk *walk, LLVMValueRef phi) {
+    Selector *selector = walk->selector;
+    Builder *builder = selector->builder;
+    const BasicBlock *block = &walk->graph->blocks.items[builder->block];
+    if (LLVMCountIncoming(phi) == 1)
+        return selector_value(selector, LLVMGetIncomingValue(phi, 0));
+    Leaves leaves = selector_leaves(selector, LLVMTypeOf(phi));
+    Numbers results = selector_undefined(selector, LLVMTypeOf(phi));
+    for (int n = 0; n < results.count; n++) {
+        int bits = leaves.items[n].type.bits, count = block->predecessors.count;
+        results.items[n].low = word_value(builder_append(builder, KIND_PHI, count, 1)->results[0]);
+        if (bits > 32)
+            results.items[n].high =
+                word_value(builder_append(builder, KIND_PHI, count, 1)->results[0]);
+        if (bits == 1)
+            known_bits_limit(walk->graph, results.items[n].low, 1, true);
+    }
+    if (block->loop == builder->block) {
+        ARRAY_PUSH(selector->arena, &walk->loop_phis, (PendingPhi){phi, builder->block});
+        return results;
+    }
+    fill_phi(walk, phi, builder->block, results);
+    for (int n = 0; n < results.count; n++) {
+        derive_phi_bits(walk->graph, results.items[n].low);
+        derive_phi_bits(walk->graph, results.items[n].high);
+    }
+    return results;
+}
+
+static void select_terminator(Walk *walk, LLVMValueRef terminator) {
+    Builder *builder = walk->selector->builder;
+    BasicBlock *block = &walk->graph->blocks.items[builder->block];
+    block->location = builder->location;
+    if (block->successors.count < 2)
+        return;
+    Word mask = selector_value(walk->selector, LLVMGetCondition(terminator)).items[0].low;
+    bool inverted;
+    block->branch = builder_test(builder, mask, false, &inverted);
+    if (inverted) {
+        int first = block->successors.items[0];
+        block->successors.items[0] = block->successors.items[1];
+        block->successors.items[1] = first;
+    }
+}
+
+static void select_block(Walk *walk, int block) {
+    Selector *selector = walk->selector;
+    Builder *builder = selector->builder;
+    builder->block = block;
+    FOR_EACH_INSTRUCTION (instruction, walk->graph->blocks.items[block].ir_block) {
+        Location location = module_location(selector->module, instruction);
+        if (location.line)
+            builder->location = location;
+        builder->reassociates = LLVMCanValueUseFastMathFlags(instruction) &&
+                                LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReassoc;
+        if (LLVMIsATerminatorInst(instruction)) {
+            select_terminator(walk, instruction);
+            continue;
+        }
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+        Numbers results = opcode == LLVMPHI ? select_phi(walk, instruction)
+                                            : select_instruction(selector, instruction, opcode);
+        map_put(&selector->selected, pointer_key(instruction), selector->results.count);
+        ARRAY_PUSH(selector->arena, &selector->results, results);
+    }
+}
+
+static bool has_true_attribute(LLVMValueRef function, const char *name) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                               name, (unsigned)strlen(name));
+    unsigned length;
+    return attribute && *LLVMGetStringAttributeValue(attribute, &length) == 't';
+}
+
+static void keep_results(Selector *selector, Graph *graph) {
+    graph->kept = graph_new_op(graph, KIND_UNDEFINED, selector->kept.count, 0, (Location){0});
+    for (int i = 0; i < selector->kept.count; i++)
+        graph->kept->words[i] = selector->kept.items[i];
+}
+
+Graph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
+                    const CompileOptions *options, VliwProgram *program, Diagnostics *diagnostics) {
+    Graph *graph = graph_new(arena, &program->target);
+    Builder builder = {
+        .graph = graph,
+        .location = program->kernel->location,
+        .ignores_zeros_signs = program->kernel->language != LANGUAGE_OPENCL ||
+                               has_true_attribute(function, "no-signed-zeros-fp-math"),
+        .values = {.arena = arena},
+    };
+    Selector selector = {
+        .arena = arena,
+        .builder = &builder,
+        .module = module,
+        .options = options,
+        .program = program,
+        .function = function,
+        .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+        .diagnostics = diagnostics,
+        .selected = {.arena = arena},
+        .placed = {.arena = arena},
+    };
+    Walk walk = {.selector = &selector, .graph = graph, .numbers = {.arena = arena}};
+    add_blocks(&walk, function);
+    add_edges(&walk);
+    flow_analyse(graph);
+    selector_bind_arguments(&selector);
+    for (int b = 0; b < graph->blocks.count; b++)
+        select_block(&walk, b);
+    for (int i = 0; i < walk.loop_phis.count; i++) {
+        PendingPhi pending = walk.loop_phis.items[i];
+        fill_phi(&walk, pending.phi, pending.block, selector_value(&selector, pending.phi));
+    }
+    keep_results(&selector, graph);
+    return selector.failed ? NULL : graph;
+}

@@ -1,0 +1,164 @@
+// Leaving SSA form.
+#include "isa/vliw/compiler/variables/variables.h"
+
+#include "isa/vliw/compiler/graph/flow.h"
+#include "isa/vliw/compiler/graph/ranges.h"
+
+typedef struct {
+    Graph *graph;
+    Ranges *ranges;
+    Word *merged_into; // by value
+} Merger;
+
+static int leader(const Merger *merger, int value) {
+    while (merger->merged_into[value].kind != WORD_NONE)
+        value = (int)merger->merged_into[value].id;
+    return value;
+}
+
+static void try_merge(Merger *merger, int first, int second) {
+    Value *values = merger->graph->values.items;
+    int a = leader(merger, first), b = leader(merger, second);
+    if (a == b || (values[a].group && values[b].group) ||
+        (values[a].channel != UNASSIGNED && values[b].channel != UNASSIGNED &&
+         values[a].channel != values[b].channel) ||
+        ranges_overlap(&merger->ranges[a], &merger->ranges[b]))
+        return;
+    int kept = values[b].group ? b : a, dropped = a + b - kept;
+    if (values[kept].channel == UNASSIGNED)
+        values[kept].channel = values[dropped].channel;
+    merger->ranges[kept] =
+        ranges_union(merger->graph->arena, &merger->ranges[a], &merger->ranges[b]);
+    merger->merged_into[dropped] = word_value(kept);
+}
+
+static void merge_along_edge(Merger *merger, int from) {
+    const Graph *graph = merger->graph;
+    int to = graph->blocks.items[from].successors.items[0];
+    int index = graph_predecessor_index(graph, to, from);
+    const OpList *ops = &graph->blocks.items[to].ops;
+    for (int i = 0; i < ops->count; i++)
+        if (ops->items[i]->kind == KIND_PHI && word_reads(ops->items[i]->words[index]))
+            try_merge(merger, ops->items[i]->results[0], word_reads(ops->items[i]->words[index]));
+}
+
+// The edges that run most often choose first.
+static void merge_values(Graph *graph) {
+    int *first_steps, count = graph->values.count, deepest = 0;
+    Merger merger = {graph, ranges_in_list_order(graph->arena, graph, &first_steps),
+                     ARENA_ARRAY(graph->arena, Word, count)};
+    for (int b = 0; b < graph->blocks.count; b++)
+        deepest = max_int(deepest, graph->blocks.items[b].depth);
+    for (int depth = deepest; depth >= 0; depth--)
+        for (int b = graph->blocks.count - 1; b >= 0; b--)
+            if (graph->blocks.items[b].depth == depth &&
+                graph->blocks.items[b].successors.count == 1)
+                merge_along_edge(&merger, b);
+    graph_replace_values(graph, merger.merged_into, count);
+    for (int b = 0; b < graph->blocks.count; b++)
+        for (int i = 0; i < graph->blocks.items[b].ops.count; i++)
+            for (int r = 0; r < 4; r++) {
+                int *result = &graph->blocks.items[b].ops.items[i]->results[r];
+                *result = leader(&merger, *result);
+            }
+}
+
+static int find_reader(const OpList *copies, int value) {
+    for (int i = 0; i < copies->count; i++)
+        if (word_reads(copies->items[i]->words[0]) == value)
+            return i;
+    return -1;
+}
+
+// Appends copies that are meant to happen at once. One goes when no other still reads its result;
+// a cycle is broken with a temporary.
+static void append_in_order(Graph *graph, OpList *ops, OpList copies) {
+    while (copies.count) {
+        int next = 0;
+        while (next < copies.count && find_reader(&copies, copies.items[next]->results[0]) >= 0)
+            next++;
+        if (next == copies.count) {
+            Op *blocked = copies.items[0];
+            Op *saved = graph_new_copy(graph, 0, word_value(blocked->results[0]), blocked->block,
+                                       blocked->location);
+            ARRAY_PUSH(graph->arena, ops, saved);
+            for (int reader; (reader = find_reader(&copies, blocked->results[0])) >= 0;)
+                copies.items[reader]->words[0] = word_value(saved->results[0]);
+            next = 0;
+        }
+        ARRAY_PUSH(graph->arena, ops, copies.items[next]);
+        copies.items[next] = copies.items[--copies.count];
+    }
+}
+
+static void copy_along_edge(Graph *graph, int to, int index) {
+    int from = graph->blocks.items[to].predecessors.items[index];
+    const OpList *ops = &graph->blocks.items[to].ops;
+    OpList copies = {0};
+    for (int i = 0; i < ops->count; i++) {
+        const Op *phi = ops->items[i];
+        if (phi->kind != KIND_PHI || word_reads(phi->words[index]) == phi->results[0])
+            continue;
+        Op *copy = graph_new_copy(graph, phi->results[0], phi->words[index], from, phi->location);
+        if (phi->words[index].kind == WORD_NONE)
+            copy->kind = KIND_UNDEFINED;
+        ARRAY_PUSH(graph->arena, &copies, copy);
+    }
+    append_in_order(graph, &graph->blocks.items[from].ops, copies);
+}
+
+void variables_remove_phis(Graph *graph) {
+    merge_values(graph);
+    for (int b = 0; b < graph->blocks.count; b++) {
+        BasicBlock *block = &graph->blocks.items[b];
+        for (int i = 0; i < block->predecessors.count; i++)
+            copy_along_edge(graph, b, i);
+        int kept = 0;
+        for (int i = 0; i < block->ops.count; i++)
+            if (block->ops.items[i]->kind != KIND_PHI)
+                block->ops.items[kept++] = block->ops.items[i];
+        block->ops.count = kept;
+    }
+}
+
+static bool is_listed(const IntList *values, int value) {
+    for (int i = 0; i < values->count; i++)
+        if (values->items[i] == value)
+            return true;
+    return false;
+}
+
+// The copies to hoist, or 0 if the arm holds anything else, or writes what the other way needs.
+static int count_hoistable(const BasicBlock *head, const BasicBlock *arm, const BasicBlock *other) {
+    enum { MAX_HOISTED_COPIES = 5 };
+    int count = 0;
+    for (int i = 0; i < arm->ops.count; i++) {
+        const Op *op = arm->ops.items[i];
+        int result = op->results[0];
+        count += op_is_copy(op);
+        if ((!op_is_copy(op) && op->kind != KIND_UNDEFINED) || count > MAX_HOISTED_COPIES ||
+            !result || is_listed(&other->live_in, result) ||
+            word_reads(head->branch->words[0]) == result ||
+            word_reads(head->branch->words[1]) == result)
+            return 0;
+    }
+    return arm->depth >= head->depth ? count : 0;
+}
+
+void variables_hoist_copies(Graph *graph) {
+    flow_find_live_values(graph);
+    for (int b = 0; b < graph->blocks.count; b++) {
+        BasicBlock *head = &graph->blocks.items[b];
+        for (int side = 1; side >= 0 && head->branch; side--) {
+            BasicBlock *arm = &graph->blocks.items[head->successors.items[side]];
+            if (!count_hoistable(head, arm, &graph->blocks.items[head->successors.items[1 - side]]))
+                continue;
+            for (int i = 0; i < arm->ops.count; i++) {
+                arm->ops.items[i]->block = b;
+                ARRAY_PUSH(graph->arena, &head->ops, arm->ops.items[i]);
+            }
+            arm->ops.count = 0;
+            break;
+        }
+    }
+}

@@ -1,0 +1,29 @@
+// From SSA values to variables that can be given registers, and from any control flow to the
+// nested ifs and loops that the hardware has.
+#pragma once
+
+#include "isa/vliw/compiler/graph/graph.h"
+
+// Merges each phi with those of its words that it doesn't overlap, and copies the rest.
+void variables_remove_phis(Graph *graph);
+
+// Fixes the channels of results that only one slot can give. Comes before anything is merged.
+void variables_pin_results(Graph *graph);
+
+// Puts the words that a fetch or a write takes from one register into one group, by copies where
+// it must. Splits an operation that reads more constants than a bundle may, and gives each LDS
+// result the MOV that pops it.
+void variables_meet_constraints(Graph *graph);
+
+// Gives an operation copies of its words, in channels from which all can be read at once.
+void variables_isolate_words(Graph *graph, Op *op);
+
+// Moves the copies that make up one arm of a branch to before the branch, where they cost no
+// clause.
+void variables_hoist_copies(Graph *graph);
+
+// The channels that a value may take, as bits.
+unsigned variables_open_channels(const Graph *graph, int value);
+
+// Whether a constant needs no literal in this operation. `negated` is set if it takes a negation.
+bool variables_is_inline(const Op *op, Word constant, bool *negated);
