@@ -71,7 +71,7 @@ def median_seconds(rounds: int, *tasks: Callable[[], None]) -> list[float]:
 def peak_mib(command: Command) -> float:
     """The most that any one of the command's processes held."""
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
-        return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+        return float(os.wait4(process.pid, 0)[2].ru_maxrss) / 1024
 
 
 def milliseconds(seconds: float) -> str:

@@ -31,7 +31,7 @@ typedef struct {
     const TracedLine *line; // of the instructions being read
 
     ARRAY(KnownOpcode) opcodes;
-    ARRAY(LLVMBasicBlockRef) ir_blocks;
+    LLVMBasicBlockRef *ir_blocks;
     Map opcode_numbers, ir_block_numbers, label_blocks; // by the key of a name
     ARRAY(RegisterUse) uses;
     ARRAY(Jump) jumps;
@@ -48,10 +48,12 @@ static uint64_t name_key(const char *name, size_t length) {
 }
 
 static void index_ir_blocks(Reader *reader) {
-    FOR_EACH_BLOCK (block, reader->program->ir_function) {
-        const char *name = ir_name(LLVMBasicBlockAsValue(block));
-        map_put(&reader->ir_block_numbers, name_key(name, strlen(name)), reader->ir_blocks.count);
-        ARRAY_PUSH(reader->scratch, &reader->ir_blocks, block);
+    int count = (int)LLVMCountBasicBlocks(reader->program->ir_function);
+    reader->ir_blocks = ARENA_ARRAY(reader->scratch, LLVMBasicBlockRef, count);
+    LLVMGetBasicBlocks(reader->program->ir_function, reader->ir_blocks);
+    for (int i = 0; i < count; i++) {
+        const char *name = ir_name(LLVMBasicBlockAsValue(reader->ir_blocks[i]));
+        map_put(&reader->ir_block_numbers, name_key(name, strlen(name)), i);
     }
 }
 
@@ -80,7 +82,7 @@ static LLVMBasicBlockRef named_ir_block(const Reader *reader, const char *commen
         return NULL;
     name += strlen("; %");
     int number = map_get(&reader->ir_block_numbers, name_key(name, strcspn(name, " ")));
-    return number == MAP_ABSENT ? NULL : reader->ir_blocks.items[number];
+    return number == MAP_ABSENT ? NULL : reader->ir_blocks[number];
 }
 
 static void read_label(Reader *reader, const char *text) {
