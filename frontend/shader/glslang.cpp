@@ -1,5 +1,7 @@
 #include "frontend/shader/glslang.h"
 
+#include "frontend/shader/crash_guard.h"
+
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -54,6 +56,8 @@ EShMessages rules_for(const GlslangRequest &request) {
         rules |= EShMsgReadHlsl | EShMsgHlslOffsets;
     if (request.dialect == DIALECT_DIRECT3D9)
         rules |= EShMsgHlslDX9Compatible;
+    if (request.has_16_bit_types)
+        rules |= EShMsgHlslEnable16BitTypes;
     return static_cast<EShMessages>(rules);
 }
 
@@ -66,10 +70,50 @@ void configure(glslang::TShader &shader, const GlslangRequest &request) {
     shader.setEntryPoint(request.entry);
     shader.setEnvInput(is_hlsl(request) ? EShSourceHlsl : EShSourceGlsl, shader.getStage(), client,
                        dialect_version);
-    shader.setEnvClient(client, is_opengl ? EShTargetOpenGL_450 : EShTargetVulkan_1_2);
-    shader.setEnvTarget(EShTargetSpv, EShTargetSpv_1_5);
+    shader.setEnvClient(client, is_opengl ? EShTargetOpenGL_450 : EShTargetVulkan_1_1);
+    shader.setEnvTarget(EShTargetSpv, EShTargetSpv_1_3);
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
+    // Without it, nothing converts to or from a 16-bit type.
+    shader.getIntermediate()->updateNumericFeature(
+        TNumericFeatures::shader_explicit_arithmetic_types, request.has_16_bit_types);
+}
+
+struct Compilation {
+    Arena *arena;
+    const GlslangRequest &request;
+    glslang::TShader shader;
+    GlslangResult result;
+};
+
+GlslangResult generate(Arena *arena, const glslang::TIntermediate &tree) {
+    glslang::SpvOptions options;
+    options.generateDebugInfo = true;
+    spv::SpvBuildLogger logger;
+    std::vector<unsigned> words;
+    glslang::GlslangToSpv(tree, words, &logger, &options);
+    // Where it says that functionality is missing, the code that it made is wrong.
+    std::string log = logger.getAllMessages();
+    if (log.find("Missing functionality") != std::string::npos)
+        return {nullptr, 0, arena_printf(arena, "ERROR: glslang: %s", log.c_str())};
+    size_t bytes = words.size() * sizeof words[0];
+    return {arena_copy(arena, words.data(), bytes), bytes, ""};
+}
+
+void compile(void *context) {
+    auto &[arena, request, shader, result] = *static_cast<Compilation *>(context);
+    Includer includer(request);
+    EShMessages rules = rules_for(request);
+    if (!shader.parse(GetDefaultResources(), newest_glsl_version, false, rules, includer)) {
+        result.log = arena_strdup(arena, shader.getInfoLog());
+        return;
+    }
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (program.link(rules))
+        result = generate(arena, *program.getIntermediate(shader.getStage()));
+    else
+        result.log = arena_strdup(arena, program.getInfoLog());
 }
 
 } // namespace
@@ -80,27 +124,14 @@ GlslangResult glslang_compile(Arena *arena, const GlslangRequest *request) {
     EShLanguage stage = request->stage == STAGE_COMPUTE ? EShLangCompute
                         : request->stage == STAGE_PIXEL ? EShLangFragment
                                                         : EShLangVertex;
-    glslang::TShader shader(stage);
-    configure(shader, *request);
-    Includer includer(*request);
-    EShMessages rules = rules_for(*request);
-    if (!shader.parse(GetDefaultResources(), newest_glsl_version, false, rules, includer))
-        return {nullptr, 0, arena_strdup(arena, shader.getInfoLog())};
-
-    glslang::TProgram program;
-    program.addShader(&shader);
-    if (!program.link(rules))
-        return {nullptr, 0, arena_strdup(arena, program.getInfoLog())};
-
-    glslang::SpvOptions options;
-    options.generateDebugInfo = true;
-    spv::SpvBuildLogger logger;
-    std::vector<unsigned> words;
-    glslang::GlslangToSpv(*program.getIntermediate(stage), words, &logger, &options);
-    // Where it says that functionality is missing, the code that it made is wrong.
-    std::string log = logger.getAllMessages();
-    if (log.find("Missing functionality") != std::string::npos)
-        return {nullptr, 0, arena_printf(arena, "ERROR: glslang: %s", log.c_str())};
-    size_t bytes = words.size() * sizeof words[0];
-    return {arena_copy(arena, words.data(), bytes), bytes, ""};
+    Compilation compilation{arena, *request, glslang::TShader(stage), {}};
+    configure(compilation.shader, *request);
+    // A mere typo can crash it, as in `c ? x : typo`, but only after it has logged the error.
+    if (!crash_guard(compile, &compilation))
+        compilation.result.log = arena_printf(arena,
+                                              "%s\nERROR: glslang crashes on this shader, as it "
+                                              "does on a shift or a bitwise operation "
+                                              "on a matrix; try the .spv from another compiler",
+                                              compilation.shader.getInfoLog());
+    return compilation.result;
 }

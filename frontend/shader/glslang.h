@@ -15,6 +15,7 @@ typedef struct {
     const char *path, *text;
     const char *preamble; // read before the text, but after its #version
     const char *entry;
+    bool has_16_bit_types;
     // Finds what `#include "name"` in `includer` means; NULL if the text has no includes.
     bool (*include)(void *context, const char *name, const char *includer, SourceFile *found);
     void *context;

@@ -22,10 +22,14 @@ static const char *read_location(Arena *arena, const char *text, Location *locat
     return text;
 }
 
+static const char *without(Arena *arena, const char *message, const char *prefix) {
+    for (const char *at; (at = strstr(message, prefix));)
+        message = arena_printf(arena, "%.*s%s", (int)(at - message), message, at + strlen(prefix));
+    return message;
+}
+
 static const char *reworded(Arena *arena, const char *message) {
-    for (const char *at; (at = strstr(message, RENAMED_PREFIX));)
-        message = arena_printf(arena, "%.*s%s", (int)(at - message), message,
-                               at + strlen(RENAMED_PREFIX));
+    message = without(arena, without(arena, message, RENAMED_PREFIX), "__BI_");
     const char *separator = strstr(message, "' : ");
     if (message[0] != '\'' || !separator)
         return message;

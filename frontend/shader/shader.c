@@ -2,6 +2,7 @@
 
 #include "frontend/finish.h"
 #include "frontend/shader/languages.h"
+#include "frontend/shader/tokens.h"
 
 #include <glslang/build_info.h>
 #include <string.h>
@@ -14,13 +15,13 @@ const char *shader_glslang_version(void) {
 }
 
 // Some projects give their HLSL the extensions that go with GLSL: .vert, .frag and .comp.
-static bool is_hlsl_in_disguise(const SourceFile *file) {
+static bool is_hlsl_in_disguise(Arena *scratch, const SourceFile *file) {
     if (strstr(file->text, "#version"))
         return false;
-    Language language = source_language_of_text(file->text, file->length);
-    return language == LANGUAGE_HLSL ||
-           (language != LANGUAGE_GLSL && strstr(file->text, "float4") &&
-            !strstr(file->text, "vec4"));
+    Tokens tokens = tokens_scan(scratch, file->path, file->text);
+    return tokens_have(&tokens,
+                       "float2 float3 float4 uint3 cbuffer numthreads register Texture2D") &&
+           !tokens_have(&tokens, "vec2 vec3 vec4");
 }
 
 static bool translate(const ShaderJob *job) {
@@ -34,7 +35,7 @@ static bool translate(const ShaderJob *job) {
     }
     if (!source_read(&job->reader, request->path, &file))
         return false;
-    if (request->language == LANGUAGE_HLSL || is_hlsl_in_disguise(&file))
+    if (request->language == LANGUAGE_HLSL || is_hlsl_in_disguise(job->scratch, &file))
         return hlsl_translate(job, &file);
     return glsl_translate(job, &file);
 }
@@ -42,6 +43,7 @@ static bool translate(const ShaderJob *job) {
 bool shader_compile(Arena *arena, const SourceRequest *request, const Target *target,
                     Module *module, Diagnostics *diagnostics) {
     module_create(module, target);
+    module->knows_aspects = true;
     ShaderJob job = {.scratch = arena_create(),
                      .reader = {arena, request, &module->sources, diagnostics},
                      .target = target,

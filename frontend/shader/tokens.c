@@ -186,3 +186,28 @@ bool tokens_define_function(const Tokens *tokens, const char *name) {
             return true;
     return false;
 }
+
+int tokens_find_at_level(const Tokens *tokens, int first, const char *choices) {
+    while (first < tokens->list.count && !tokens_is(tokens, first, choices))
+        first = tokens_next(tokens, first);
+    return first;
+}
+
+const char *tokens_spell(const Tokens *tokens, int first, int end) {
+    Text text = {.arena = tokens->arena};
+    for (int i = first; i < end; i++) {
+        if (i > first && tokens_at(tokens, i)->start > tokens_at(tokens, i - 1)->end)
+            text_append_char(&text, ' ');
+        text_append(&text, tokens_text(tokens, i));
+    }
+    return text_string(&text);
+}
+
+void tokens_replace(Tokens *tokens, int index, const char *format, ...) {
+    if (index < 0 || index >= tokens->list.count)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    tokens->list.items[index].text = arena_vprintf(tokens->arena, format, arguments);
+    va_end(arguments);
+}

@@ -5,7 +5,7 @@
 #include "support/diagnostics.h"
 
 typedef struct {
-    const char *text; // as it will be written: change it to rewrite the token
+    const char *text; // as it will be written
     bool is_word;
     int start, end; // in the source
     int partner;    // of a bracket: the index of the other; else, or if unmatched, its own
@@ -47,3 +47,16 @@ void tokens_erase(Tokens *tokens, int first, int last);
 
 // Whether the source has a function of this name of its own.
 bool tokens_define_function(const Tokens *tokens, const char *name);
+
+// As tokens_find, but passing over what further brackets enclose. The list's end if there is none.
+int tokens_find_at_level(const Tokens *tokens, int first, const char *choices);
+
+// The tokens from `first` to before `end`, on one line.
+const char *tokens_spell(const Tokens *tokens, int first, int end);
+
+static inline const char *tokens_text(const Tokens *tokens, int index) {
+    return tokens_at(tokens, index)->text;
+}
+
+// Gives a token a new text, which must hold no line break.
+void tokens_replace(Tokens *tokens, int index, const char *format, ...) PRINTF_LIKE(3, 4);

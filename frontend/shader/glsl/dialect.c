@@ -105,9 +105,9 @@ static char *directive_operands(const Tokens *tokens, int index, const char *nam
     return starts_with(at, name) ? at + strlen(name) : NULL;
 }
 
-static bool is_fixed_function(const char *word, Stages stages) {
+static bool is_fixed_function(const char *word) {
     for (int i = 0; i < COUNT_OF(variables) && starts_with(word, "gl_"); i++)
-        if (strcmp(word, variables[i].name) == 0 && variables[i].stages & stages)
+        if (strcmp(word, variables[i].name) == 0)
             return true;
     return false;
 }
@@ -116,9 +116,17 @@ bool glsl_is_shadertoy(const Tokens *main) {
     return tokens_define_function(main, "mainImage") && !tokens_define_function(main, "main");
 }
 
+static bool has_vulkan_words(const Tokens *tokens) {
+    for (int i = 0; (i = tokens_find(tokens, i, "layout")) >= 0; i++)
+        for (int j = i + 2; j < tokens_next(tokens, i + 1); j++)
+            if (tokens_is(tokens, j, "set push_constant input_attachment_index"))
+                return true;
+    return tokens_have(tokens, "gl_VertexIndex gl_InstanceIndex");
+}
+
 // Without #version, the host program puts one in front, and the text shows which kind.
 static int unstated_version(const Tokens *tokens) {
-    if (tokens_have(tokens, "local_size_x push_constant binding"))
+    if (tokens_have(tokens, "local_size_x binding"))
         return 460;
     return tokens_have(tokens, "gl_FragColor gl_FragData varying attribute") ? OLDEST_VERSION : 330;
 }
@@ -134,10 +142,13 @@ GlslDialect glsl_dialect(const Tokens *tokens) {
             dialect.version == 100 || starts_with(operands + strspn(operands, " "), "es");
         break;
     }
+    dialect.is_for_vulkan = has_vulkan_words(tokens);
+    if (dialect.is_for_vulkan)
+        return dialect;
     dialect.is_rewritten = dialect.version < (dialect.is_es ? FIRST_MODERN_ES : FIRST_MODERN);
     for (int i = 0; i < tokens->list.count; i++)
         dialect.is_rewritten |=
-            is_fixed_function(tokens->list.items[i].text, IN_ALL) ||
+            is_fixed_function(tokens->list.items[i].text) ||
             (tokens_is(tokens, i, "texture2D") && tokens_is(tokens, i + 1, "("));
     return dialect;
 }
@@ -177,8 +188,7 @@ static const char *modern_word(const Tokens *tokens, int index, GlslDialect dial
         return "gl_FragDepth";
     if (strcmp(word, "samplerExternalOES") == 0)
         return "sampler2D";
-    if (is_fixed_function(word, IN_ALL) || strcmp(word, "GL_ES") == 0 ||
-        is_taken(tokens, index, dialect))
+    if (is_fixed_function(word) || strcmp(word, "GL_ES") == 0 || is_taken(tokens, index, dialect))
         return arena_printf(tokens->arena, RENAMED_PREFIX "%s", word);
     for (int i = 0; i < COUNT_OF(functions); i++)
         if (tokens_is(tokens, index, functions[i].old_names) &&
@@ -196,7 +206,7 @@ static void rename_own_builtins(Tokens *tokens) {
         if (!tokens_define_function(tokens, names[n]))
             continue;
         for (int i = 0; (i = tokens_find(tokens, i, names[n])) >= 0; i++)
-            tokens->list.items[i].text = arena_printf(tokens->arena, RENAMED_PREFIX "%s", names[n]);
+            tokens_replace(tokens, i, RENAMED_PREFIX "%s", names[n]);
     }
 }
 

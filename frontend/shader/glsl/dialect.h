@@ -8,7 +8,8 @@
 typedef struct {
     int version;
     bool is_es;
-    bool is_rewritten; // the version is one that glslang refuses, or has fixed-function variables
+    bool is_for_vulkan; // it has words that only Vulkan knows
+    bool is_rewritten;  // the version is one that glslang refuses, or has fixed-function variables
 } GlslDialect;
 
 GlslDialect glsl_dialect(const Tokens *tokens);

@@ -81,9 +81,7 @@ static bool read_include(void *context, const char *name, const char *includer, 
 
 static const char *preamble(const Glsl *glsl, const Tokens *tokens) {
     const ShaderJob *job = glsl->job;
-    BuildOptions options;
-    build_options_parse(job->scratch, job->reader.request->build_options, &options,
-                        job->reader.diagnostics);
+    BuildOptions options = build_options_of(job->scratch, job->reader.request->build_options);
     Text text = {.arena = job->scratch};
     text_append(&text, "#extension GL_GOOGLE_include_directive : enable\n"
                        "#line 1 \"" GENERATED_FILE "\"\n");
@@ -110,9 +108,9 @@ static bool is_of_other_api(const char *log) {
 }
 
 // Making either API's built-ins takes most of the time, so the likelier goes first.
-static bool looks_like_vulkan(const Tokens *tokens) {
-    if (tokens_have(tokens, "push_constant gl_VertexIndex gl_InstanceIndex subpassInput"))
-        return true;
+static bool looks_like_vulkan(const Tokens *tokens, GlslDialect dialect) {
+    if (dialect.is_for_vulkan || dialect.is_rewritten)
+        return dialect.is_for_vulkan;
     for (int i = 0; (i = tokens_find(tokens, i, "uniform")) >= 0; i++)
         if (!tokens_is(tokens, i - 1, ")") && !tokens_is(tokens, i + 2, "{") &&
             !tokens_is(tokens, i - 1, "readonly writeonly"))
@@ -121,7 +119,7 @@ static bool looks_like_vulkan(const Tokens *tokens) {
 }
 
 static GlslangResult run_glslang(Glsl *glsl, Tokens *tokens, const char *path) {
-    bool is_vulkan = !glsl->dialect.is_rewritten && looks_like_vulkan(tokens);
+    bool is_vulkan = looks_like_vulkan(tokens, glsl->dialect);
     GlslangRequest request = {.dialect = is_vulkan ? DIALECT_VULKAN : DIALECT_OPENGL,
                               .stage = glsl->stage,
                               .path = path,
@@ -131,7 +129,8 @@ static GlslangResult run_glslang(Glsl *glsl, Tokens *tokens, const char *path) {
                               .context = glsl};
     request.text = glsl_rewrite(tokens, glsl->dialect, glsl->stage);
     GlslangResult result = glslang_compile(glsl->job->scratch, &request);
-    if (result.spirv || !is_of_other_api(result.log))
+    if (result.spirv || glsl->dialect.is_for_vulkan || glsl->dialect.is_rewritten ||
+        !is_of_other_api(result.log))
         return result;
     request.dialect = is_vulkan ? DIALECT_OPENGL : DIALECT_VULKAN;
     glsl->included_once.count = 0;

@@ -37,7 +37,7 @@ static uint64_t name_key(const char *name) {
 }
 
 static const char *text_at(const Finder *finder, int index) {
-    return tokens_at(finder->tokens, index)->text;
+    return tokens_text(finder->tokens, index);
 }
 
 static int semantic_named(const char *name) {
@@ -251,8 +251,9 @@ static Sureness describe(const Finder *finder, const Function *function, const c
     }
     if (in_technique != MAP_ABSENT || strcmp(name->text, "main") == 0)
         return SURE;
-    if (!is_declared && (!function->is_bound || !(function->inputs | function->outputs) ||
-                         map_get(&finder->called, name_key(name->text)) != MAP_ABSENT))
+    bool is_called = map_get(&finder->called, name_key(name->text)) != MAP_ABSENT;
+    bool has_semantics = function->is_bound && (function->inputs | function->outputs);
+    if (is_declared ? is_called && !function->is_bound : is_called || !has_semantics)
         return SURE_NOT;
     bool is_named_as_one =
         strstr(name->text, "VS") || strstr(name->text, "PS") || strcasestr(name->text, "main");

@@ -23,7 +23,8 @@ static GlslangResult run_glslang(const Hlsl *hlsl, const EntryPoint *entry) {
                               .path = hlsl->job->reader.request->path,
                               .text = tokens_render(&hlsl->tokens),
                               .preamble = hlsl->dialect.preamble,
-                              .entry = entry->name};
+                              .entry = entry->name,
+                              .has_16_bit_types = hlsl->dialect.has_16_bit_types};
     return glslang_compile(hlsl->job->scratch, &request);
 }
 
@@ -40,16 +41,16 @@ static bool report_errors(const Hlsl *hlsl, const char *log, Diagnostic first) {
 
 static bool translate_entry(Hlsl *hlsl, const EntryPoint *entry) {
     const ShaderJob *job = hlsl->job;
-    SourceRequest request = *job->reader.request;
+    const SourceRequest *request = job->reader.request;
     GlslangResult result = run_glslang(hlsl, entry);
     for (int widened = 0; !result.spirv; widened++) {
-        Diagnostic error = glslang_first_error(job->scratch, result.log, request.path);
+        Diagnostic error = glslang_first_error(job->scratch, result.log, request->path);
         if (widened == MAX_WIDENED_LOOPS || !hlsl_widen_loop_variable(&hlsl->tokens, error))
             return report_errors(hlsl, result.log, error);
-        hlsl->tokens = tokens_scan(job->scratch, request.path, tokens_render(&hlsl->tokens));
+        hlsl->tokens = tokens_scan(job->scratch, request->path, tokens_render(&hlsl->tokens));
         result = run_glslang(hlsl, entry);
     }
-    SpirvOptions options = {&request, job->target, LANGUAGE_HLSL, entry->location};
+    SpirvOptions options = {request, job->target, LANGUAGE_HLSL, entry->location};
     options.entry.file = arena_strdup(job->module->arena, entry->location.file);
     return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module,
                            job->reader.diagnostics);

@@ -3,6 +3,7 @@
 
 #include "support/text.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
@@ -151,4 +152,9 @@ const char *spirv_enumerant(Arena *arena, const char *enumeration, uint32_t valu
         return arena_printf(arena, "%u", value);
     row += strlen(key);
     return arena_strndup(arena, row, strcspn(row, "\n"));
+}
+
+bool spirv_is_known(const SpirvModule *module, SpvOp opcode) {
+    return opcode <= SpvOpMemberDecorate ||
+           !isdigit((unsigned char)*spirv_enumerant(module->arena, "Op", opcode));
 }

@@ -49,6 +49,9 @@ static inline bool spirv_is_decorated(const SpirvModule *module, uint32_t id, in
     return spirv_decoration(module, id, member, decoration) != UNDECORATED;
 }
 
+// Whether the opcode is in the specification that this was built with.
+bool spirv_is_known(const SpirvModule *module, SpvOp opcode);
+
 // What the specification calls a value of one of its enumerations ("Op", "BuiltIn",
 // "ExecutionModel", "StorageClass"), or else the number.
 const char *spirv_enumerant(Arena *arena, const char *enumeration, uint32_t value);

@@ -1,25 +1,14 @@
 // The built-in inputs: thread ids, the pixel's position, lane masks.
 #include "frontend/shader/spirv/emit.h"
-
-// Direct3D and Vulkan promise 65535 groups each way; along x the hardware takes more.
-enum { MAX_GROUPS_ALONG_X = 1 << 24, MAX_GROUPS_ACROSS = 1 << 16 };
-
-static LLVMValueRef below(Translator *t, LLVMValueRef call, int limit) {
-    LLVMMetadataRef bounds[] = {LLVMValueAsMetadata(integer(t, 0)),
-                                LLVMValueAsMetadata(integer(t, limit))};
-    LLVMSetMetadata(call, LLVMGetMDKindIDInContext(t->context, "range", sizeof "range" - 1),
-                    LLVMMetadataAsValue(t->context, LLVMMDNodeInContext2(t->context, bounds, 2)));
-    return call;
-}
+#include "support/numbers.h"
 
 static LLVMValueRef local_id(Translator *t, int dimension) {
-    int size = t->kernel->required_local[dimension];
-    return size <= 1 ? integer(t, 0) : below(t, NEUTRAL(t, LOCAL_ID, integer(t, dimension)), size);
+    return t->kernel->required_local[dimension] <= 1 ? integer(t, 0)
+                                                     : NEUTRAL(t, LOCAL_ID, integer(t, dimension));
 }
 
 static LLVMValueRef group_id(Translator *t, int dimension) {
-    return below(t, NEUTRAL(t, GROUP_ID, integer(t, dimension)),
-                 dimension == 0 ? MAX_GROUPS_ALONG_X : MAX_GROUPS_ACROSS);
+    return NEUTRAL(t, GROUP_ID, integer(t, dimension));
 }
 
 static LLVMValueRef scaled_sum(Translator *t, LLVMValueRef major, int size, LLVMValueRef minor) {
@@ -58,14 +47,18 @@ static LLVMValueRef system_value(Translator *t, NeutralSystem value) {
     return NEUTRAL(t, SYSTEM, integer(t, value));
 }
 
+int spirv_wave_size(Translator *t) {
+    t->module->aspects |= ASPECT_NAME;
+    return t->options->target->wave_size;
+}
+
 static LLVMValueRef wave_lane(Translator *t) {
-    return below(t, neutral_call(t->builder, NEUTRAL_WAVE_LANE, NULL),
-                 t->options->target->wave_size);
+    return neutral_call(t->builder, NEUTRAL_WAVE_LANE, NULL);
 }
 
 static LLVMValueRef scalar_value(Translator *t, SpvBuiltIn builtin) {
     const int *size = t->kernel->required_local;
-    int wave_size = t->options->target->wave_size;
+
     switch (builtin) {
     case SpvBuiltInLocalInvocationIndex:
         return local_index(t);
@@ -82,13 +75,13 @@ static LLVMValueRef scalar_value(Translator *t, SpvBuiltIn builtin) {
     case SpvBuiltInInstanceIndex:
         return system_value(t, SYSTEM_INSTANCE_ID);
     case SpvBuiltInSubgroupSize:
-        return integer(t, wave_size);
+        return integer(t, spirv_wave_size(t));
     case SpvBuiltInSubgroupLocalInvocationId:
         return wave_lane(t);
     case SpvBuiltInNumSubgroups:
-        return integer(t, (size[0] * size[1] * size[2] + wave_size - 1) / wave_size);
+        return integer(t, divide_up(size[0] * size[1] * size[2], spirv_wave_size(t)));
     case SpvBuiltInSubgroupId:
-        return binary(t, LLVMUDiv, local_index(t), integer(t, wave_size));
+        return binary(t, LLVMUDiv, local_index(t), integer(t, spirv_wave_size(t)));
     default:
         return NULL;
     }
@@ -97,7 +90,7 @@ static LLVMValueRef scalar_value(Translator *t, SpvBuiltIn builtin) {
 static LLVMValueRef lane_mask(Translator *t, SpvBuiltIn builtin) {
     LLVMValueRef lane = resize(t, wave_lane(t), t->i64, false), one = number(lane, 1);
     LLVMValueRef own = binary(t, LLVMShl, one, lane), lower = subtract(t, own, one);
-    LLVMValueRef all = LLVMConstInt(t->i64, UINT64_MAX >> (64 - t->options->target->wave_size), 0);
+    LLVMValueRef all = LLVMConstInt(t->i64, UINT64_MAX >> (64 - spirv_wave_size(t)), 0);
     switch (builtin) {
     case SpvBuiltInSubgroupEqMask:
         return own;

@@ -173,6 +173,10 @@ static LLVMValueRef mix(Translator *t, const LLVMValueRef *x) {
     return add(t, multiply(t, subtract(t, x[1], x[0]), x[2]), x[0]);
 }
 
+static LLVMValueRef multiply_add(Translator *t, const LLVMValueRef *x) {
+    return add(t, multiply(t, x[0], x[1]), x[2]);
+}
+
 static LLVMValueRef step(Translator *t, const LLVMValueRef *x) {
     return choose(t, less(t, x[1], x[0]), number(x[0], 0), number(x[0], 1));
 }
@@ -268,10 +272,18 @@ static const Function functions[GLSLstd450Count] = {
     [GLSLstd450FindSMsb] = {1, ON_INTEGERS, NULL, highest_bit_unlike_sign},
 };
 
+// glslang writes HLSL's mad on integers as Fma too.
+static const Function *function_for(Translator *t, uint32_t instruction) {
+    static const Function integer_mad = {3, ON_INTEGERS, NULL, multiply_add};
+    LLVMTypeRef scalar = spirv_result_type(t)->scalar;
+    return instruction == GLSLstd450Fma && scalar && !is_float(scalar) ? &integer_mad
+                                                                       : &functions[instruction];
+}
+
 bool spirv_translate_math(Translator *t, uint32_t instruction) {
     if (instruction >= GLSLstd450Count || !functions[instruction].arity)
         return false;
-    const Function *function = &functions[instruction];
+    const Function *function = function_for(t, instruction);
     ScalarClass class = function->domain == ON_INTEGERS ? CLASS_INTEGER : CLASS_FLOAT;
     Value result = spirv_result_of_class(t, class), operands[MAX_ARITY] = {0};
     LLVMTypeRef scalar = function->domain == ON_SINGLES

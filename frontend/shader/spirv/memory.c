@@ -99,8 +99,31 @@ Pointer spirv_pointer_child(Translator *t, const Pointer *pointer, int index) {
     return child;
 }
 
+// A raw buffer's Load4 has the indices (address >> 2) + 0 to 3. With the constants taken out into
+// the offset, the four are seen to be neighbours. The shift ensures that the sum does not wrap.
+static LLVMValueRef without_word_offset(LLVMValueRef index, int *words) {
+    enum { MAX_WORDS = 16 };
+    LLVMValueRef rest = index;
+    uint64_t sum = 0;
+    while (LLVMGetInstructionOpcode(rest) == LLVMAdd &&
+           LLVMIsAConstantInt(LLVMGetOperand(rest, 1))) {
+        sum += LLVMConstIntGetZExtValue(LLVMGetOperand(rest, 1));
+        rest = LLVMGetOperand(rest, 0);
+    }
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(rest);
+    bool is_word_address = (opcode == LLVMLShr || opcode == LLVMAShr) && sum < MAX_WORDS &&
+                           LLVMGetOperand(rest, 1) == number(rest, 2);
+    *words = is_word_address ? (int)sum : 0;
+    return is_word_address ? rest : index;
+}
+
 static Pointer index_at_run_time(Translator *t, const Pointer *pointer, LLVMValueRef index) {
     Pointer child = enter_sequence(t, pointer, index);
+    if (pointer->variable->is_buffer && pointer->type->is_unsized) {
+        int words;
+        index = without_word_offset(index, &words);
+        child.offset_bytes += (int64_t)words * stride_bytes(pointer);
+    }
     LLVMValueRef stride = integer(t, stride_bytes(pointer) / pointer->variable->unit_bytes);
     child.index = multiply(t, index, stride);
     if (pointer->index) {
@@ -116,13 +139,13 @@ static Pointer follow_index(Translator *t, const Pointer *pointer, LLVMValueRef 
     const Type *type = pointer->type;
     int64_t known = LLVMIsAConstantInt(index) ? LLVMConstIntGetSExtValue(index) : -1;
     if (type->kind == TYPE_ARRAY && type->element->is_unsized)
-        spirv_unsupported(t, "an array of buffers of unknown length");
-    else if (type_is_composite(type) && known >= 0 &&
-             (known < type->length || (type->kind == TYPE_ARRAY && !type->length)))
+        return enter_sequence(t, pointer, index); // they are all one argument
+    if (type_is_composite(type) && known >= 0 &&
+        (known < type->length || (type->kind == TYPE_ARRAY && !type->length)))
         return spirv_pointer_child(t, pointer, (int)known);
-    else if (type_is_composite(type) && type->kind != TYPE_STRUCT)
+    if (type_is_composite(type) && type->kind != TYPE_STRUCT)
         return index_at_run_time(t, pointer, index);
-    else if (type_is_composite(type) || known != 0) // glslang indexes a one-component vector
+    if (type_is_composite(type) || known != 0) // glslang indexes a one-component vector
         spirv_damaged(t, "has an index out of range");
     return *pointer;
 }
@@ -216,7 +239,16 @@ static void load_parts(Translator *t, const Pointer *pointer, LLVMValueRef *part
     }
 }
 
+static bool is_whole_private(const Pointer *pointer) {
+    return pointer->variable->units && pointer->type == pointer->variable->type;
+}
+
+// glslang passes every temporary through a variable. Seeing through that spares the optimiser
+// work, and shows constants and shifts to the code that looks for them.
 Value spirv_load(Translator *t, const Pointer *pointer) {
+    if (is_whole_private(pointer) &&
+        pointer->variable->last_stored_in == LLVMGetInsertBlock(t->builder))
+        return pointer->variable->last_stored;
     Value value = spirv_zero_value(t, pointer->type);
     if (!t->failed) {
         spirv_note_read(t, pointer);
@@ -282,6 +314,11 @@ void spirv_store(Translator *t, const Pointer *pointer, Value value) {
         copy_table(t, pointer, value);
     else
         store_parts(t, pointer, value.parts);
+    if (is_whole_private(pointer)) {
+        value.type = pointer->type;
+        pointer->variable->last_stored = value;
+        pointer->variable->last_stored_in = LLVMGetInsertBlock(t->builder);
+    }
 }
 
 static void array_length(Translator *t, const Pointer *block) {

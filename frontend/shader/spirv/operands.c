@@ -1,6 +1,7 @@
 // Checked access to ids and operands. LLVM's builder trusts its caller, so nothing reaches it from
 // a module without passing through here.
 #include "frontend/shader/spirv/emit.h"
+#include "support/string_list.h"
 
 enum { MAX_VALUE_PARTS = 1 << 16, MAX_WORK = 4000000 };
 
@@ -43,6 +44,10 @@ void spirv_unsupported_opcode(Translator *t, SpvOp opcode) {
                     {"Interlock", "fragment interlock"},
                     {"Cooperative", "cooperative matrix arithmetic"}};
     const char *name = spirv_enumerant(t->arena, "Op", opcode);
+    if (!spirv_is_known(t->spirv, opcode))
+        spirv_fail(t, DIAGNOSTIC_ERROR, "unknown SPIR-V opcode %s at byte %d%s%s", name,
+                   t->instruction->offset_bytes, t->extensions.count ? "; the module uses " : "",
+                   strings_join(t->arena, t->extensions, ", "));
     for (int i = 0; i < COUNT_OF(features); i++)
         if (strstr(name, features[i].in_name))
             spirv_unsupported(t, arena_printf(t->arena, "%s (Op%s)", features[i].feature, name));

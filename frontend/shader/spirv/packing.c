@@ -117,6 +117,9 @@ static void split(Translator *t, bool into_exponent, bool through_pointer) {
                                                        &second.parts[i]);
     const Pointer *pointer = through_pointer ? spirv_pointer_operand(t, EXTENDED_FIRST + 1) : NULL;
     if (pointer) {
+        // HLSL's exponent is a float.
+        for (int i = 0; into_exponent && pointer->type->scalar == t->f32 && i < x.count; i++)
+            second.parts[i] = LLVMBuildSIToFP(t->builder, second.parts[i], t->f32, "");
         spirv_store(t, pointer, second);
         result.count = x.count;
     }

@@ -50,7 +50,11 @@ static void read_declarations(Translator *t, uint32_t entry_id) {
     begin_function(t, "", LLVMFunctionType(LLVMVoidTypeInContext(t->context), NULL, 0, false));
     for (int i = 0; i < t->spirv->first_function && spirv_spend(t, 1); i++) {
         t->instruction = &t->spirv->instructions.items[i];
-        if (t->instruction->opcode != SpvOpVariable) {
+        if (t->instruction->opcode == SpvOpExtension) {
+            ARRAY_PUSH(t->arena, &t->extensions, spirv_string(t->spirv, t->instruction, 0));
+        } else if (!spirv_is_known(t->spirv, t->instruction->opcode)) {
+            spirv_unsupported_opcode(t, t->instruction->opcode);
+        } else if (t->instruction->opcode != SpvOpVariable) {
             if (!spirv_declare_constant(t))
                 spirv_declare_type(t);
         } else if (map_get(&used, t->instruction->result_id) != MAP_ABSENT) {

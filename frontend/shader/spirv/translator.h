@@ -33,6 +33,8 @@ typedef struct {
     uint8_t *units;     // UnitState bits, if the variable is the thread's own
     LLVMValueRef birth; // likewise: marks where its life starts
     int loop_depth;     // there
+    Value last_stored;  // into the whole of it, while that is known to hold
+    LLVMBasicBlockRef last_stored_in;
     bool is_buffer, is_volatile;
 } Variable;
 
@@ -88,6 +90,7 @@ typedef struct {
     int64_t work; // instructions and parts so far, against a limit
 
     const SpirvInstruction *instruction;
+    StringList extensions;
     Map object_indices;
     ARRAY(Object) objects;
     ARRAY(Variable *) globals; // those that the entry point uses
@@ -202,6 +205,7 @@ ValueType spirv_value_type(const Type *type, int bytes);
 // varyings.c and builtins.c
 void spirv_read_inputs(Translator *t);
 void spirv_write_outputs(Translator *t);
+int spirv_wave_size(Translator *t); // asking ties the module to its target
 // Fills in the parts, as 32-bit words. Returns false if the value is not one that hardware
 // supplies.
 bool spirv_system_value(Translator *t, SpvBuiltIn builtin, LLVMValueRef words[4]);

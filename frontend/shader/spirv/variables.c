@@ -120,7 +120,8 @@ void spirv_note_read(Translator *t, const Pointer *pointer) {
 }
 
 void spirv_note_write(Translator *t, const Pointer *pointer) {
-    const Variable *variable = pointer->variable;
+    Variable *variable = pointer->variable;
+    variable->last_stored_in = NULL;
     if (variable->argument != NO_ARGUMENT) {
         Argument *argument = &t->kernel->arguments.items[variable->argument];
         if (argument->kind != ARGUMENT_BUFFER)

@@ -23,7 +23,7 @@ static LLVMValueRef condition_operand(Translator *t) {
 
 static LLVMValueRef mask_operand(Translator *t, int index) {
     Value words = spirv_operand_as(t, index, t->i32, 4);
-    int used = t->options->target->wave_size / 32;
+    int used = spirv_wave_size(t) / 32;
     return bitcast(t, spirv_gather(t, t->i32, words.parts, used, 2), t->i64);
 }
 
@@ -175,10 +175,34 @@ static bool translate_reduction(Translator *t) {
     return false;
 }
 
+// OpenGL's votes and ballots are the same instructions, but for the scope.
+static bool translate_unscoped(Translator *t) {
+    static const SpvOp pairs[][2] = {
+        {SpvOpSubgroupBallotKHR, SpvOpGroupNonUniformBallot},
+        {SpvOpSubgroupFirstInvocationKHR, SpvOpGroupNonUniformBroadcastFirst},
+        {SpvOpSubgroupReadInvocationKHR, SpvOpGroupNonUniformShuffle},
+        {SpvOpSubgroupAllKHR, SpvOpGroupNonUniformAll},
+        {SpvOpSubgroupAnyKHR, SpvOpGroupNonUniformAny},
+        {SpvOpSubgroupAllEqualKHR, SpvOpGroupNonUniformAllEqual}};
+    const SpirvInstruction *unscoped = t->instruction;
+    for (int i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == unscoped->opcode) {
+            SpirvInstruction scoped = *unscoped;
+            scoped.opcode = pairs[i][1];
+            scoped.operands--; // the result's id stands in for the scope, which nothing reads
+            scoped.count++;
+            t->instruction = &scoped;
+            spirv_translate_wave(t);
+            t->instruction = unscoped;
+            return true;
+        }
+    return false;
+}
+
 bool spirv_translate_wave(Translator *t) {
     SpvOp opcode = t->instruction->opcode;
     if (opcode < SpvOpGroupNonUniformElect || opcode > SpvOpGroupNonUniformQuadSwap)
-        return false;
+        return translate_unscoped(t);
     LLVMValueRef scalar = vote_or_count(t);
     if (scalar)
         spirv_define_scalar(t, scalar);

@@ -1,0 +1,33 @@
+"""A test case that runs shaders in the emulator, on VLIW5 and on VLIW4."""
+import json
+from pathlib import Path
+from typing import Any, Mapping, Sequence
+
+from workspace import Workspace
+
+
+def listed(values: Sequence[float]) -> str:
+    return ",".join(map(str, values))
+
+
+class ShaderCase(Workspace):
+    def check(self, shader: Path, launch: str, arguments: Mapping[str, object],
+              expected: Mapping[str, Sequence[float | None]], *options: str,
+              tolerance: float = 0) -> None:
+        """The outputs must be as expected, to within a share of their size or of 1."""
+        words = [word for name, value in arguments.items() for word in ("--arg", f"{name}={value}")]
+        process = self.expect(0, "emulate", shader, "--gpu", "hd5870,hd6970", "--global", launch,
+                              "--format", "json", *words, *options)
+        runs: list[Any] = json.loads(process.stdout)["runs"]
+        self.assertEqual([run["gpu"] for run in runs], ["hd5870", "hd6970"])
+        for run in runs:
+            for name, values in expected.items():
+                actual = run["outputs"][name]
+                self.assertEqual(len(actual), len(values), name)
+                for index, (got, wanted) in enumerate(zip(actual, values)):
+                    place = f"{name}[{index}] on {run['gpu']}"
+                    if wanted is None or not isinstance(got, (int, float)):
+                        self.assertEqual(got, wanted, place)
+                    else:
+                        self.assertAlmostEqual(got, wanted, msg=place,
+                                               delta=tolerance * max(1, abs(wanted)))
