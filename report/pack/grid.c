@@ -1,7 +1,8 @@
 #include "report/pack/grid.h"
 
+#include "isa/vliw/machine/usage.h"
+#include "report/pack/infer.h"
 #include "report/pack/spelling.h"
-#include "report/pack/trace.h"
 #include "support/map.h"
 #include "support/string_list.h"
 
@@ -43,25 +44,11 @@ static const char *interruption(VliwCfKind kind) {
     }
 }
 
-// Whether the operation carries on the one in the slot to its left.
-static bool continues(const GridRow *row, const VliwAluOp *op, const Target *target) {
-    if (op->slot == 0 || op->slot == VLIW_SLOT_T)
-        return false;
-    const VliwAluOp *left = row->cells[op->slot - 1].op;
-    if (!left || left->opcode != op->opcode)
-        return false;
-    VliwSlots slots = vliw_op_slots(op->opcode, target);
-    return slots == SLOTS_THREE || slots == SLOTS_FOUR || (slots == SLOTS_PAIR && op->slot % 2);
-}
-
 static void add_row(Arena *arena, Grid *grid, GridRow row, const VliwBundle *bundle) {
     for (int i = 0; i < bundle->op_count; i++) {
         const VliwAluOp *op = &bundle->ops[i];
-        int first = continues(&row, op, &grid->program->target)
-                        ? row.cells[op->slot - 1].first
-                        : grid_place(grid->rows.count, op->slot);
+        int first = grid_place(grid->rows.count, vliw_first_slot(op, &grid->program->target));
         row.cells[op->slot] = (GridCell){.op = op, .first = first};
-        grid->recorded |= op->reasons.id != 0;
     }
     grid->filled += bundle->op_count;
     ARRAY_PUSH(arena, &grid->rows, row);
@@ -74,7 +61,7 @@ static void add_rows(Arena *arena, Grid *grid) {
     for (int clause = 0; clause < vliw->code.count; clause++) {
         const VliwCf *cf = &vliw->code.items[clause];
         for (int i = 0; i < cf->bundles.count; i++) {
-            GridRow row = {.number = number++, .clause = clause};
+            GridRow row = {.number = number++};
             if (i == 0 && (between.count || grid->rows.count))
                 row.before = between.count ? strings_join(arena, between, ", ") : "next clause";
             between.count = 0;
@@ -140,6 +127,14 @@ static void copy_reasons(Arena *arena, Grid *grid) {
             copy_bundle_reasons(arena, row++, &cf->bundles.items[i].reasons, &places);
 }
 
+static bool has_reasons(const Grid *grid) {
+    for (int place = 0; place < grid_place(grid->rows.count, 0); place++)
+        if (grid_cell(grid, place)->why != WHY_UNRECORDED ||
+            grid->rows.items[place / VLIW_MAX_SLOTS].waiting.count)
+            return true;
+    return false;
+}
+
 Grid *grid_build(Arena *arena, const Program *program) {
     Grid *grid = ARENA_NEW(arena, Grid);
     grid->program = program;
@@ -147,10 +142,9 @@ Grid *grid_build(Arena *arena, const Program *program) {
     add_rows(arena, grid);
     find_instructions(grid);
     grid_spell(arena, grid);
-    if (grid->recorded)
-        copy_reasons(arena, grid);
-    else
-        grid_trace(arena, grid);
+    copy_reasons(arena, grid);
+    if (!has_reasons(grid))
+        grid_infer_reasons(arena, grid);
 
     for (int row = 0; row < grid->rows.count; row++)
         for (int slot = 0; slot < grid->slots; slot++) {

@@ -26,7 +26,6 @@ typedef struct {
 
 typedef struct {
     int number;         // as in the listing, which counts fetches too
-    int clause;         // among the control-flow instructions
     const char *before; // what runs between the last bundle and this one, if a clause starts here
     GridCell cells[VLIW_MAX_SLOTS];
     ARRAY(GridWaiting) waiting;
@@ -36,7 +35,6 @@ typedef struct {
     const Program *program;
     int slots; // in a bundle
     ARRAY(GridRow) rows;
-    bool recorded; // the reasons are the packer's; else they were worked out from a listing
     int filled, empty[WHY_COUNT];
 } Grid;
 

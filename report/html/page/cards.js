@@ -57,7 +57,8 @@ function drawCards() {
     byId("card-table").replaceChildren(html("table", {},
         html("thead", {},
              html("tr", {}, ["gpu", ...CARD_FIGURES].map(heading),
-                  units.length > 0 && html("th", {colspan: units.length, class: "over"}, term("units")),
+                  units.length > 0 &&
+                      html("th", {colspan: units.length, class: "over"}, term("units")),
                   ["bottleneck", "threads_per_second", "seconds"].map(heading)),
              html("tr", {}, units.map(unit =>
                  html("th", {scope: "col"}, term(`limits.${unit}`, WORDS.units[unit]))))),

@@ -72,7 +72,8 @@ function listingPane(card, title) {
             html("span", {class: "number"}, instruction && instruction.line || ""),
             html("span", {class: "arrows"}, arrows), html("span", {class: "text"}, text)),
         mark(element, {instruction}) {
-            element.classList.toggle("linked", Boolean(instruction) && instruction.key === view.line);
+            const linked = Boolean(instruction) && instruction.key === view.line;
+            element.classList.toggle("linked", linked);
             element.classList.toggle("chosen", instruction === view.instruction);
         },
     });

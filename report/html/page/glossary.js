@@ -12,7 +12,7 @@ const PAGE_TERMS = {
     messages: ["Messages", "What the compilers said, and what could not be analysed."],
     findings: ["Findings", "What the rules found: a likely loss of speed, and what to change."],
     code: ["Source and listing", "The source beside the instructions that it became. Choose a " +
-        "line or an instruction to see the other. A built-in is charged to the line that calls it."],
+        "line or an instruction to see the other. A built-in counts for the line that calls it."],
     share: ["Share", "The part of the kernel's ALU time, with each loop and branch run as often " +
         "as expected. A bundle's time is split among its filled slots. » marks the hottest."],
     cycles: ["Cycles", "Clocks for which one wavefront keeps the ALU busy, over all its runs."],

@@ -73,7 +73,8 @@ function readGrid(data, instructions) {
 function readProgram(data) {
     const rows = data.listing.replace(/\n$/, "").split("\n").map(
         (text, index) => ({text, arrows: data.arrows[index] || ""}));
-    const instructions = data.instructions.map(([row, fileIndex, line, live, share, cycles, runs]) => {
+    const instructions = data.instructions.map(members => {
+        const [row, fileIndex, line, live, share, cycles, runs] = members;
         const file = data.files[fileIndex];
         return rows[row].instruction = {row, file, line, key: lineKey(file, line), live, runs,
                                         share: share || 0, cycles: cycles || 0};

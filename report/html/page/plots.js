@@ -22,7 +22,8 @@ function logAxis(title, values, margin) {
     const steps = high / low < 300 ? [1, 2, 5] : [1], ticks = [];
     for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++)
         ticks.push(...steps.map(step => step * 10 ** power));
-    return {title, low, high, spell: short, ticks: ticks.filter(each => each >= low && each <= high),
+    return {title, low, high, spell: short,
+            ticks: ticks.filter(each => each >= low && each <= high),
             at: value => Math.log(value / low) / Math.log(high / low)};
 }
 
@@ -117,7 +118,8 @@ function occupancyFigure(resource, {waves, max_waves: most}) {
     const end = Math.max(curve[curve.length - 1][0], resource.amount, 1) * 1.08;
     const spell = value => value >= 2048 ? `${value / 1024} K` : String(value);
     const plot = new Plot(330, 180, linearAxis(words.axis, end, spell),
-                          linearAxis("wavefronts", most * 1.05), `Wavefronts against ${words.axis}`);
+                          linearAxis("wavefronts", most * 1.05),
+                          `Wavefronts against ${words.axis}`);
     plot.line(curve.flatMap(([amount, fit], index) =>
         [[amount, fit], [index + 1 < curve.length ? curve[index + 1][0] : end, fit]]), "curve");
     plot.point(resource.amount, waves, {class: "point"});
