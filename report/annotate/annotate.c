@@ -9,6 +9,7 @@
 #include "support/string_list.h"
 #include "support/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -63,8 +64,8 @@ static void print_cut(const Console *console, Style style, int column, const cha
 
 static const char *bar(Arena *arena, const Shares *shares, int index) {
     static const char *const EIGHTHS[] = {" ", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
-    int eighths =
-        (int)divide_up(shares->thousandths[index] * BAR_COLUMNS * 8, max_int(shares->most, 1));
+    double part = shares->exact[index] > 0 ? shares->exact[index] / shares->most : 0;
+    int eighths = (int)ceil(part * BAR_COLUMNS * 8);
     Text text = {.arena = arena};
     for (int column = 0; column < BAR_COLUMNS; column++)
         text_append(&text, EIGHTHS[max_int(0, min_int(8, eighths - 8 * column))]);

@@ -1,8 +1,5 @@
 #include "report/annotate/shares.h"
 
-#include "support/array.h"
-#include "support/numbers.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,37 +14,48 @@ static int larger_first(const void *left, const void *right) {
 }
 
 // Each is rounded down, and what that leaves over goes to those that lost most.
-Shares shares_round(Arena *arena, const double *shares, int count) {
-    Shares rounded = {.thousandths = ARENA_ARRAY(arena, int, count), .count = count};
+static int *round_keeping_sum(Arena *arena, const double *exact, int count, double units) {
+    int *rounded = ARENA_ARRAY(arena, int, count);
     Remainder *remainders = ARENA_ARRAY(arena, Remainder, count);
     double left_over = 0;
     for (int i = 0; i < count; i++) {
-        double exact = isfinite(shares[i]) ? shares[i] * 1000 : 0;
-        rounded.thousandths[i] = (int)exact;
-        remainders[i] = (Remainder){exact - rounded.thousandths[i], i};
+        double scaled = isfinite(exact[i]) ? exact[i] * units : 0;
+        rounded[i] = (int)scaled;
+        remainders[i] = (Remainder){scaled - rounded[i], i};
         left_over += remainders[i].size;
     }
     qsort(remainders, (size_t)count, sizeof(Remainder), larger_first);
     for (int i = 0; i < lround(left_over); i++)
-        rounded.thousandths[remainders[i].index]++;
-    for (int i = 0; i < count; i++)
-        rounded.most = max_int(rounded.most, rounded.thousandths[i]);
+        rounded[remainders[i].index]++;
     return rounded;
 }
 
-// Rounding may part equal shares by a thousandth.
+Shares shares_round(Arena *arena, const double *exact, int count) {
+    Shares shares = {.exact = exact, .least = 1};
+    for (int i = 0; i < count; i++) {
+        shares.most = fmax(shares.most, exact[i]);
+        shares.least = exact[i] > 0 ? fmin(shares.least, exact[i]) : shares.least;
+    }
+    shares.decimals = shares.most >= 0.01 || shares.most == 0 ? 1 : shares.most >= 0.001 ? 2 : 3;
+    shares.rounded = round_keeping_sum(arena, exact, count, 100 * pow(10, shares.decimals));
+    return shares;
+}
+
 static bool is_hottest(const Shares *shares, int index) {
-    return shares->thousandths[index] >= max_int(shares->most - 1, 3);
+    double nearly_most = shares->most * 0.999;
+    bool stands_out = shares->least < nearly_most || shares->most > 0.5;
+    return stands_out && shares->exact[index] >= nearly_most;
 }
 
 Style shares_style(const Shares *shares, int index) {
     if (is_hottest(shares, index))
         return STYLE_RED;
-    return shares->thousandths[index] * 2 >= shares->most ? STYLE_YELLOW : STYLE_PLAIN;
+    bool warm = shares->exact[index] * 2 >= shares->most && shares->exact[index] > shares->least;
+    return warm ? STYLE_YELLOW : STYLE_PLAIN;
 }
 
 void shares_print(const Console *console, const Shares *shares, int index) {
-    console_print(console, shares_style(shares, index), "%s%*.1f%%",
-                  is_hottest(shares, index) ? "»" : " ", SHARE_COLUMNS - 2,
-                  shares->thousandths[index] / 10.0);
+    console_print(console, shares_style(shares, index), "%s%*.*f%%",
+                  is_hottest(shares, index) ? "»" : " ", SHARE_COLUMNS - 2, shares->decimals,
+                  shares->rounded[index] / pow(10, shares->decimals));
 }

@@ -12,7 +12,7 @@ function costCell(cost, most) {
     if (!cost || !cost.share)
         return html("span", {class: "cost"});
     return html("span", {class: "cost"}, cost.share >= most * 0.999 && html("b", {}, "» "),
-                view.cycles ? cyclesText(cost.cycles) : percent(cost.share, 1));
+                view.cycles ? cyclesText(cost.cycles) : percent(cost.share, most < 0.01 ? 2 : 1));
 }
 
 function codeRow(cost, most, attributes, ...cells) {

@@ -70,9 +70,12 @@ function readGrid(data, instructions) {
     return {...data, rows, cells};
 }
 
+// A listing's padding is for wider pages than a pane.
+const tightened = text => text.replace(/^ {4}(?= *(\d+ +\w|[xyzwt]: ))/, "").replace(/, +/g, ", ");
+
 function readProgram(data) {
     const rows = data.listing.replace(/\n$/, "").split("\n").map(
-        (text, index) => ({text, arrows: data.arrows[index] || ""}));
+        (text, index) => ({text: tightened(text), arrows: data.arrows[index] || ""}));
     const instructions = data.instructions.map(members => {
         const [row, fileIndex, line, live, share, cycles, runs] = members;
         const file = data.files[fileIndex];

@@ -11,8 +11,7 @@ const RESOURCES = {
 };
 
 // An axis maps a value to a fraction of its length.
-function linearAxis(title, end, spell = String) {
-    const step = 2 ** Math.max(0, Math.ceil(Math.log2(end / 5)));
+function linearAxis(title, end, step, spell = String) {
     const ticks = Array.from({length: Math.floor(end / step) + 1}, (_, index) => index * step);
     return {title, ticks, spell, at: value => value / end};
 }
@@ -117,8 +116,9 @@ function occupancyFigure(resource, {waves, max_waves: most}) {
     const words = RESOURCES[resource.id], curve = resource.curve;
     const end = Math.max(curve[curve.length - 1][0], resource.amount, 1) * 1.08;
     const spell = value => value >= 2048 ? `${value / 1024} K` : String(value);
-    const plot = new Plot(330, 180, linearAxis(words.axis, end, spell),
-                          linearAxis("wavefronts", most * 1.05),
+    const step = 2 ** Math.max(0, Math.ceil(Math.log2(end / 5)));
+    const plot = new Plot(330, 180, linearAxis(words.axis, end, step, spell),
+                          linearAxis("wavefronts", most * 1.05, most / 4),
                           `Wavefronts against ${words.axis}`);
     plot.line(curve.flatMap(([amount, fit], index) =>
         [[amount, fit], [index + 1 < curve.length ? curve[index + 1][0] : end, fit]]), "curve");
