@@ -57,7 +57,6 @@ static RequestList expression_requests(Arena *arena, const Options *options,
         return requests;
     Request request = request_from_options(options, EXPRESSION_PATH);
     request.source.language = LANGUAGE_OPENCL;
-    request.compile.bare = true;
     ARRAY_PUSH(arena, &request.source.overlays,
                (SourceFile){EXPRESSION_PATH, kernel, strlen(kernel)});
     if (!options->compile.as_written)
@@ -70,6 +69,7 @@ static RequestList expression_requests(Arena *arena, const Options *options,
 Outcome command_pack(Arena *arena, const Options *given, Diagnostics *diagnostics) {
     Options options = *given;
     options.compile.record_why = true;
+    options.compile.bare |= options.expression != NULL;
     if (!check_usage(&options, diagnostics) || !choose_gpus(arena, &options, diagnostics))
         return OUTCOME_BAD_INPUT;
     RequestList requests = options.expression ? expression_requests(arena, &options, diagnostics)
@@ -83,6 +83,6 @@ Outcome command_pack(Arena *arena, const Options *given, Diagnostics *diagnostic
         requests.items[i].compile_only = true;
         requests.items[i].rules = NULL;
     }
-    PackView view = {options.expression, options.steps};
+    PackView view = {options.expression, options.compile.bare, options.steps};
     return run_report(arena, &options, requests, &pack_format, &view, diagnostics);
 }

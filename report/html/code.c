@@ -56,7 +56,7 @@ static json_t *row_to_json(const Grid *grid, const GridRow *row) {
 }
 
 static json_t *grid_to_json(Arena *arena, const Program *program) {
-    const Grid *grid = grid_build(arena, program);
+    const Grid *grid = grid_build(arena, program, false);
     json_t *rows = json_array(), *empty = json_array();
     for (int i = 0; i < grid->rows.count; i++)
         json_array_append_new(rows, row_to_json(grid, &grid->rows.items[i]));

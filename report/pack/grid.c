@@ -135,13 +135,13 @@ static bool has_reasons(const Grid *grid) {
     return false;
 }
 
-Grid *grid_build(Arena *arena, const Program *program) {
+Grid *grid_build(Arena *arena, const Program *program, bool bare) {
     Grid *grid = ARENA_NEW(arena, Grid);
     grid->program = program;
     grid->slots = program->target.arch == ARCH_VLIW5 ? VLIW_MAX_SLOTS : VLIW_SLOT_T;
     add_rows(arena, grid);
     find_instructions(grid);
-    grid_spell(arena, grid);
+    grid_spell(arena, grid, bare);
     copy_reasons(arena, grid);
     if (!has_reasons(grid))
         grid_infer_reasons(arena, grid);

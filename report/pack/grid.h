@@ -38,7 +38,8 @@ typedef struct {
     int filled, empty[WHY_COUNT];
 } Grid;
 
-Grid *grid_build(Arena *arena, const Program *program);
+// `bare`: it was compiled with its value arguments in registers, which then go by their names.
+Grid *grid_build(Arena *arena, const Program *program, bool bare);
 
 static inline GridCell *grid_cell(const Grid *grid, int place) {
     return &grid->rows.items[place / VLIW_MAX_SLOTS].cells[place % VLIW_MAX_SLOTS];

@@ -34,10 +34,11 @@ static bool same_grid(const Grid *a, const Grid *b) {
 }
 
 // Chips of one architecture mostly pack alike, and are then shown once.
-static Packings distinct_packings(Arena *arena, const Result *results, int count) {
+static Packings distinct_packings(Arena *arena, const Result *results, int count, bool bare) {
     Packings packings = {0};
     for (const Result *result = results; result < results + count; result++) {
-        const Grid *grid = grid_build(arena, result->program);
+        const Grid *grid = grid_build(arena, result->program,
+                                      bare && result->program->kernel->language != LANGUAGE_ISA);
         int index = 0;
         while (index < packings.count && !same_grid(packings.items[index].grid, grid))
             index++;
@@ -151,7 +152,8 @@ static void add_analysis(Report *report, const Analysis *analysis) {
         if (first || report->analyses_done)
             console_print(console, STYLE_PLAIN, "\n");
         console_paragraph(console, STYLE_BOLD, "", 2, heading_of(console->arena, view, results));
-        print_kernel(console, view, distinct_packings(console->arena, results, end - first));
+        print_kernel(console, view,
+                     distinct_packings(console->arena, results, end - first, view->bare));
     }
 }
 

@@ -6,6 +6,7 @@
 // The report's state.
 typedef struct {
     const char *expression; // stands as the title, if that is what was packed
+    bool bare;              // as in CompileOptions
     bool steps;             // go bundle by bundle as well
 } PackView;
 

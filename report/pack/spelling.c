@@ -20,22 +20,26 @@ static const char *name_as_typed(Arena *arena, const char *name) {
     return typed;
 }
 
-static StringList names_of_arguments(Arena *arena, const Program *program) {
+// NULL for padding, and for a word that is not one whole component.
+static const char *name_of_word(Arena *arena, const Argument *argument, int word) {
+    const char *name = name_as_typed(arena, argument->name);
+    ValueType type = argument->type;
+    bool whole =
+        type.scalar == SCALAR_F32 || type.scalar == SCALAR_I32 || type.scalar == SCALAR_U32;
+    if (!whole || word >= type.components)
+        return NULL;
+    if (type.components > 4)
+        return arena_printf(arena, "%s.s%x", name, word);
+    return type.components > 1 ? arena_printf(arena, "%s.%c", name, grid_slot_letter(word)) : name;
+}
+
+static StringList names_of_arguments(Arena *arena, const Kernel *kernel) {
     StringList names = {0};
-    const Kernel *kernel = program->kernel;
     for (int i = 0; i < kernel->arguments.count; i++) {
         const Argument *argument = &kernel->arguments.items[i];
-        if (argument->kind != ARGUMENT_VALUE || program->vliw->bindings[i].constant >= 0)
-            continue;
-        int components = argument->type.components;
-        for (int component = 0; component < components; component++) {
-            const char *name = name_as_typed(arena, argument->name);
-            if (components > 4)
-                name = arena_printf(arena, "%s.s%x", name, component);
-            else if (components > 1)
-                name = arena_printf(arena, "%s.%c", name, grid_slot_letter(component));
-            ARRAY_PUSH(arena, &names, name);
-        }
+        for (int word = 0; argument->kind == ARGUMENT_VALUE && 4 * word < argument->type.bytes;
+             word++)
+            ARRAY_PUSH(arena, &names, name_of_word(arena, argument, word));
     }
     return names;
 }
@@ -127,8 +131,10 @@ static void forget_overwritten_names(const Speller *speller, const GridRow *row)
     }
 }
 
-void grid_spell(Arena *arena, Grid *grid) {
-    Speller speller = {arena, names_of_arguments(arena, grid->program)};
+void grid_spell(Arena *arena, Grid *grid, bool bare) {
+    Speller speller = {.arena = arena};
+    if (bare)
+        speller.names = names_of_arguments(arena, grid->program->kernel);
     for (int i = 0; i < grid->rows.count; i++) {
         GridRow *row = &grid->rows.items[i];
         if (row->before) // a fetch or another path may have changed any register

@@ -84,6 +84,6 @@ const char *grid_bound_words(Arena *arena, const Grid *grid) {
     int excess = grid->rows.count - bound->bundles;
     return arena_printf(arena, "Lower bound: %s, set by %s. %s",
                         figure_counted(arena, bound->bundles, "bundle"), bound_causes(arena, bound),
-                        excess > 0 ? arena_printf(arena, "This packing takes %d more.", excess)
-                                   : "This packing meets it.");
+                        excess > 0 ? arena_printf(arena, "This takes %d more.", excess)
+                                   : "This meets it.");
 }

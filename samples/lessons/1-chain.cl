@@ -2,6 +2,6 @@
 //
 //     kanalyze pack --bare samples/lessons/1-chain.cl
 
-__kernel void chain(__global float *result, float x) {
-    *result = (((x * 2.0f + 3.0f) * x + 5.0f) * x + 7.0f) * x + 9.0f;
+__kernel void chain(__global float *result, float a) {
+    *result = (((a * 2.0f + 3.0f) * a + 5.0f) * a + 7.0f) * a + 9.0f;
 }

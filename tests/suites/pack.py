@@ -22,7 +22,7 @@ def tallies(text):
 
 def empty_slots(text):
     table = text[text.index("\nEmpty "):]
-    return {label: int(count) for label, count in re.findall(r"\n(\w+ ?\w*) +(\d+)  [A-Z]", table)}
+    return {label: int(count) for label, count in re.findall(r"\n(\w+(?: \w+)?) +(\d+)  [A-Z]", table)}
 
 
 class Expressions(unittest.TestCase):
