@@ -134,8 +134,7 @@ static void show_summary(Model *model) {
                      phrase_count(scratch, result->counts.alu_ops, "operation"),
                      phrase_count(scratch, result->counts.alu, "bundle"),
                      bundle_slots(model->work->program), 100 * result->counts.packing);
-    show_working(model, "threads_per_second", "the lowest limit, %s: %s",
-                 limit_id(ceiling->bottleneck), rate);
+    show_working(model, "threads_per_second", "the lowest of the limits: %s", rate);
     show_working(model, "threads_per_clock", "%s ÷ %s MHz = %.2f", rate,
                  number(model, model->gpu->core_mhz), ceiling->threads_per_clock);
     show_working(model, "cycles.avg", "%d threads ÷ %s a clock = %.2f", ANALYZER_THREADS,

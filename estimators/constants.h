@@ -7,6 +7,7 @@
 typedef struct {
     double alu_efficiency;    // of the peak rate, in a long run: issue gaps and a sagging clock
     double memory_efficiency; // of the peak bandwidth: refresh, and opening rows
+    double lds_efficiency;    // of its peak rate
     double cache_efficiency;  // how large L2 acts, for the lines of wavefronts that take turns
     double l1_clocks, l2_clocks, memory_clocks; // latency of a read that is served there
     double lds_clocks, scalar_clocks;           // likewise

@@ -102,15 +102,12 @@ static bool is_shader(const Kernel *kernel) {
 static bool check_group(const Program *program, const Grid *grid, Diagnostics *diagnostics) {
     const Kernel *kernel = program->kernel;
     double threads = product(grid->local);
-    if (threads > LARGEST_GROUP)
-        return diagnose(diagnostics, DIAGNOSTIC_ERROR, kernel->location,
-                        "a group of %.0f threads is too large: no GPU runs more than %d", threads,
-                        LARGEST_GROUP);
     bool is_opencl = !is_shader(kernel) && kernel->language != LANGUAGE_ISA;
-    if (is_opencl && threads > program->target.max_group_size)
+    int most = is_opencl ? program->target.max_group_size : LARGEST_GROUP;
+    if (threads > most)
         return diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->location,
                         "a group of %.0f threads is too large: this chip runs at most %d", threads,
-                        program->target.max_group_size);
+                        most);
     return true;
 }
 

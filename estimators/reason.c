@@ -112,6 +112,12 @@ static const char *busiest_unit(const Model *model) {
     case DEMAND_STORE_PATH:
         return model->timing.slow_stores > 0 ? "stores take the slow complete path"
                                              : "stores leave at half the ROPs' rate";
+    case DEMAND_LDS:
+        if (total->conflict_clocks * 2 > total->clocks[LIMIT_LDS] ||
+            model->constants->lds_efficiency == 1)
+            return NULL;
+        return arena_printf(model->work->scratch, "local memory delivers %.0f%% of its peak",
+                            100 * model->constants->lds_efficiency);
     case DEMAND_ATOMICS:
         return "atomics on one address take turns";
     case DEMAND_DISPATCH:
@@ -129,7 +135,7 @@ const char *reason_find(const Model *model) {
     const Timing *timing = &model->timing;
     double ratio = model->estimate->seconds / model->estimate->ceiling_seconds;
     if (ratio < 1.1)
-        return "little: it runs close to the ceiling";
+        return "nothing much";
     bool waits = timing->alone_clocks > timing->busy_clocks;
     const char *found[] = {
         filling(model), waits ? scattered_lines(model) : busiest_unit(model),

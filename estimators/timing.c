@@ -64,7 +64,9 @@ static void find_demands(Model *model) {
     demands[DEMAND_ALU] =
         fmax(total->clocks[LIMIT_ALU], total->side_clocks) / model->constants->alu_efficiency;
     demands[DEMAND_SALU] = total->clocks[LIMIT_SALU];
-    demands[DEMAND_LDS] = total->clocks[LIMIT_LDS];
+    demands[DEMAND_LDS] =
+        (total->clocks[LIMIT_LDS] - total->conflict_clocks) / model->constants->lds_efficiency +
+        total->conflict_clocks;
     if (arch_is_vliw(model->gpu->target.arch)) // there a conflict stalls the ALU for everyone
         demands[DEMAND_ALU] += total->conflict_clocks;
     for (int i = 0; i < work->program->instructions.count; i++) {

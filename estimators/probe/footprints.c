@@ -368,7 +368,7 @@ static void conclude_site(const Wave *wave, int site) {
         access->conflict = pattern->conflict / pattern->weight;
     }
     conclude_reuse(pattern, access);
-    if (access->region >= 0 && pattern->requests > 0) {
+    if (access->region >= 0 && pattern->requests > 0 && wave->traces_whole_groups) {
         access->channels = wave->footprints->regions[access->region].channels;
         access->channels.step = channel_step(code->request->grid, tally);
     }

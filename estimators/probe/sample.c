@@ -12,8 +12,8 @@ enum {
     MOST_SAMPLES = 64,
     SAMPLE_STEPS = 120000,
     WHOLE_LAUNCH_WAVES = 256, // up to here a launch that fits the steps is run whole
-    TRACE_STEPS = 150000,
-    FEWEST_TRACED_WAVES = 2, // of a group
+    TRACE_STEPS = 600000,
+    FEWEST_TRACED_WAVES = 4, // of a group
 };
 
 // A wavefront by its place: along x, counted in wavefronts, then its group's y and z.
@@ -94,6 +94,7 @@ static void trace_subject(Sampler *sampler, long wave_steps) {
     // Tracing costs a few times as much as running, and takes in up to three groups.
     long affordable = TRACE_STEPS / (8 * (wave_steps + 1));
     int waves = min_int(grid->group_waves, max_int(FEWEST_TRACED_WAVES, (int)affordable));
+    sampler->wave->traces_whole_groups = waves == grid->group_waves;
     for (int d = 2; d >= 0 && sampler->wave->code->probe->regions.count; d--) {
         if (subject[d] == 0)
             continue;

@@ -61,6 +61,7 @@ typedef struct {
     Lanes launched;
     Value local_ids[3];
     Trace trace;
+    bool traces_whole_groups;
     bool tosses_coins; // some branch sends whole wavefronts one way or the other by a guess
     long steps;        // a measure of the probe's own time
 
