@@ -5,6 +5,7 @@
 #include "driver/analyze.h"
 
 #include "driver/workers/worker.h"
+#include "isa/gcn/gcn.h"
 #include "rules/rules.h"
 #include "support/numbers.h"
 
@@ -19,6 +20,8 @@ enum {
     JOBS_AHEAD_FOR_EACH_WORKER = 16,
     MAX_JOBS_AHEAD = 2048,
     WATCH_MILLISECONDS = 20,
+    // For fewer, the workers set their code generators up sooner, side by side.
+    FILES_WORTH_WARMING_UP = 3,
 };
 
 // About what a helper spends on parsing the file again.
@@ -27,6 +30,7 @@ static const double HELP_AFTER_SECONDS = 0.04;
 typedef struct {
     RequestList requests;
     AnalyzeOptions options;
+    struct GcnGenerators *generators;
     Job **jobs; // one for each request, from `delivered` up to `created`
     int delivered, created;
     Worker *workers;
@@ -106,6 +110,14 @@ static bool staff_job(Pool *pool, Job *job, bool helping) {
     return true;
 }
 
+static void create_job(Pool *pool) {
+    Job *job = job_create(&pool->requests.items[pool->created]);
+    pool->jobs[pool->created++] = job;
+    job->generators = pool->generators;
+    for (int i = 0; i < job->targets.count && pool->requests.count >= FILES_WORTH_WARMING_UP; i++)
+        gcn_generators_warm_up(pool->generators, job->targets.items[i].target);
+}
+
 static void start_workers(Pool *pool) {
     if (pool->running == pool->options.workers)
         return;
@@ -113,7 +125,7 @@ static void start_workers(Pool *pool) {
     int end = min_int(pool->delivered + ahead, pool->requests.count);
     for (int i = pool->delivered; i < end; i++) {
         if (i == pool->created)
-            pool->jobs[pool->created++] = job_create(&pool->requests.items[i]);
+            create_job(pool);
         if (!staff_job(pool, pool->jobs[i], false))
             return;
     }
@@ -218,6 +230,7 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
     pool.workers = ARENA_ARRAY(arena, Worker, pool.options.workers);
     pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 2);
     pool.watched_seconds = monotonic_seconds();
+    pool.generators = gcn_generators_create(arena);
     frontend_warm_up();
     hold_interrupts(&pool);
     while (pool.delivered < requests.count) {
@@ -229,6 +242,7 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
             deliver_next(&pool);
     }
     close_pool(&pool);
+    gcn_generators_dispose(pool.generators);
     arena_destroy(arena);
     return pool.delivered == requests.count;
 }

@@ -51,7 +51,8 @@ typedef struct {
 
 typedef struct {
     const Request *request;
-    Arena *arena; // shared, but only the parent allocates from it
+    struct GcnGenerators *generators; // in the parent's memory, so each worker has its own copy
+    Arena *arena;                     // shared, but only the parent allocates from it
     ARRAY(TargetWork) targets;
     ARRAY(Desk *) desks;
     Hang hangs[FAMILY_COUNT];

@@ -70,6 +70,7 @@ static void compile_kernel(Bench *bench, int index) {
         ARRAY_PUSH(bench->arena, &record->diagnostics, hang->diagnostic);
     } else if (kernel->function) {
         CompileOptions options = bench->request->compile;
+        options.generators = bench->job->generators;
         if (!options.group_size)
             options.group_size = group_size_of(launch_of(bench->request, record->kernel_name));
         record->program = isa_compile(&bench->module, kernel, bench->work->target, &options,
