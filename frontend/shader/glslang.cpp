@@ -128,10 +128,10 @@ GlslangResult glslang_compile(Arena *arena, const GlslangRequest *request) {
     configure(compilation.shader, *request);
     // A mere typo can crash it, as in `c ? x : typo`, but only after it has logged the error.
     if (!crash_guard(compile, &compilation))
-        compilation.result.log = arena_printf(arena,
-                                              "%s\nERROR: glslang crashes on this shader, as it "
-                                              "does on a shift or a bitwise operation "
-                                              "on a matrix; try the .spv from another compiler",
-                                              compilation.shader.getInfoLog());
+        compilation.result.log =
+            arena_printf(arena,
+                         "%s\nERROR: glslang crashes on this shader (one cause is a shift or "
+                         "bitwise operation on a matrix); try the .spv from another compiler",
+                         compilation.shader.getInfoLog());
     return compilation.result;
 }

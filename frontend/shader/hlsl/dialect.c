@@ -48,8 +48,9 @@ static void rewrite_qualifier(Tokens *tokens, int index) {
 
 // 0.xxx
 static void bracket_swizzled_literal(Tokens *tokens, int index) {
-    const char *literal = tokens_text(tokens, index), *dot = strrchr(literal, '.');
-    if (dot && dot[1] && !dot[1 + strspn(dot + 1, "xr")])
+    const char *literal = tokens_text(tokens, index), *dot = strstr(literal, ".x");
+    dot = dot ? dot : strstr(literal, ".r");
+    if (dot)
         tokens_replace(tokens, index, "(%.*s)%s", (int)(dot - literal), literal, dot);
 }
 

@@ -203,6 +203,14 @@ static LLVMValueRef texel_coordinates(Translator *t, const Type *image, int offs
     return as_vector(t, coordinates);
 }
 
+static bool may_be_written(const Translator *t, const Image *image) {
+    if (!image->type->is_storage_image || !LLVMIsAConstantInt(image->argument))
+        return image->type->is_storage_image;
+    uint64_t argument = LLVMConstIntGetZExtValue(image->argument);
+    return argument >= (uint64_t)t->kernel->arguments.count ||
+           !t->kernel->arguments.items[argument].read_only;
+}
+
 static void fetch(Translator *t) {
     Image image;
     if (!image_operand(t, false, &image))
@@ -212,7 +220,7 @@ static void fetch(Translator *t) {
     int level = extras.sample ? extras.sample : extras.level;
     LLVMValueRef operands[] = {image.argument, image.element, coordinates,
                                level ? leading_parts(t, level, t->i32, 1).parts[0] : integer(t, 0)};
-    Neutral operation = image.type->is_storage_image ? NEUTRAL_IMAGE_READ : NEUTRAL_IMAGE_FETCH;
+    Neutral operation = may_be_written(t, &image) ? NEUTRAL_IMAGE_READ : NEUTRAL_IMAGE_FETCH;
     define_texel(t, neutral_call(t->builder, operation, operands));
 }
 

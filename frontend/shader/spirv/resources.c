@@ -49,18 +49,18 @@ bool spirv_is_resource(const Variable *variable) {
     }
 }
 
-static bool is_taken(const Kernel *kernel, const char *name) {
+static int argument_named(const Kernel *kernel, const char *name) {
     for (int i = 0; i < kernel->arguments.count; i++)
         if (strcmp(kernel->arguments.items[i].name, name) == 0)
-            return true;
-    return false;
+            return i;
+    return NO_ARGUMENT;
 }
 
 static int add_argument(Translator *t, Argument argument) {
     int index = t->kernel->arguments.count;
     if (index >= MAX_ARGUMENTS)
         spirv_fail(t, DIAGNOSTIC_LIMIT, "the shader uses over %d resources", MAX_ARGUMENTS);
-    if (!*argument.name || is_taken(t->kernel, argument.name))
+    if (!*argument.name || argument_named(t->kernel, argument.name) != NO_ARGUMENT)
         argument.name = arena_printf(t->module->arena, "%s%d",
                                      *argument.name ? argument.name : "resource", index);
     ARRAY_PUSH(t->module->arena, &t->kernel->arguments, argument);
@@ -79,7 +79,7 @@ static void add_image(Translator *t, const char *name, const Type *image, int ar
     add_argument(t, (Argument){.name = name,
                                .kind = ARGUMENT_IMAGE,
                                .type = {texel, TEXEL_COMPONENTS, TEXEL_COMPONENTS * sizeof(float)},
-                               .read_only = true,
+                               .read_only = !image->is_storage_image,
                                .shape = image->shape,
                                .array_length = array_length});
 }
@@ -126,11 +126,21 @@ static void add_loose_uniform(Translator *t, Variable *variable, const char *nam
 
 static void add_uniform_constant(Translator *t, Variable *variable) {
     const char *name = spirv_user_name(t, variable->id, NO_MEMBER);
+    // glslang declares a texture twice if it is sampled both with and without a comparison.
+    const Type *element = without_arrays(variable->type);
+    variable->argument = argument_named(t->kernel, name);
+    if (t->spirv->is_glslang_hlsl && element->kind == TYPE_IMAGE &&
+        variable->argument != NO_ARGUMENT &&
+        t->kernel->arguments.items[variable->argument].kind == ARGUMENT_IMAGE)
+        return;
     if (variable->type->has_numbers)
         add_loose_uniform(t, variable, name);
     variable->argument =
         variable->type->resource_count ? t->kernel->arguments.count : t->loose_argument;
     add_handles(t, name, variable->type, 0);
+    if (element->kind == TYPE_IMAGE && !t->failed &&
+        spirv_is_decorated(t->spirv, variable->id, NO_MEMBER, SpvDecorationNonWritable))
+        t->kernel->arguments.items[variable->argument].read_only = true;
 }
 
 static const char *block_name(Translator *t, const Variable *variable, bool is_storage) {
@@ -192,7 +202,7 @@ static void add_block(Translator *t, Variable *variable) {
         add_constant_buffer(t, variable);
 }
 
-// Every argument starts as read-only, and stays so unless the shader writes it.
+// A buffer starts as read-only, and stays so unless the shader writes it.
 void spirv_declare_arguments(Translator *t) {
     t->loose_argument = NO_ARGUMENT;
     for (int i = 0; i < t->globals.count && !t->failed; i++) {
