@@ -3,6 +3,7 @@
 #include "isa/gcn/assembly.h"
 
 #include "isa/gcn/registers.h"
+#include "support/hash.h"
 #include "support/map.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -38,14 +39,6 @@ typedef struct {
     uint64_t named_label; // the last that an operand named: where a long jump goes
     bool after_branch, after_end, in_inline_assembly, has_spills;
 } Reader;
-
-// FNV-1a
-static uint64_t name_key(const char *name, size_t length) {
-    uint64_t key = 0xcbf29ce484222325;
-    for (size_t i = 0; i < length; i++)
-        key = (key ^ (unsigned char)name[i]) * 0x100000001b3;
-    return key;
-}
 
 static void index_ir_blocks(Reader *reader) {
     int count = (int)LLVMCountBasicBlocks(reader->program->ir_function);
