@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-// "Radeon HD 6310 (E-350 APU)" would take the table past the page's edge.
+// Asides, as in "Radeon HD 6310 (E-350 APU)", would take the table past the page's edge.
 static int length_without_aside(const char *name) {
     const char *aside = strstr(name, " (");
     return aside ? (int)(aside - name) : (int)strlen(name);
@@ -30,7 +30,7 @@ void cards_print_text(const Console *console, GpuList gpus) {
                 continue;
             table_cell(&table, STYLE_BOLD, "%s", gpu->id);
             table_cell(&table, STYLE_PLAIN, "%.*s", length_without_aside(gpu->name), gpu->name);
-            table_cell(&table, STYLE_PLAIN, "%s", gpu->chip);
+            table_cell(&table, STYLE_PLAIN, "%.*s", length_without_aside(gpu->chip), gpu->chip);
             table_cell(&table, STYLE_PLAIN, "%s",
                        arch_is_vliw(arch) ? arch_name(arch) : generation_name(gpu->generation));
             table_cell(&table, STYLE_PLAIN, "%s", gpu->target.name);

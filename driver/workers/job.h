@@ -19,6 +19,7 @@ typedef struct Record {
     int target;
     int kernel; // its index in the file, or WHOLE_FILE
     const char *kernel_name;
+    Location location; // the kernel's
     Diagnostics diagnostics;
     SourceFiles sources; // of WHOLE_FILE
     const Program *program;

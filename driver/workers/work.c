@@ -19,12 +19,13 @@ typedef struct {
     const Record *parse; // the step that made `module`; NULL if none did
 } Bench;
 
-static Record *begin_step(Bench *bench, int kernel, const char *kernel_name) {
+static Record *begin_step(Bench *bench, int index, const Kernel *kernel) {
     Record *record = ARENA_NEW(bench->arena, Record);
     *record = (Record){.previous = bench->desk->last_record,
                        .target = bench->desk->target,
-                       .kernel = kernel,
-                       .kernel_name = kernel_name,
+                       .kernel = index,
+                       .kernel_name = kernel ? kernel->name : NULL,
+                       .location = kernel ? kernel->location : (Location){0},
                        .diagnostics = {.arena = bench->arena}};
     bench->desk->unfinished = record;
     return record;
@@ -63,7 +64,7 @@ static void estimate_program(Bench *bench, Record *record) {
 
 static void compile_kernel(Bench *bench, int index) {
     const ModuleKernel *kernel = &bench->module.kernels.items[index];
-    Record *record = begin_step(bench, index, kernel->kernel.name);
+    Record *record = begin_step(bench, index, &kernel->kernel);
     add_diagnostics(record, &kernel->diagnostics);
     const Hang *hang = &bench->job->hangs[bench->work->family];
     if (string_equal(hang->kernel_name, record->kernel_name)) {
@@ -139,7 +140,7 @@ static void work_on_listing(Bench *bench) {
     end_step(bench, record);
     work->kernel_count = programs.count;
     for (int index; programs.count && (index = work->next_kernel++) < programs.count;) {
-        record = begin_step(bench, index, programs.items[index]->kernel->name);
+        record = begin_step(bench, index, programs.items[index]->kernel);
         record->program = programs.items[index];
         estimate_program(bench, record);
         end_step(bench, record);

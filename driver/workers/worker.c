@@ -160,6 +160,8 @@ void worker_bury(Worker *worker, const AnalyzeOptions *options) {
     const char *subject =
         kernel_name ? arena_printf(worker->job->arena, "kernel '%s'", kernel_name) : "the file";
     Diagnostic diagnostic = cause_of_death(worker, status, subject, options);
+    if (step)
+        diagnostic.location = step->location;
     job_fail(worker->job, worker->desk->target, step ? step->kernel : WHOLE_FILE, kernel_name,
              diagnostic);
     if (worker->killed == KILLED_FOR_TIME)

@@ -24,7 +24,7 @@ class Workspace(unittest.TestCase):
                **options: Any) -> "subprocess.CompletedProcess[str]":
         """Runs kanalyze, which must end with this status."""
         process = harness.run(*arguments, **{"cwd": self.folder, **options})
-        self.assertEqual(process.returncode, status, process.stdout + process.stderr)
+        self.assertEqual(process.returncode, status, process.stderr or process.stdout)
         return process
 
     def report(self, *arguments: object, **options: Any) -> Any:
