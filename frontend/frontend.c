@@ -6,6 +6,11 @@
 #include "frontend/shader/shader.h"
 #include "frontend/source.h"
 
+#include <llvm-c/Target.h>
+#include <sys/resource.h>
+
+enum { STACK_BYTES = 100 << 20 };
+
 static Language language_of_contents(const SourceReader *reader) {
     const char *path = reader->request->path;
     SourceFiles unlisted = {0};
@@ -25,8 +30,21 @@ static Language language_of_contents(const SourceReader *reader) {
     return language;
 }
 
+void frontend_warm_up(void) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    // Clang recurses once for each term of an expression, and generated kernels have thousands.
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES) {
+        stack.rlim_cur = stack.rlim_max < STACK_BYTES ? stack.rlim_max : STACK_BYTES;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+}
+
 bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *target,
                       Module *module, Diagnostics *diagnostics) {
+    frontend_warm_up();
     *module = (Module){.arena = arena};
     BuildOptions options;
     if (!build_options_parse(arena, request->build_options, &options, diagnostics))

@@ -15,6 +15,7 @@ extern "C" {
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -66,7 +67,7 @@ std::optional<ObjectionKind> objection_of(unsigned id) {
 // These would differ from chip to chip, or say what we say ourselves.
 bool is_noise(unsigned id) {
     return id == diag::warn_double_const_requires_fp64 || id == diag::pp_nonportable_path ||
-           id == diag::warn_pragma_unsupported_extension ||
+           id == diag::note_bracket_depth || id == diag::warn_pragma_unsupported_extension ||
            id == diag::warn_pragma_unknown_extension;
 }
 
@@ -205,8 +206,10 @@ class Watcher final : public clang::PPCallbacks {
     bool passes_limit(const clang::Token &token) {
         if (expanded_tokens > MAX_EXPANSION_TOKENS)
             return true;
+        // A long token counts for several, since ## can double one at each step.
         if (token.getLocation().isMacroID())
-            expanded_tokens++;
+            expanded_tokens +=
+                1 + (token.isAnnotation() ? 0 : static_cast<int>(token.getLength() / 32));
         else if (token.isNot(clang::tok::eof))
             expanded_tokens = 0;
         if (expanded_tokens <= MAX_EXPANSION_TOKENS)
@@ -315,6 +318,22 @@ Kernel describe_kernel(const ClangJob &job, Arena *arena, const clang::FunctionD
 
 // Running
 
+// Makes every helper `inline`, so that code is generated only for those that are called.
+class HelperDeferrer final : public clang::ASTConsumer {
+    bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+        for (clang::Decl *declaration : group) {
+            auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+            if (!function || function->hasAttr<clang::OpenCLKernelAttr>() || !function->hasBody())
+                continue;
+            function->dropAttr<clang::NoInlineAttr>();
+            function->dropAttr<clang::OptimizeNoneAttr>();
+            for (clang::FunctionDecl *form : function->redecls())
+                form->setInlineSpecified(true);
+        }
+        return true;
+    }
+};
+
 class CompileAction final : public clang::ASTFrontendAction {
   public:
     CompileAction(const ClangJob &job, Module &module) : job(job), module(module) {}
@@ -330,7 +349,10 @@ class CompileAction final : public clang::ASTFrontendAction {
             compiler.getDiagnostics(), "", &compiler.getVirtualFileSystem(),
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
             compiler.getCodeGenOpts(), *llvm::unwrap(module.context));
-        return std::unique_ptr<clang::ASTConsumer>(generator);
+        std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<HelperDeferrer>());
+        consumers.emplace_back(generator);
+        return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
 
     void EndSourceFileAction() override {

@@ -3,7 +3,6 @@ extern "C" {
 #include "frontend/finish/steps.h"
 }
 
-#include <llvm-c/Target.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -103,23 +102,53 @@ class Inliner {
   public:
     explicit Inliner(const Module &module) : module(module) {}
 
-    std::optional<Failure> flatten(Function &function) {
-        auto known = outcomes.find(&function);
-        if (known != outcomes.end())
-            return known->second;
+    // Before any work is done, since the code can double at each level of calls.
+    std::optional<Failure> measure(Function &function) {
+        if (sizes.contains(&function))
+            return std::nullopt;
         active.insert(&function);
-        std::optional<Failure> failure = inline_callees(function);
+        size_t size = function.getInstructionCount();
+        for (CallInst *call : calls_to_definitions(function)) {
+            Function &callee = *call->getCalledFunction();
+            if (active.contains(&callee))
+                return failure_at(call, DIAGNOSTIC_ERROR,
+                                  "'" + callee.getName() +
+                                      "' is recursive, which a kernel can't be");
+            if (std::optional<Failure> failure = measure(callee))
+                return failure;
+            size += sizes[&callee];
+            if (size > MAX_INLINED_SIZE)
+                return failure_at(call, DIAGNOSTIC_LIMIT,
+                                  "with its calls inlined this function passes the limit of " +
+                                      llvm::Twine(MAX_INLINED_SIZE) + " instructions");
+        }
         active.erase(&function);
-        return outcomes[&function] = failure;
+        sizes[&function] = size;
+        return std::nullopt;
+    }
+
+    void flatten(Function &function) {
+        if (!flattened.insert(&function).second)
+            return;
+        std::vector<CallInst *> calls = calls_to_definitions(function);
+        // Last first: inlining moves what follows the call to a new block.
+        for (CallInst *call : llvm::reverse(calls)) {
+            flatten(*call->getCalledFunction());
+            llvm::InlineFunctionInfo information;
+            llvm::InlineFunction(*call, information, false, nullptr, /*InsertLifetime=*/false);
+        }
+        if (!calls.empty() || function.getSubprogram())
+            runner.run(function, CLEAN_UP);
     }
 
   private:
     const Module &module;
     PassRunner runner;
-    llvm::DenseMap<Function *, std::optional<Failure>> outcomes;
-    llvm::SmallPtrSet<Function *, 16> active;
+    llvm::DenseMap<Function *, size_t> sizes;
+    llvm::SmallPtrSet<Function *, 16> active, flattened;
 
-    Failure failure_at(CallInst *call, DiagnosticKind kind, const llvm::Twine &message) const {
+    Failure failure_at(CallInst *call, DiagnosticKind kind, const llvm::Twine &message) {
+        active.clear();
         return {kind, module_location(&module, llvm::wrap(call)), message.str()};
     }
 
@@ -130,33 +159,6 @@ class Inliner {
                 if (call->getCalledFunction() && !call->getCalledFunction()->isDeclaration())
                     calls.push_back(call);
         return calls;
-    }
-
-    std::optional<Failure> inline_callees(Function &function) {
-        std::vector<CallInst *> calls = calls_to_definitions(function);
-        size_t size = function.getInstructionCount();
-        for (CallInst *call : calls) {
-            Function &callee = *call->getCalledFunction();
-            if (active.contains(&callee))
-                return failure_at(call, DIAGNOSTIC_ERROR,
-                                  "'" + callee.getName() +
-                                      "' is recursive, which a kernel can't be");
-            if (std::optional<Failure> failure = flatten(callee))
-                return failure;
-            size += callee.getInstructionCount();
-            if (size > MAX_INLINED_SIZE)
-                return failure_at(call, DIAGNOSTIC_LIMIT,
-                                  "with its calls inlined this function passes the limit of " +
-                                      llvm::Twine(MAX_INLINED_SIZE) + " instructions");
-        }
-        // Last first: inlining moves what follows the call to a new block.
-        for (CallInst *call : llvm::reverse(calls)) {
-            llvm::InlineFunctionInfo information;
-            llvm::InlineFunction(*call, information, false, nullptr, /*InsertLifetime=*/false);
-        }
-        if (!calls.empty() || function.getSubprogram())
-            runner.run(function, CLEAN_UP);
-        return std::nullopt;
     }
 };
 
@@ -217,7 +219,7 @@ struct PlanUnrolling : llvm::PassInfoMixin<PlanUnrolling> {
 
 // One chip stands for each family, so that the module is the same for all of its members.
 std::unique_ptr<llvm::TargetMachine> create_machine(const Target *target) {
-    frontend_warm_up();
+
     std::string error;
     const char *triple = module_triple(target);
     return std::unique_ptr<llvm::TargetMachine>(
@@ -234,18 +236,18 @@ void forbid_reassociation(Function &function) {
 
 } // namespace
 
-void frontend_warm_up(void) {
-    LLVMInitializeAMDGPUTargetInfo();
-    LLVMInitializeAMDGPUTarget();
-    LLVMInitializeAMDGPUTargetMC();
-}
-
 void inline_calls(Module *module) {
     Inliner inliner(*module);
-    for (ModuleKernel &kernel : llvm::MutableArrayRef(module->kernels.items, module->kernels.count))
-        if (kernel.function)
-            if (auto failure = inliner.flatten(*llvm::unwrap<Function>(kernel.function)))
-                failure->reject(kernel);
+    for (ModuleKernel &kernel :
+         llvm::MutableArrayRef(module->kernels.items, module->kernels.count)) {
+        if (!kernel.function)
+            continue;
+        Function &function = *llvm::unwrap<Function>(kernel.function);
+        if (std::optional<Failure> failure = inliner.measure(function))
+            failure->reject(kernel);
+        else
+            inliner.flatten(function);
+    }
 }
 
 void optimise_kernels(Module *module, const Target *target, bool as_written) {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    MAX_SHADER_GROUP_SIZE = 1024,
+    MAX_GROUP_SIZE = 1024,
     // TeraScale multiplies 24 bits in any slot, and 32 bits in one slot or all four.
     MAX_VLIW_GROUP_COUNT = (1 << 24) - 1,
 };
@@ -41,7 +41,7 @@ static int max_group_size(const Specialiser *specialiser) {
     if (required[0])
         return required[0] * required[1] * required[2];
     bool is_opencl = kernel->language == LANGUAGE_OPENCL || kernel->language == LANGUAGE_HOST;
-    return is_opencl ? specialiser->target->max_group_size : MAX_SHADER_GROUP_SIZE;
+    return is_opencl ? specialiser->target->max_group_size : MAX_GROUP_SIZE;
 }
 
 static void bound_launch_query(const Specialiser *specialiser, LLVMValueRef call, Neutral query) {
@@ -164,6 +164,15 @@ static void number_resources(const Specialiser *specialiser) {
 }
 
 void specialise_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
+    const int *required = kernel->kernel.required_local;
+    double threads = (double)(unsigned)required[0] * (unsigned)required[1] * (unsigned)required[2];
+    if (threads > MAX_GROUP_SIZE) {
+        module_reject_kernel(
+            kernel, DIAGNOSTIC_ERROR, kernel->kernel.location,
+            "this kernel asks for groups of %.0f threads, and no GPU has more than %d", threads,
+            MAX_GROUP_SIZE);
+        return;
+    }
     Specialiser specialiser = {.module = module,
                                .kernel = kernel,
                                .target = target,
