@@ -3,6 +3,7 @@
 #include "frontend/finish.h"
 #include "frontend/host/host.h"
 #include "frontend/opencl/parse.h"
+#include "frontend/opencl/powers.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -41,6 +42,8 @@ bool opencl_compile(const SourceReader *reader, const Target *target, Module *mo
     bool parsed = reader->request->language == LANGUAGE_HOST
                       ? host_parse(reader, main, target, module)
                       : opencl_parse(reader, main, target, module);
-    return parsed && choose_kernels(reader, module) &&
-           module_finish(module, reader->request, target, reader->diagnostics);
+    if (!parsed || !choose_kernels(reader, module))
+        return false;
+    simplify_powers(module->ir);
+    return module_finish(module, reader->request, target, reader->diagnostics);
 }

@@ -1,0 +1,138 @@
+"""Runs our own built-ins in the emulator, against values worked out here."""
+import itertools
+import math
+import random
+import struct
+import unittest
+
+from emulation import emulate
+from workspace import Workspace
+
+THREADS = 96  # a wavefront and a half
+WORD = 2**32
+
+
+def words(values):
+    return struct.pack(f"<{len(values)}I", *values)
+
+
+def bytes_of(word):
+    return list(word.to_bytes(4, "little"))
+
+
+def sum_of_differences(a, b):
+    return sum(abs(x - y) for x, y in zip(bytes_of(a), bytes_of(b)))
+
+
+def half_value(bits):
+    return struct.unpack("<e", struct.pack("<H", bits))[0]
+
+
+class Builtins(Workspace):
+    def run_kernel(self, body, result_format, source=b"\0" * 4, threads=THREADS, *options):
+        """The body reads `in` and writes `out`; `i` is the thread's number."""
+        path = self.write("k.cl", "kernel void k(global uint *in, global uint *out) {\n"
+                                  f"int i = get_global_id(0);\n{body}\n}}\n")
+        buffers = {"in": source, "out": bytes(struct.calcsize(result_format))}
+        final = emulate(path, "hd5870", str(threads), str(threads), buffers, *options)
+        return list(struct.unpack(result_format, final["out"]))
+
+    def test_amd_operations(self):
+        meanings = {
+            "amd_bitalign(a, b, c)": lambda a, b, c: (a << 32 | b) >> c % 32,
+            "amd_bytealign(a, b, c)": lambda a, b, c: (a << 32 | b) >> c % 4 * 8,
+            "amd_bfe(a, b, c)": lambda a, b, c: a >> b % 32 & (1 << c % 32) - 1,
+            "amd_bfm(a, b)": lambda a, b, c: (1 << a % 32) - 1 << b % 32,
+            "amd_lerp(a, b, c)": lambda a, b, c: int.from_bytes(bytes(
+                (x + y + z % 2) // 2 for x, y, z in zip(*map(bytes_of, (a, b, c)))), "little"),
+            "amd_sad(a, b, c)": lambda a, b, c: c + sum_of_differences(a, b),
+            "amd_sadhi(a, b, c)": lambda a, b, c: c + (sum_of_differences(a, b) << 16),
+            "amd_median3((uint2)a, (uint2)b, (uint2)c).y": lambda *three: sorted(three)[1],
+            "amd_unpack2(a)": lambda a, b, c: bytes_of(a)[2],
+            "amd_pack(convert_float4(as_uchar4(a)))": lambda a, b, c: a,
+            "mad_hi(a, b, c)": lambda a, b, c: (a * b >> 32) + c,
+        }
+        generator = random.Random(1)
+        triples = [[generator.randrange(WORD) for _ in range(3)] for _ in range(THREADS)]
+        body = "uint a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];" + "".join(
+            f"out[{row * THREADS} + i] = {call};" for row, call in enumerate(meanings))
+        found = self.run_kernel(body, f"<{len(meanings) * THREADS}I", words(sum(triples, [])))
+        for row, (call, meaning) in enumerate(meanings.items()):
+            self.assertEqual(found[row * THREADS:][:THREADS],
+                             [meaning(*triple) % WORD for triple in triples], call)
+
+    def test_work_group_functions(self):
+        values = random.Random(2).sample(range(1000), THREADS)
+        body = """uint v = in[i];
+            out[i] = work_group_scan_exclusive_add(v);
+            out[96 + i] = work_group_scan_inclusive_max(v);
+            out[192 + i] = work_group_reduce_min((float)v) + work_group_broadcast(v, 70);"""
+        sums = [0, *itertools.accumulate(values)][:-1]
+        self.assertEqual(
+            self.run_kernel(body, "<288I", words(values), THREADS, "-cl-std=CL2.0"),
+            [*sums, *itertools.accumulate(values, max), *[min(values) + values[70]] * THREADS])
+
+    def test_c11_atomics_through_generic_pointers(self):
+        body = """atomic_uint *cells = (global atomic_uint *)out;
+            atomic_fetch_add(cells, i);
+            atomic_fetch_max_explicit(cells + 1, i, memory_order_relaxed, memory_scope_device);
+            uint expected = 0;
+            if (atomic_compare_exchange_strong(cells + 2, &expected, 7))
+                atomic_fetch_add(cells + 3, 1);
+            out[4] = (to_global(cells) != 0) + 2 * (to_private(&expected) != 0);
+            out[5] = to_local(cells) == 0;"""
+        self.assertEqual(self.run_kernel(body, "<6I", bytes(4), THREADS, "-cl-std=CL2.0"),
+                         [95 * 96 // 2, 95, 7, 1, 3, 1])
+
+    def test_strided_copies_stride_the_global_side(self):
+        body = """local uint tile[100];
+            event_t done = async_work_group_strided_copy(tile, in, 100, 3, 0);
+            wait_group_events(1, &done);
+            done = async_work_group_strided_copy(out, tile, 100, 2, 0);
+            wait_group_events(1, &done);"""
+        found = self.run_kernel(body, "<200I", words(range(300)))
+        self.assertEqual((found[::2], set(found[1::2])), (list(range(0, 300, 3)), {0}))
+
+    def test_halves_are_rounded_as_asked(self):
+        values = [0.1, -0.1, 1.0, 1e-9, -1e-9, 2049.0, 1e6, -1e6]
+        values = list(struct.unpack("<8f", struct.pack("<8f", *values)))
+        body = "".join(f"vstore_half{rounding}(as_float(in[i]), {8 * row} + i, (global half *)out);"
+                       for row, rounding in enumerate(["_rtp", "_rtn", "_rtz"]))
+        found = self.run_kernel(body, "<24e", struct.pack("<8f", *values), 8)
+        halves = [sign * half_value(bits) for bits in range(0x7c01) for sign in (1, -1)]
+        up = [min(half for half in halves if half >= value) for value in values]
+        down = [max(half for half in halves if half <= value) for value in values]
+        self.assertEqual(found, [*up, *down, *(min(pair, key=abs) for pair in zip(up, down))])
+
+    def test_lengths_survive_overflow_and_underflow(self):
+        scales = [1.0, 1e30, 1e-30]
+        body = """float2 v = (float2)(3, 4) * as_float(in[i]);
+            vstore3((float3)(length(v), normalize(v)), i, (global float *)out);"""
+        found = self.run_kernel(body, "<9f", struct.pack("<3f", *scales), 3)
+        for value, expected in zip(found, [x for scale in scales for x in (5 * scale, 0.6, 0.8)]):
+            self.assertAlmostEqual(value / expected, 1, places=5)
+
+    def test_vectors_are_derived_from_scalars(self):
+        body = """float4 v = vload4(0, (global float *)in), whole;
+            int4 exponent;
+            global float4 *rows = (global float4 *)out;
+            rows[0] = fract(v, &whole), rows[1] = whole;
+            rows[2] = frexp(v, &exponent), rows[3] = convert_float4(exponent);
+            rows[4] = convert_float4(isless(v, (float4)1));"""
+        values = [0.75, -1.25, 6.5, 1.0]
+        self.assertEqual(
+            self.run_kernel(body, "<20f", struct.pack("<4f", *values), 1),
+            [0.75, 0.75, 0.5, 0, 0, -2, 6, 1, 0.75, -0.625, 0.8125, 0.5, 0, 1, 3, 1, -1, -1, 0, 0])
+
+    def test_relaxed_math_keeps_the_meaning(self):
+        calls = {"pow(-x, y)": -2.5**3, "pow(-x, y + 1)": 2.5**4, "pown(-x, -3)": -2.5**-3,
+                 "exp(x)": math.exp(2.5), "log10(x)": math.log10(2.5), "tan(x)": math.tan(2.5)}
+        body = "float x = as_float(in[0]), y = as_float(in[1]);" + "".join(
+            f"out[{row}] = as_uint({call});" for row, call in enumerate(calls))
+        found = self.run_kernel(body, "<6f", struct.pack("<2f", 2.5, 3), 1, "-cl-fast-relaxed-math")
+        for value, (call, expected) in zip(found, calls.items()):
+            self.assertAlmostEqual(value / expected, 1, places=4, msg=call)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,44 @@
+"""Input that is too large in some way is refused, with exit status 3, at its line."""
+import unittest
+
+from workspace import Workspace
+
+
+def doubling(first, step):
+    return first + "\n" + "".join(step.format(n=n, m=n - 1) + "\n" for n in range(1, 40))
+
+
+class Limits(Workspace):
+    def refuse(self, text, place, words):
+        self.write("k.cl", text)
+        self.assertRegex(self.expect(3, "k.cl", "--gpu", "hd7970").stderr,
+                         f"k.cl{place}.* error: .*{words}")
+
+    def test_file_size(self):
+        self.refuse(" " * (17 << 20), ":", "16 MiB")
+
+    def test_include_depth(self):
+        self.refuse('#include "k.cl"\n#include "k.cl"\n', ":1:", "200")
+
+    def test_macros_that_double(self):
+        self.refuse(doubling("#define A0", "#define A{n} A{m} A{m}") + "A39", ":41:", "tokens")
+
+    def test_token_that_doubles(self):
+        self.refuse("#define PASTE(x) x##x\n#define D(x) PASTE(x)\n" + "D(" * 40 + "a" + ")" * 40,
+                    ":3:", "tokens")
+
+    def test_calls_that_double(self):
+        self.refuse(doubling("int f0(int x) { return x * x + 1; }",
+                             "int f{n}(int x) {{ return f{m}(f{m}(x)); }}")
+                    + "kernel void k(global int *v) { *v = f39(*v); }", r":\d+:", "inlined")
+
+    def test_unrolling(self):
+        self.refuse("""kernel void k(global float *v) {
+            _Pragma("unroll") for (int i = 0; i < 1000; i++)
+                _Pragma("unroll") for (int j = 0; j < 1000; j++)
+                    *v = *v * *v + 1;
+        }""", ":2:", "unrolled")
+
+
+if __name__ == "__main__":
+    unittest.main()
