@@ -108,6 +108,13 @@ INTEGER_ATOMICS(int, uint)
 INTEGER_ATOMICS(uint, uint)
 INTEGER_ATOMICS(long, ulong)
 INTEGER_ATOMICS(ulong, ulong)
+// An atomic_uintptr_t moves by a ptrdiff_t.
+#define MOVE(T, S, name)                                                                           \
+    ORDERED(T, atomic_fetch_##name, (T * p, S value), (p, value), atom_##name(p, (T)value))
+MOVE(uint, int, add)
+MOVE(uint, int, sub)
+MOVE(ulong, long, add)
+MOVE(ulong, long, sub)
 ACCESSES(float, uint)
 ACCESSES(double, ulong)
 
