@@ -3,7 +3,9 @@
 #include "frontend/finish/steps.h"
 #include "frontend/ir.h"
 #include "frontend/neutral.h"
+#include "support/text.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -127,6 +129,7 @@ static void narrow_pointer(const Specialiser *specialiser, LLVMValueRef call) {
 static void settle_call(Specialiser *specialiser, LLVMValueRef call, const char *name) {
     LLVMBuilderRef builder = specialiser->builder;
     LLVMPositionBuilderBefore(builder, call);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
     LLVMTypeRef type = LLVMTypeOf(call);
     LLVMValueRef first = LLVMGetOperand(call, 0);
     if (strcmp(name, "printf") == 0)
@@ -137,6 +140,11 @@ static void settle_call(Specialiser *specialiser, LLVMValueRef call, const char 
         ir_replace(call, LLVMBuildIntToPtr(builder, LLVMBuildNot(builder, first, ""), type, ""));
     else if (strcmp(name, GROUP_SCRATCH) == 0)
         ir_replace(call, group_scratch(specialiser, ir_constant_operand(call, 0)));
+    // What is left of these has no constant operand, and the hardware saturates by itself.
+    else if (starts_with(name, "llvm.fptosi.sat."))
+        ir_replace(call, LLVMBuildFPToSI(builder, first, type, ""));
+    else if (starts_with(name, "llvm.fptoui.sat."))
+        ir_replace(call, LLVMBuildFPToUI(builder, first, type, ""));
     else if (strcmp(name, WAVE_SIZE) == 0)
         ir_replace(call, LLVMConstInt(type, specialiser->target->wave_size, false));
     else if (strcmp(name, IS_LOCAL) == 0)

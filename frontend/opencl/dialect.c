@@ -19,6 +19,8 @@ static const char *const fixed_arguments[] = {
     // As for optimised code, with line tables that name files as the reader does.
     "-O3", "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-discard-value-names",
     "-cl-uniform-work-group-size", "-D__IMAGE_SUPPORT__=1", "-D__GPU__=1", "-D__AMD__=1",
+    // (int)INFINITY must saturate as on the hardware, and not leave the kernel undefined.
+    "-fno-strict-float-cast-overflow",
     // Older compilers only warned of these.
     "-Wno-error=implicit-int", "-Wno-error=int-conversion",
     "-Wno-error=incompatible-pointer-types"};
