@@ -38,5 +38,9 @@ bool format_is_tabular(const Options *options, Diagnostics *diagnostics) {
 
 Outcome command_analyze(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     RequestList requests = requests_build(arena, options, diagnostics);
+    bool only_code = options->format == &listing_format ||
+                     (options->format == &text_format && options->report.emitted);
+    for (int i = 0; i < requests.count; i++)
+        requests.items[i].compile_only = only_code && !options->baseline;
     return run_report(arena, options, requests, options->format, NULL, diagnostics);
 }

@@ -12,7 +12,7 @@ struct Unmatched {
     Arena *arena;
     const Launch *launch;
     int wave_size;
-    bool saw_rdna;
+    bool saw_rdna, saw_estimate;
     StringList arguments, textures;
     bool *trips_matched, *taken_matched;
 };
@@ -67,6 +67,7 @@ void unmatched_observe(Unmatched *unmatched, const Analysis *analysis) {
         if (launch->arguments.count || launch->texels.count)
             observe_names(unmatched, result->program->kernel);
         const Estimate *estimate = result->estimate;
+        unmatched->saw_estimate |= estimate != NULL;
         for (int j = 0; estimate && j < estimate->loops.count; j++)
             observe_line(launch->trips, unmatched->trips_matched,
                          estimate->loops.items[j].location);
@@ -108,8 +109,10 @@ void unmatched_report(const Unmatched *unmatched, Diagnostics *diagnostics) {
                  unmatched->arguments, diagnostics);
     report_names(unmatched->arena, "--texel", "a texture", launch->texels, unmatched->textures,
                  diagnostics);
-    report_lines("--trips", "loop", launch->trips, unmatched->trips_matched, diagnostics);
-    report_lines("--taken", "branch", launch->taken, unmatched->taken_matched, diagnostics);
+    if (unmatched->saw_estimate) {
+        report_lines("--trips", "loop", launch->trips, unmatched->trips_matched, diagnostics);
+        report_lines("--taken", "branch", launch->taken, unmatched->taken_matched, diagnostics);
+    }
     if (unmatched->wave_size && !unmatched->saw_rdna)
         diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){0},
                  "--wave has no effect: only RDNA has a choice of wavefront sizes");
