@@ -51,7 +51,10 @@ Program *isa_compile(Module *module, const ModuleKernel *kernel, const Target *t
     if (!arch_is_vliw(target->arch))
         return gcn_compile(module, kernel, target, options, diagnostics);
     VliwCompiled compiled = vliw_compile(module, kernel, target, options, diagnostics);
-    return finish_compiled(module->arena, &compiled, diagnostics);
+    Program *program = finish_compiled(module->arena, &compiled, diagnostics);
+    if (program)
+        program->module = module;
+    return program;
 }
 
 // Reports the rules that a listing breaks. One that is to be repacked needs only sound data flow.

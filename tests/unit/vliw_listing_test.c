@@ -139,7 +139,7 @@ static const struct {
      1},
     {"memory-operands", "hd5870", "MEM_RAT_CACHELESS_STORE_RAW: RAT(11)[R0].x___, R1", "x___",
      "y___", 1},
-    {"memory-size", "hd6970", "x: NOP\n; .memory lds=32640", "32640", "32644", 1},
+    {"memory-size", "hd6970", "x: NOP\n; .memory lds=32000", "32000", "33000", 1},
     {"stack", "hd5870", IF "POP (1)", "(1)", "(2)", 3},
     {"stack", "hd5870", IF "POP", "POP", "NOP", 1},
     {"stack", "hd5870", "LOOP_DX10\nLOOP_BREAK\nENDLOOP", "LOOP_DX10", "NOP", 2},

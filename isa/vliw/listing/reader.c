@@ -210,7 +210,7 @@ static bool read_instruction(Draft *draft, Scanner *scanner) {
 
 static bool names_a_register(Scanner scanner) {
     for (int number; scan_peek(&scanner);) {
-        if (scan_numbered(&scanner, "R", &number) && *scanner.at && strchr(".,]", *scanner.at))
+        if (scan_numbered(&scanner, "R", &number) && strchr(".,]", *scanner.at)) // or the end
             return true;
         if (!*scan_word(&scanner).text && *scanner.at)
             scanner.at++;
