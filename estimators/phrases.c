@@ -27,10 +27,14 @@ const char *phrase_number(Arena *arena, double value) {
     return text_string(&text);
 }
 
+const char *phrase_noun(Arena *arena, bool plural, const char *noun) {
+    bool hisses = ends_with(noun, "ch") || ends_with(noun, "s");
+    return plural ? arena_printf(arena, "%s%s", noun, hisses ? "es" : "s") : noun;
+}
+
 const char *phrase_count(Arena *arena, double count, const char *noun) {
     const char *number = phrase_number(arena, count);
-    const char *ending = strcmp(number, "1") == 0 ? "" : ends_with(noun, "ch") ? "es" : "s";
-    return arena_printf(arena, "%s %s%s", number, noun, ending);
+    return arena_printf(arena, "%s %s", number, phrase_noun(arena, strcmp(number, "1") != 0, noun));
 }
 
 const char *phrase_seconds(Arena *arena, double seconds) {

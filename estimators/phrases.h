@@ -8,6 +8,8 @@ typedef ARRAY(Location) Locations;
 // "29", "1.45", "0.0312", "4096", "16,777,216".
 const char *phrase_number(Arena *arena, double value);
 
+const char *phrase_noun(Arena *arena, bool plural, const char *noun);
+
 // "1 bundle", "2.5 bundles", "3 fetches".
 const char *phrase_count(Arena *arena, double count, const char *noun);
 

@@ -285,10 +285,8 @@ static bool run_stretch(Wave *wave, Visit *visit, long allowance) {
     if (!is_running(wave, visit) || visit->trip > last)
         return true;
     last = latest_end(visit);
-    if (isfinite(last)) {
-        wave->loops[visit->loop].ran_out |= !visit->is_even;
-        skim(wave, visit, last, 0);
-    }
+    wave->loops[visit->loop].ran_out |= !visit->is_even;
+    skim(wave, visit, isfinite(last) ? last : fmax(visit->trip, ENDLESS_TRIPS - 1), 0);
     return isfinite(last);
 }
 

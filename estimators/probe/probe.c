@@ -2,6 +2,7 @@
 #include "estimators/probe/wave.h"
 
 #include "support/string_list.h"
+#include "support/text.h"
 
 #include <llvm-c/Core.h>
 #include <math.h>
@@ -131,17 +132,18 @@ typedef enum {
 } Guess;
 
 static const struct {
-    const char *one, *many, *rest;
+    const char *opening, *noun, *closing;
+    const char *option, *value; // that overrule it
 } SENTENCES[GUESS_COUNT] = {
-    {"The loop", "The loops", "16 trips, as data decides; set --trips LINE=N."},
-    {"The loop", "The loops", "no exit before the bound; set --trips LINE=N."},
-    {"The loop", "The loops", "no end in sight, so cut short; set --trips LINE=N."},
-    {"The branch", "The branches", "taken by no thread, as data decides; set --taken LINE=SHARE."},
-    {"The branch", "The branches", "taken half the time, as data decides; set --taken LINE=SHARE."},
-    {"The branch", "The branches", "taken by all, as data decides; set --taken LINE=SHARE."},
-    {"The access", "The accesses", "threads side by side, though data decides where."},
+    {"16 trips for", "loop", "where data decides", "--trips", "N"},
+    {"No early exit from", "loop", "where data decides", "--trips", "N"},
+    {"65,536 trips for", "loop", "where no end is in sight", "--trips", "N"},
+    {"No thread takes", "branch", "where data decides", "--taken", "SHARE"},
+    {"Half the threads take", "branch", "where data decides", "--taken", "SHARE"},
+    {"Every thread takes", "branch", "where data decides", "--taken", "SHARE"},
+    {"Threads point side by side in", "access", "where data decides", NULL, NULL},
 };
-_Static_assert(ASSUMED_TRIPS == 16, "the sentence names the number");
+_Static_assert(ASSUMED_TRIPS == 16 && ENDLESS_TRIPS == 65536, "the sentences name the numbers");
 
 static void find_guesses(const Wave *wave, Locations guesses[GUESS_COUNT], uint64_t *inputs) {
     const Code *code = wave->code;
@@ -181,6 +183,21 @@ static void find_guesses(const Wave *wave, Locations guesses[GUESS_COUNT], uint6
     }
 }
 
+static const char *describe_guess(const Code *code, Guess guess, Locations places) {
+    int count;
+    const char *lines =
+        phrase_lines(code->arena, places, code->request->program->kernel->location.file, &count);
+    Text text = {.arena = code->arena};
+    text_printf(&text, "%s the %s at %s, %s", SENTENCES[guess].opening,
+                phrase_noun(code->arena, count != 1, SENTENCES[guess].noun), lines,
+                SENTENCES[guess].closing);
+    if (SENTENCES[guess].option)
+        text_printf(&text, "; set %s %s=%s", SENTENCES[guess].option,
+                    count == 1 ? lines + strlen("line ") : "LINE", SENTENCES[guess].value);
+    text_append_char(&text, '.');
+    return text_string(&text);
+}
+
 static void state_guesses(const Wave *wave) {
     const Code *code = wave->code;
     Locations guesses[GUESS_COUNT] = {0};
@@ -191,16 +208,10 @@ static void state_guesses(const Wave *wave) {
         if (wave->blocks[index].is_freak)
             strings_add_once(code->arena, &code->probe->assumptions,
                              "No float is huge, tiny or NaN, which would take a slower path.");
-    for (Guess guess = 0; guess < GUESS_COUNT; guess++) {
-        int count;
-        const char *lines = phrase_lines(code->arena, guesses[guess],
-                                         code->request->program->kernel->location.file, &count);
-        if (count)
+    for (Guess guess = 0; guess < GUESS_COUNT; guess++)
+        if (guesses[guess].count)
             ARRAY_PUSH(code->arena, &code->probe->assumptions,
-                       arena_printf(code->arena, "%s at %s: %s",
-                                    count == 1 ? SENTENCES[guess].one : SENTENCES[guess].many,
-                                    lines, SENTENCES[guess].rest));
-    }
+                       describe_guess(code, guess, guesses[guess]));
 }
 
 Probe *probe_run(Arena *arena, const ProbeRequest *request, Diagnostics *diagnostics) {

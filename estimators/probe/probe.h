@@ -10,7 +10,8 @@
 #include "support/map.h"
 
 enum {
-    ASSUMED_TRIPS = 16, // of a loop that only data ends
+    ASSUMED_TRIPS = 16,    // of a loop that only data ends
+    ENDLESS_TRIPS = 65536, // of one that shows no sign of ending
     NO_BRANCH = -1,
     REUSE_BUCKETS = 24,
     CHANNEL_PERIOD = 384, // a multiple of every GPU's number of channels
