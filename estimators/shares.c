@@ -105,10 +105,14 @@ static void weigh_branches(Model *model) {
     double *wasted = ARENA_ARRAY(work->scratch, double, probe->branches.count);
     for (int i = 0; i < work->program->instructions.count; i++) {
         const ProbedBlock *block = block_around(work, i);
-        if (!block || block->guard == NO_BRANCH)
-            continue;
-        double idle = 1 - share_of(block->lanes, probe->branches.items[block->guard].lanes);
-        wasted[block->guard] += result->weights[i].share * fmax(0, idle);
+        // Each branch on the way here answers for the lanes that it lost.
+        double lanes = block ? block->lanes : 0;
+        for (int guard = block ? block->guard : NO_BRANCH; guard != NO_BRANCH;
+             guard = probe->branches.items[guard].outer) {
+            double arriving = fmax(lanes, probe->branches.items[guard].lanes);
+            wasted[guard] += result->weights[i].share * (arriving - lanes) / work->grid.wave_size;
+            lanes = arriving;
+        }
     }
     for (int i = 0; i < probe->branches.count; i++) {
         Branch branch = probe->branches.items[i].facts;

@@ -70,24 +70,16 @@ static void conclude_branch(const Wave *wave, int index) {
     branch->facts.divergent_share = tidy(tally->divergent_runs / tally->runs);
 }
 
-static int block_above(const Graph *graph, int block) {
-    int above = graph->nodes[block].dominator;
-    return above == NO_NODE ? NO_NODE : graph_before_loops_left(graph, above, block);
-}
-
 // Blames a barrier that not all threads reach on the nearest branch above it that tells them apart.
 // A test against a guessed bound is blamed as well, as the guess is chosen to let all threads pass.
-static void blame_barrier(const Wave *wave, int barrier) {
-    const Code *code = wave->code;
-    for (int index = barrier; index != NO_NODE; index = block_above(&code->graph, index)) {
-        int guard = code->probe->blocks.items[index].guard;
-        if (guard == NO_BRANCH)
-            return;
-        ProbedBranch *branch = &code->probe->branches.items[guard];
-        bool by_guess = branch->facts.assumed && !branch->by_data && branch->is_reported &&
-                        !graph_is_header(&code->graph, index);
-        if (branch->by_thread && (wave->blocks[barrier].barrier_diverges || by_guess)) {
-            branch->facts.barrier = code->blocks[barrier].barrier;
+static void blame_barrier(const Wave *wave, int block) {
+    Probe *probe = wave->code->probe;
+    for (int guard = probe->blocks.items[block].guard; guard != NO_BRANCH;
+         guard = probe->branches.items[guard].outer) {
+        ProbedBranch *branch = &probe->branches.items[guard];
+        bool by_guess = branch->is_reported && branch->facts.assumed && !branch->by_data;
+        if (branch->by_thread && (wave->blocks[block].barrier_diverges || by_guess)) {
+            branch->facts.barrier = wave->code->blocks[block].barrier;
             branch->is_reported = true;
             return;
         }

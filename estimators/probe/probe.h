@@ -34,6 +34,7 @@ typedef struct {
 // An `if`, or the end of a loop that the threads leave at different times.
 typedef struct {
     Branch facts;            // without the share that is wasted
+    int outer;               // the branch that decides who gets to this one, or NO_BRANCH
     double lanes;            // that arrive at it
     bool by_thread, by_data; // what decides it
     bool is_reported;        // it runs, and if it ends a loop, not for all threads at once

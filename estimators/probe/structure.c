@@ -264,8 +264,9 @@ static void find_given_trips(Code *code, int loop) {
 
 // ---- Branches.
 
-static int add_branch(Code *code, Location location) {
-    ARRAY_PUSH(code->arena, &code->probe->branches, (ProbedBranch){.facts.location = location});
+static int add_branch(Code *code, Location location, int outer) {
+    ARRAY_PUSH(code->arena, &code->probe->branches,
+               (ProbedBranch){.facts.location = location, .outer = outer});
     return code->probe->branches.count - 1;
 }
 
@@ -293,24 +294,40 @@ static void number_branch(Code *code, int index) {
              code->blocks[node->dominator].branch != NO_BRANCH)
         block->branch = code->blocks[node->dominator].branch;
     else
-        block->branch = add_branch(code, block->location);
+        block->branch = add_branch(code, block->location, code->probe->blocks.items[index].guard);
     if (block->exit_side == NO_SIDE)
         find_entry_side(code, index);
 }
 
+// The nearest branch that decides who gets to a block, or for a loop's header, into the loop.
 static int find_guard(const Code *code, int index) {
     const Graph *graph = &code->graph;
     const GraphNode *node = &graph->nodes[index];
-    int above = node->dominator;
-    if (graph_is_header(graph, index))
-        return code->loops[node->loop].branch;
+    int above = node->dominator, ways_in = 0;
     if (above == NO_NODE)
         return NO_BRANCH;
-    if (graph->nodes[above].loop == node->loop && node->predecessors.count == 1 &&
-        code->blocks[above].branch != NO_BRANCH)
+    for (int k = 0; k < node->predecessors.count; k++)
+        ways_in += graph_leads_forward(graph, node->predecessors.items[k], index);
+    int before = graph_before_loops_left(graph, above, index);
+    if (before == above && ways_in == 1 && code->blocks[above].branch != NO_BRANCH)
         return code->blocks[above].branch;
-    above = graph_before_loops_left(graph, above, index);
-    return code->probe->blocks.items[above].guard;
+    if (before == above)
+        return code->probe->blocks.items[above].guard;
+    // After a loop come those who went into it.
+    int loop = graph->nodes[above].loop;
+    while (graph->nodes[graph->loops.items[loop].header].dominator != before)
+        loop = graph->loops.items[loop].parent;
+    return code->probe->branches.items[code->loops[loop].branch].outer;
+}
+
+static void note_guard(Code *code, int index) {
+    int guard = find_guard(code, index);
+    if (graph_is_header(&code->graph, index)) {
+        int end = code->loops[code->graph.nodes[index].loop].branch;
+        code->probe->branches.items[end].outer = guard;
+        guard = end;
+    }
+    code->probe->blocks.items[index].guard = guard;
 }
 
 // What needs the decoded operations: the loops' tests, and all that is placed by them.
@@ -324,12 +341,12 @@ void code_find_tests(Code *code) {
         Location location = locate_loop(code, loop);
         code->probe->loops.items[loop].facts.location = location;
         ARRAY_PUSH(code->arena, &code->probe->loops.items[loop].counting, location);
-        code->loops[loop].branch = add_branch(code, location);
+        code->loops[loop].branch = add_branch(code, location, NO_BRANCH);
         find_given_trips(code, loop);
     }
     for (int position = 0; position < graph->order.count; position++) {
         int index = graph->order.items[position];
-        code->probe->blocks.items[index].guard = find_guard(code, index);
+        note_guard(code, index);
         if (code->blocks[index].condition != NO_SLOT)
             number_branch(code, index);
     }
