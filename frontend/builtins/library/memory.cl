@@ -104,3 +104,7 @@ bool is_local(const void *p) __asm__("builtin.is_local");
 FOR_EACH_TYPE(COPIES)
 
 BUILTIN void wait_group_events(int count, event_t *events) { ka_barrier(ALL_FENCES); }
+
+BUILTIN cl_mem_fence_flags get_fence(void *p) {
+    return is_local(p) ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE;
+}
