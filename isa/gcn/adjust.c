@@ -35,20 +35,40 @@ static bool is_compared(LLVMValueRef value) {
     return false;
 }
 
-// Before GCN 3, LLVM 19 makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying
-// to merge two of those. A freeze after each costs no instruction and stops the merging.
-void gcn_guard_select_chains(Lowering *lowering) {
+static bool holds(LLVMValueRef value, LLVMTypeKind scalar) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
+                                                                       : type) == scalar;
+}
+
+// LLVM makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying to merge two of
+// those. A freeze after each costs no instruction and stops the merging.
+static void guard_select(Lowering *lowering, LLVMValueRef select) {
+    if (!holds(select, LLVMFloatTypeKind) ||
+        !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
+        return;
+    build_before(lowering, LLVMGetNextInstruction(select));
+    LLVMValueRef frozen = LLVMBuildFreeze(lowering->builder, select, "");
+    LLVMReplaceAllUsesWith(select, frozen);
+    LLVMSetOperand(frozen, 0, select);
+}
+
+// It can't freeze a half on a chip that only stores them, and turns a frozen comparison into that.
+static void thaw_half(LLVMValueRef freeze) {
+    LLVMValueRef value = LLVMGetOperand(freeze, 0);
+    if (holds(LLVMIsAFCmpInst(value) ? LLVMGetOperand(value, 0) : value, LLVMHalfTypeKind))
+        replace_instruction(freeze, value);
+}
+
+void gcn_avoid_llvm_faults(Lowering *lowering) {
     if (target_since(lowering->target, GENERATION_GCN3))
         return;
     FOR_EACH_BLOCK (block, lowering->entry) {
-        FOR_EACH_INSTRUCTION (select, block) {
-            if (!LLVMIsASelectInst(select) ||
-                !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
-                continue;
-            build_before(lowering, LLVMGetNextInstruction(select));
-            LLVMValueRef frozen = LLVMBuildFreeze(lowering->builder, select, "");
-            LLVMReplaceAllUsesWith(select, frozen);
-            LLVMSetOperand(frozen, 0, select);
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (LLVMIsASelectInst(instruction))
+                guard_select(lowering, instruction);
+            else if (LLVMIsAFreezeInst(instruction))
+                thaw_half(instruction);
         }
     }
 }

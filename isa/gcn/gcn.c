@@ -29,7 +29,7 @@ static bool lower(Lowering *lowering, const CompileOptions *options) {
         gcn_use_buffer_instructions(lowering);
     }
     generator_optimise(lowering, "function(early-cse,instcombine<no-verify-fixpoint>)");
-    gcn_guard_select_chains(lowering);
+    gcn_avoid_llvm_faults(lowering);
     gcn_drop_unused_inputs(lowering);
     hide_tables(lowering->ir);
     return true;

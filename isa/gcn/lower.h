@@ -108,7 +108,7 @@ void gcn_use_buffer_instructions(Lowering *lowering);
 
 // adjust.c: makes the plain IR ask for what AMD's drivers generate, and avoids LLVM's faults.
 void gcn_adjust_instructions(Lowering *lowering);
-void gcn_guard_select_chains(Lowering *lowering);
+void gcn_avoid_llvm_faults(Lowering *lowering);
 
 // raise.c: after code generation, moves the body back into `source`, with neutral operations and
 // plain branches again, but the blocks and the accesses of the machine code.

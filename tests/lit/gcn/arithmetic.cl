@@ -30,3 +30,12 @@ kernel void least(global float *p) {
     float lower = p[1] < p[2] ? p[1] : p[2];
     p[0] = lower < p[3] ? lower : p[3];
 }
+
+// GCN 1 stores halves, and works on them as floats.
+// RUN: kanalyze %s -k least_half --gpu hd7970 --format isa | FileCheck %s --check-prefix HALF
+// HALF: v_cvt_f32_f16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void least_half(global half *p) {
+    half a = p[get_global_id(0)] * 3, b = p[get_global_id(0) + 64] * 5;
+    p[get_global_id(0)] = a < b ? a : b;
+}
