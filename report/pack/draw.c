@@ -55,8 +55,10 @@ static StringList cell_text(const Drawing *drawing, int place) {
     return lines;
 }
 
-// Keeps the arrow of a forwarded value.
+// CNDE_INT becomes CNDE_I if that is enough. The arrow of a forwarded value stays.
 static const char *cut_to_fit(Arena *arena, const char *text, int columns) {
+    if (console_width(text) > columns && strstr(text, "_INT"))
+        text = without(arena, text, "NT");
     if (console_width(text) <= columns)
         return text;
     bool arrow = ends_with(text, "↑");
