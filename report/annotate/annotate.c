@@ -1,6 +1,7 @@
 #include "report/annotate/annotate.h"
 
 #include "report/annotate/arrows.h"
+#include "report/annotate/listing.h"
 #include "report/annotate/shares.h"
 #include "support/lines.h"
 #include "support/map.h"
@@ -85,11 +86,14 @@ static void print_costless_lines(Annotator *annotator, const char *file, int fir
     }
 }
 
-static int in_source_order(const void *left, const void *right) {
-    const Location *a = &((const LineCost *)left)->location;
-    const Location *b = &((const LineCost *)right)->location;
+static int by_line(const void *left, const void *right) {
+    const Location *a = left, *b = right;
     int by_file = strcmp(a->file ? a->file : "", b->file ? b->file : "");
     return by_file ? by_file : a->line - b->line;
+}
+
+static int in_source_order(const void *left, const void *right) {
+    return by_line(&((const LineCost *)left)->location, &((const LineCost *)right)->location);
 }
 
 static void print_source_line(Annotator *annotator, const LineCost *cost, const Shares *shares,
@@ -129,20 +133,18 @@ static void print_source(Annotator *annotator) {
 }
 
 typedef struct {
-    Lines lines;
+    StringList lines;
     ArrowMargin *margins;
     Shares shares; // by instruction
     int printed;   // lines so far
     Map quoted;    // by source line: the last block in which its text was shown
 } Listing;
 
-// What doesn't fit loses its padding, and then goes on in further lines.
+// What doesn't fit goes on in further lines, indented unless that leaves no room for a word.
 static void print_code(const Annotator *annotator, Listing *listing, Style style) {
     const Console *console = annotator->console;
     int index = listing->printed++;
-    Line line = listing->lines.items[index];
-    const char *text =
-        console_safe(console->arena, arena_strndup(console->arena, line.text, (size_t)line.length));
+    const char *text = console_safe(console->arena, listing->lines.items[index]);
     const char *margin = listing->margins[index].at;
     int room = PAGE_COLUMNS - FIGURE_COLUMNS - 1 - console_width(margin);
     for (;;) {
@@ -164,7 +166,7 @@ static void print_code(const Annotator *annotator, Listing *listing, Style style
 // Labels, comments and the like.
 static void print_lines_before(const Annotator *annotator, Listing *listing, int end) {
     while (listing->printed < end) {
-        if (!listing->lines.items[listing->printed].length) {
+        if (!*listing->lines.items[listing->printed]) {
             listing->printed++;
             continue;
         }
@@ -202,25 +204,35 @@ static void print_instruction(const Annotator *annotator, Listing *listing, int 
     print_code(annotator, listing, STYLE_PLAIN);
 }
 
-// A bundle's source lines all come before it, so that its slots stay together.
-static void print_block(Annotator *annotator, Listing *listing, int block_index) {
-    const Program *program = annotator->program;
-    const Block *block = &program->blocks.items[block_index];
-    const Instruction *instructions = program->instructions.items;
+// One instruction, or the slots of a bundle, which stay together after all their source lines.
+static void print_together(Annotator *annotator, Listing *listing, int block, int first, int end) {
+    const Instruction *instructions = annotator->program->instructions.items;
+    print_lines_before(annotator, listing, instructions[first].listing_line);
+    if (annotator->program->kernel->language != LANGUAGE_ISA &&
+        instructions[first].unit != UNIT_CONTROL) {
+        Location *locations = ARENA_ARRAY(annotator->arena, Location, end - first);
+        for (int i = first; i < end; i++)
+            locations[i - first] = instructions[i].location;
+        qsort(locations, (size_t)(end - first), sizeof(Location), by_line);
+        for (int i = 0; i < end - first; i++)
+            quote_source(annotator, listing, locations[i], block);
+    }
+    for (int i = first; i < end; i++) {
+        print_lines_before(annotator, listing, instructions[i].listing_line);
+        if (listing->printed == instructions[i].listing_line)
+            print_instruction(annotator, listing, i);
+    }
+}
+
+static void print_block(Annotator *annotator, Listing *listing, int index) {
+    const Block *block = &annotator->program->blocks.items[index];
+    const Instruction *instructions = annotator->program->instructions.items;
     int end = block->first_instruction + block->instruction_count;
-    for (int first = block->first_instruction, next = first; first < end; first = next) {
-        print_lines_before(annotator, listing, instructions[first].listing_line);
-        do {
-            if (program->kernel->language != LANGUAGE_ISA &&
-                instructions[next].unit != UNIT_CONTROL)
-                quote_source(annotator, listing, instructions[next].location, block_index);
-        } while (++next < end && instructions[next].bundle >= 0 &&
-                 instructions[next].bundle == instructions[first].bundle);
-        for (int i = first; i < next; i++) {
-            print_lines_before(annotator, listing, instructions[i].listing_line);
-            if (listing->printed == instructions[i].listing_line)
-                print_instruction(annotator, listing, i);
-        }
+    for (int first = block->first_instruction, next = first + 1; first < end; first = next++) {
+        int bundle = instructions[first].bundle;
+        while (next < end && bundle >= 0 && instructions[next].bundle == bundle)
+            next++;
+        print_together(annotator, listing, index, first, next);
     }
 }
 
@@ -230,7 +242,7 @@ static void print_listing(Annotator *annotator) {
     double *exact = ARENA_ARRAY(arena, double, program->instructions.count);
     for (int i = 0; i < program->instructions.count; i++)
         exact[i] = annotator->estimate->weights[i].share;
-    Listing listing = {.lines = lines_split(arena, program->listing, strlen(program->listing)),
+    Listing listing = {.lines = listing_tightened(arena, program),
                        .shares = shares_round(arena, exact, program->instructions.count),
                        .quoted = {.arena = arena}};
     listing.margins = arrow_margins(arena, program, listing.lines.count);

@@ -95,7 +95,8 @@ static ArrowMargin spell_margin(Arena *arena, const Strokes *strokes, int lanes)
                      : strokes->leaves_up   ? "↑"
                      : strokes->leaves_down ? "↓"
                                             : " ");
-    text_append(&above, " ");
+    text_append(&at, " ");
+    text_append(&above, "  ");
     return (ArrowMargin){text_string(&at), text_string(&above)};
 }
 

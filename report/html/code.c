@@ -3,11 +3,9 @@
 #include "report/html/code.h"
 
 #include "report/annotate/arrows.h"
+#include "report/annotate/listing.h"
 #include "report/pack/words.h"
-#include "support/lines.h"
 #include "support/string_list.h"
-
-#include <string.h>
 
 static json_t *instructions_to_json(Arena *arena, const Result *result, StringList *files) {
     json_t *array = json_array();
@@ -25,12 +23,13 @@ static json_t *instructions_to_json(Arena *arena, const Result *result, StringLi
     return array;
 }
 
-static json_t *arrows_to_json(Arena *arena, const Program *program) {
-    int count = lines_split(arena, program->listing, strlen(program->listing)).count;
-    const ArrowMargin *margins = arrow_margins(arena, program, count);
+static json_t *listing_to_json(Arena *arena, const Program *program) {
+    StringList lines = listing_tightened(arena, program);
+    const ArrowMargin *margins = arrow_margins(arena, program, lines.count);
     json_t *array = json_array();
-    for (int line = 0; line < count; line++)
-        json_array_append_new(array, json_string(margins[line].at));
+    for (int i = 0; i < lines.count; i++)
+        json_array_append_new(array,
+                              json_pack("[so]", margins[i].at, json_from_text(lines.items[i])));
     return array;
 }
 
@@ -70,8 +69,7 @@ json_t *html_program(Arena *arena, const Result *result) {
     const Program *program = result->program;
     StringList files = {0};
     json_t *instructions = instructions_to_json(arena, result, &files);
-    return json_pack("{so so so so so}", "listing", json_from_text(program->listing), "arrows",
-                     arrows_to_json(arena, program), "files", json_from_strings(files),
-                     "instructions", instructions, "grid",
+    return json_pack("{so so so so}", "listing", listing_to_json(arena, program), "files",
+                     json_from_strings(files), "instructions", instructions, "grid",
                      program->vliw ? grid_to_json(arena, program) : json_null());
 }

@@ -15,25 +15,28 @@ function workingTip(card, field, ...fallback) {
 }
 
 function unitCell(card, unit) {
-    const limit = card.limits[unit];
+    const limit = card.limits[unit], heading = {"data-heading": `${WORDS.units[unit]} load`};
     if (!limit)
-        return html("td", {class: "unit"}, "-");
+        return html("td", {class: "unit", ...heading}, "-");
     const load = card.threads_per_second / limit, limiting = unit === card.bottleneck;
     const alone = `${WORDS.units[unit]} alone would allow ${short(limit)} threads/s.`;
-    return html("td", {class: limiting ? "unit limiting" : "unit",
+    return html("td", {class: limiting ? "unit limiting" : "unit", ...heading,
                        ...workingTip(card, `limits.${unit}`, alone)},
                 bar(load, `${percent(load)}${limiting ? " ◀" : ""}`));
 }
 
 function cardRow(card, units, fastest) {
+    const cell = (field, content = card.shown[field], kind = null) =>
+        html("td", {class: kind, "data-heading": WORDS.fields[field].heading,
+                    ...workingTip(card, field)}, content);
+    const rate = bar(card.threads_per_second / fastest, card.shown.threads_per_second);
     return html("tr", {class: card === view.card && "chosen", onclick: () => view.change({card})},
         html("th", {scope: "row"}, card.shown.gpu),
-        CARD_FIGURES.map(field => html("td", workingTip(card, field), card.shown[field])),
+        CARD_FIGURES.map(field => cell(field)),
         units.map(unit => unitCell(card, unit)),
-        html("td", {}, html("strong", {}, card.shown.bottleneck)),
-        html("td", {class: "rate", ...workingTip(card, "threads_per_second")},
-             bar(card.threads_per_second / fastest, card.shown.threads_per_second)),
-        html("td", workingTip(card, "seconds", card.reason || []), card.shown.seconds));
+        cell("bottleneck", html("strong", {}, card.shown.bottleneck)),
+        cell("threads_per_second", rate, "rate"),
+        cell("seconds"));
 }
 
 function cardNotes(card) {
@@ -43,7 +46,8 @@ function cardNotes(card) {
         html("dt", {}, WORDS.fields[field] ? term(field) : field), html("dd", {}, text)));
     return html("div", {},
         html("p", {}, html("strong", {}, `${card.shown.gpu}: `), launch,
-             card.reason ? [". ", term("reason"), `: ${card.reason}`] : "."),
+             card.reason ? [". ", term("reason", "What holds it above the ceiling"),
+                            `: ${card.reason}.`] : "."),
         card.assumptions.map(text => html("p", {class: "aside"}, term("assumptions"), `: ${text}`)),
         workings.length > 0 &&
             html("details", {}, html("summary", {}, "The arithmetic"), html("dl", {}, workings)));

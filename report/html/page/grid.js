@@ -108,7 +108,7 @@ const slotGrid = {
         return html("div", {class: cell.critical ? "cell critical" : "cell", ...hover,
                             onclick: () => view.change({line: instruction.key, instruction}, this)},
             html("div", {}, mark && html("b", {class: "mark"}, mark), html("b", {}, cell.name),
-                 cell.destination && ` →${cell.destination}`),
+                 cell.destination && html("span", {class: "destination"}, ` →${cell.destination}`)),
             html("div", {}, forwardingMarked(cell.sources)));
     },
 
@@ -181,8 +181,10 @@ const slotGrid = {
     follow(origin) {
         if (!this.grid)
             return;
-        const cell = view.instruction && view.instruction.cell;
-        if (origin !== this && cell && this.grid.cells[cell.place] === cell)
+        const line = programOf(view.card).lines.get(view.line);
+        const cells = (line ? line.instructions : []).map(each => each.cell).filter(Boolean);
+        const cell = cells.find(each => each.instruction === view.instruction) || cells[0];
+        if (origin !== this && cell)
             this.list.reveal(cell.row.index);
         this.list.remark();
     },

@@ -70,12 +70,8 @@ function readGrid(data, instructions) {
     return {...data, rows, cells};
 }
 
-// A listing's padding is for wider pages than a pane.
-const tightened = text => text.replace(/^ {4}(?= *(\d+ +\w|[xyzwt]: ))/, "").replace(/, +/g, ", ");
-
 function readProgram(data) {
-    const rows = data.listing.replace(/\n$/, "").split("\n").map(
-        (text, index) => ({text: tightened(text), arrows: data.arrows[index] || ""}));
+    const rows = data.listing.map(([arrows, text]) => ({arrows, text}));
     const instructions = data.instructions.map(members => {
         const [row, fileIndex, line, live, share, cycles, runs] = members;
         const file = data.files[fileIndex];
