@@ -21,6 +21,7 @@ typedef struct {
     const Target *target;
     LLVMBuilderRef builder;
     LLVMTypeRef int_type;
+    bool hides_sign_of_id;
     LLVMValueRef group_scratch[sizeof(uint64_t) + 1]; // by the bytes for each thread
 } Specialiser;
 
@@ -69,7 +70,8 @@ static void bound_launch_query(const Specialiser *specialiser, LLVMValueRef call
         set_range(specialiser, call, 1, INT32_MAX);
         break;
     case NEUTRAL_GLOBAL_OFFSET:
-        set_range(specialiser, call, 0, INT32_MAX);
+        if (!specialiser->hides_sign_of_id)
+            set_range(specialiser, call, 0, INT32_MAX);
         break;
     case NEUTRAL_WORK_DIMENSIONS:
         set_range(specialiser, call, 1, 3);
@@ -171,6 +173,18 @@ static void number_resources(const Specialiser *specialiser) {
     }
 }
 
+// On TeraScale an atomic puts stores on the slow path even if it never runs. AMD's compiler can't
+// prove `get_global_id(0) < 0` false, so an atomic behind such a test must stay.
+static bool must_hide_sign_of_id(LLVMValueRef function, const Target *target) {
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
+                return arch_is_vliw(target->arch);
+        }
+    }
+    return false;
+}
+
 void specialise_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
     const int *required = kernel->kernel.required_local;
     double threads = (double)(unsigned)required[0] * (unsigned)required[1] * (unsigned)required[2];
@@ -185,7 +199,8 @@ void specialise_kernel(Module *module, ModuleKernel *kernel, const Target *targe
                                .kernel = kernel,
                                .target = target,
                                .builder = LLVMCreateBuilderInContext(module->context),
-                               .int_type = LLVMInt32TypeInContext(module->context)};
+                               .int_type = LLVMInt32TypeInContext(module->context),
+                               .hides_sign_of_id = must_hide_sign_of_id(kernel->function, target)};
     number_resources(&specialiser);
     FOR_EACH_BLOCK (block, kernel->function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
