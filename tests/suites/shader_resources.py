@@ -184,7 +184,7 @@ class Control(ShaderCase):
         self.check(shader, "2", {"o": "2,5"}, {"o": [6, -15]})
 
     def test_optimised_spirv_with_phis_and_a_specialisation_constant(self):
-        # From tests/suites/Inputs/series.comp: each n becomes the nth Fibonacci number, times 3.
+        # From tests/suites/Inputs/shaders/series.comp: each n becomes the nth Fibonacci number, times 3.
         self.check(harness.ROOT / "tests/fuzz/spirv/series.spv", "4", {"values": "0,1,7,20"},
                    {"values": [0, 3, 39, 20295]})
 

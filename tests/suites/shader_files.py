@@ -1,0 +1,223 @@
+"""Shader files as people have them: entry points, includes, encodings, errors and damage."""
+import json
+import random
+import struct
+import unittest
+from pathlib import Path
+
+import harness
+from shader_case import ShaderCase
+from workspace import Workspace
+
+INPUTS = Path(__file__).parent / "Inputs" / "shaders"
+MODULES = harness.ROOT / "tests" / "fuzz" / "spirv"
+REFERENCE = harness.SHARED / "reference" / "test_hsv.hlsl"
+
+
+class Files(Workspace):
+    def results(self, *arguments, gpus="hd5870"):
+        return self.report(*arguments, "--gpu", gpus)["results"]
+
+    def entries(self, *arguments):
+        return [(result["kernel"], result["stage"]) for result in self.results(*arguments)]
+
+    def refusal(self, *arguments):
+        return self.expect(2, *arguments, "--gpu", "hd5870").stderr
+
+    def figures(self, *paths):
+        return [(result["alu"], result["alu_ops"], result["gprs"]) for result in self.results(*paths)]
+
+
+class Inputs(Files):
+    def test_encodings(self):
+        plain, marked, wide = self.figures(*(INPUTS / "encodings" / f"{name}.hlsl"
+                                             for name in ("plain", "bom", "wide")))
+        self.assertEqual((marked, wide), (plain, plain))
+
+    def test_includes_written_for_windows(self):
+        paths = [INPUTS / "includes" / f"{name}.hlsl"
+                 for name in ("exact", "backslash", "twice", "wrongcase")]
+        figures = self.figures(*paths)
+        self.assertEqual(figures, figures[:1] * 4)
+        self.assertIn("wrongcase.hlsl:1:10: warning", self.expect(0, paths[3]).stderr)
+
+    def test_unroll_takes_its_count_from_a_macro(self):
+        for options in (["-D", "TAPS=5"], ["-DTAPS=5"], ["-D", "TAPS=(2+3)"]):
+            results = self.results(INPUTS / "taps.hlsl", *options, gpus="hd5870,hd7970")
+            self.assertEqual([result["fetch"] for result in results], [5, 5])
+
+    def test_unroll_and_loop_are_obeyed(self):
+        text = (INPUTS / "taps.hlsl").read_text()
+        self.assertEqual(self.results(INPUTS / "taps.hlsl", "-DTAPS=70")[0]["fetch"], 70)
+        rolled = self.results(self.write("t.hlsl", text.replace("unroll", "loop")), "-DTAPS=3")[0]
+        self.assertEqual((rolled["fetch"], rolled["loops"][0]["line"]), (1, 6))
+
+    def test_direct3d9_needs_no_flag(self):
+        results = self.results(INPUTS / "decal.hlsl", gpus="hd5870,hd7970")
+        self.assertEqual([(r["stage"], r["fetch"]) for r in results], [("pixel", 1)] * 2)
+
+    def test_glsl_includes_and_macros(self):
+        self.write("lib/tap.glsl", "#pragma once\nvec4 tap(sampler2D t, vec2 at) {\n"
+                                   "return texture2D(t, at);\n}\n")
+        self.write("t.frag", """#include "tap.glsl"
+            #include "tap.glsl"
+            uniform sampler2D t;
+            void main() { for (int i = 0; i < TAPS; i++) gl_FragColor += tap(t, vec2(i)); }""")
+        result = self.results("t.frag", "-Ilib", "-DTAPS=(1+2)")[0]
+        self.assertEqual(result["fetch"], 3)
+        self.assertEqual({(access["file"], access["line"]) for access in result["accesses"]},
+                         {("lib/tap.glsl", 3)})
+
+    def test_the_samples_are_bound_as_they_say(self):
+        for name, bottleneck in (("hsv", "alu"), ("lit", "alu"), ("blur", "fetch")):
+            results = self.results(harness.SAMPLES / f"{name}.hlsl", gpus="hd5870,hd7970")
+            self.assertEqual([result["bottleneck"] for result in results], [bottleneck] * 2)
+
+
+class EntryPoints(Files):
+    SEVERAL = """
+        struct Corner { float4 place : SV_Position; float4 colour : COLOR; };
+        RWBuffer<float> b;
+        float4 Tint(Corner c) : SV_Target { return c.colour * 2; }
+        float Unused(float x) { return x; }
+        Corner Place(float4 p : POSITION) { Corner c = { p, p }; return c; }
+        float4 Paint(Corner c) : SV_Target { return Tint(c); }
+        [maxvertexcount(1)] void Grow(point Corner c[1], inout PointStream<Corner> s) { s.Append(c[0]); }
+        [numthreads(8, 1, 1)] void Clear(uint i : SV_GroupIndex) { b[i] = 0; }"""
+
+    def test_a_lone_entry_point_is_found_and_a_wrong_name_lists_it(self):
+        self.assertEqual(self.entries(INPUTS / "vignette.hlsl"), [("VignettePS", "pixel")])
+        self.assertIn("no entry point named 'Nope'; this file has VignettePS (pixel)",
+                      self.refusal(INPUTS / "vignette.hlsl", "-k", "Nope"))
+
+    def test_every_stage_of_a_file(self):
+        shader = self.write("t.hlsl", self.SEVERAL)
+        self.assertEqual(self.entries(shader),
+                         [("Place", "vertex"), ("Paint", "pixel"), ("Clear", "compute")])
+        self.assertEqual(self.entries(shader, "--stage", "pixel"), [("Paint", "pixel")])
+        self.assertEqual(self.entries(shader, "-k", "Tint"), [("Tint", "pixel")])
+        self.assertIn("'Grow' is a geometry shader", self.refusal(shader, "-k", "Grow"))
+
+    def test_an_unclear_stage_lists_the_candidates(self):
+        shader = self.write("t.hlsl", "RWBuffer<float> b;\nvoid One(float x : X) { b[0] = x; }\n"
+                                      "void Two(float x : X) { b[1] = x; }")
+        self.assertIn("t.hlsl:2: error: can't tell the stage of One, Two", self.refusal(shader))
+        self.assertEqual(self.entries(shader, "-k", "Two", "--stage", "pixel"), [("Two", "pixel")])
+
+    def test_a_file_without_one_points_to_its_includers(self):
+        self.write("colour.hlsl", "float grey(float3 c) { return c.g; }")
+        self.write("user.hlsl", '#include "Colour.hlsl"')
+        self.write("other.hlsl", '#include "watercolour.hlsl"')
+        self.assertRegex(self.refusal("colour.hlsl"), "no entry point.*includes it: user.hlsl\n")
+
+    def test_hlsl_under_a_glsl_extension(self):
+        shader = self.write("t.frag", "float4 main(float4 c : C) : SV_Target { return c * c; }")
+        self.assertEqual(self.results(shader)[0]["language"], "hlsl")
+
+    def test_the_text_of_glsl_tells_its_stage(self):
+        self.write("a.glsl", "attribute vec4 p; void main() { gl_Position = ftransform() + p; }")
+        self.write("b.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(sin(iTime * p), p); }")
+        self.write("c.glsl", "#version 300 es\nprecision highp float; out vec4 c;\n"
+                             "void main() { c = vec4(1); }")
+        self.assertEqual([stage for _, stage in self.entries("a.glsl", "b.glsl", "c.glsl")],
+                         ["vertex", "pixel", "pixel"])
+
+
+class Errors(Files):
+    def body(self, text, before=""):
+        return self.refusal(self.write(
+            "t.hlsl", f"{before}\nfloat4 main(float4 c : C) : SV_Target {{\n{text}\n}}"))
+
+    def test_an_error_in_an_include_is_at_its_own_line(self):
+        self.write("dossier é/f.hlsli", "\n\nfloat f() { return typo; }")
+        self.assertIn("dossier é/f.hlsli:3: error: 'typo': unknown variable",
+                      self.body("return f();", '#include "dossier é/f.hlsli"'))
+
+    def test_a_typo_that_crashes_glslang_is_still_reported(self):
+        self.assertIn("t.hlsl:3: error: 'typo': unknown variable",
+                      self.body("return c.x < 0 ? c : typo;"))
+
+    def test_what_glslang_lacks_is_named(self):
+        self.assertRegex(self.body("return c;", "template <typename T> T f(T x) { return x; }"),
+                         "t.hlsl:1: error: .* lacks templates")
+
+    def test_recursion(self):
+        self.assertRegex(self.body("return f(c.x);", "float f(float x) { return f(x); }"),
+                         "[Rr]ecurs")
+
+    def test_glsl(self):
+        shader = self.write("t.frag", "#version 120\n\nvoid main() { gl_FragColor = typo; }")
+        self.assertIn("t.frag:3: error: 'typo': undeclared identifier", self.refusal(shader))
+
+    def test_calls_that_multiply_hit_a_limit(self):
+        chain = "".join(f"float f{i + 1}(float x) {{ return f{i}(x) + f{i}(x + 1); }}\n"
+                        for i in range(40))
+        shader = self.write("t.hlsl", "float f0(float x) { return x; }\n" + chain +
+                            "float4 main(float x : X) : SV_Target { return f40(x); }")
+        self.assertIn("with its calls expanded", self.expect(3, shader, "--gpu", "hd5870").stderr)
+
+
+class Waves(Files):
+    def test_wave_operations_need_gcn(self):
+        shader = self.write("t.hlsl", """
+            RWStructuredBuffer<uint> o;
+            [numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) {
+                o[i] = WavePrefixCountBits(o[i] > 2) + WaveActiveSum(o[i]) + WaveReadLaneFirst(o[i]);
+            }""")
+        process = harness.run(shader, "--gpu", "hd5870,hd7970,rx7900xtx", "--isa")
+        self.assertRegex(process.stdout, "HD 5870 .*wave")
+        self.assertGreaterEqual(process.stdout.count("v_readfirstlane_b32"), 2)
+
+
+class Binaries(Files):
+    def test_either_byte_order(self):
+        module = (MODULES / "lit.spv").read_bytes()
+        words = struct.unpack(f"<{len(module) // 4}I", module)
+        (self.folder / "swapped.spv").write_bytes(struct.pack(f">{len(words)}I", *words))
+        native, swapped = self.figures(MODULES / "lit.spv", "swapped.spv")
+        self.assertEqual(swapped, native)
+
+    def errors_of(self, modules):
+        """Analyses them all in one run, in which none may crash."""
+        for index, module in enumerate(modules):
+            (self.folder / f"{index:03}.spv").write_bytes(module)
+        names = sorted(path.name for path in self.folder.iterdir())
+        process = self.expect(2, *names, "--gpu", "hd5870", "--format", "json")
+        return json.loads(process.stdout)["errors"]
+
+    def test_a_module_that_is_cut_short_is_an_error(self):
+        module = (MODULES / "series.spv").read_bytes()
+        lengths = [0, 3, 20, 22, *range(24, len(module), 84), len(module) - 4]
+        errors = self.errors_of(module[:length] for length in lengths)
+        self.assertEqual(len({error["file"] for error in errors}), len(lengths))
+
+    def test_changed_words_never_crash(self):
+        generator = random.Random(4)
+        modules = []
+        for name in ("series", "hsv", "lit") * 12:
+            module = bytearray((MODULES / f"{name}.spv").read_bytes())
+            struct.pack_into("<I", module, 4 * generator.randrange(5, len(module) // 4),
+                             generator.choice([0, generator.randrange(60), 2**32 - 1]))
+            modules.append(module)
+        self.assertTrue(any("damaged SPIR-V" in error["message"] for error in self.errors_of(modules)))
+
+
+@unittest.skipUnless(REFERENCE.exists(), "needs the reference shader")
+class Reference(ShaderCase):
+    def test_it_packs_as_well_as_amds_compiler_did(self):
+        for options in ([], ["-DGI_IS_B"], ["-DTHREAD_COVERED_ALL"]):
+            vliw, gcn = self.report(REFERENCE, *options, "--gpu", "hd5870,hd7870")["results"]
+            self.assertLessEqual(vliw["alu"], 29)
+            self.assertLessEqual(vliw["gprs"], 3)
+            self.assertEqual((vliw["write"], gcn["write"]), (1, 1))
+
+    def test_each_texel_comes_out_as_its_own_place(self):
+        # A group of 16 x 4 threads makes 64 texels along x.
+        expected = [channel / 255 for z in range(24) for y in range(24) for x in range(64)
+                    for channel in (x, y, z, 255)]
+        self.check(REFERENCE, "16,96,24", {"g_result": "image:64x24x24:rgba32f"},
+                   {"g_result": expected}, tolerance=1e-5)
+
+
+if __name__ == "__main__":
+    unittest.main()
