@@ -72,6 +72,7 @@ void configure(glslang::TShader &shader, const GlslangRequest &request) {
                        dialect_version);
     shader.setEnvClient(client, is_opengl ? EShTargetOpenGL_450 : EShTargetVulkan_1_1);
     shader.setEnvTarget(EShTargetSpv, EShTargetSpv_1_3);
+    shader.setDxPositionW(is_hlsl(request));
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
     // Without it, nothing converts to or from a 16-bit type.

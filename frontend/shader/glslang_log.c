@@ -36,6 +36,9 @@ static const char *reworded(Arena *arena, const char *message) {
     const char *subject = arena_strndup(arena, message + 1, (size_t)(separator - message - 1));
     const char *complaint = separator + strlen("' : ");
     complaint += strspn(complaint, " ");
+    static const char no_include[] = "Could not process include directive for header name: ";
+    if (starts_with(complaint, no_include))
+        return arena_printf(arena, "'%s' file not found", complaint + strlen(no_include));
     if (strcmp(complaint, "Expected") == 0)
         return arena_printf(arena, strlen(subject) > 2 ? "expected %s" : "expected '%s'", subject);
     return *subject ? arena_printf(arena, "'%s': %s", subject, complaint) : complaint;
@@ -45,8 +48,9 @@ static const char *reworded(Arena *arena, const char *message) {
 static bool follows_from(const Diagnostics *earlier, Location location, const char *message) {
     if (strstr(message, "compilation terminated") || strstr(message, "No code generated"))
         return true;
-    return earlier->count && (starts_with(message, "expected ") || location.line == 0 ||
-                              location.line == ARRAY_LAST(earlier).location.line);
+    return earlier->count &&
+           (starts_with(message, "expected ") || strcmp(message, "missing #endif") == 0 ||
+            location.line == 0 || location.line == ARRAY_LAST(earlier).location.line);
 }
 
 static Diagnostics read_errors(Arena *arena, const char *log, const char *path) {

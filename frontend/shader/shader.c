@@ -28,7 +28,8 @@ static bool translate(const ShaderJob *job) {
     const SourceRequest *request = job->reader.request;
     SourceFile file;
     if (request->language == LANGUAGE_SPIRV) {
-        SpirvOptions options = {request, job->target, LANGUAGE_SPIRV, {0}};
+        SpirvOptions options = {
+            .request = request, .target = job->target, .language = LANGUAGE_SPIRV};
         return source_read_binary(&job->reader, request->path, &file) &&
                spirv_translate(file.text, file.length, &options, job->module,
                                job->reader.diagnostics);

@@ -8,7 +8,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena *arena = arena_create();
     SourceRequest request = {.path = "fuzz.spv", .language = LANGUAGE_SPIRV};
-    SpirvOptions options = {&request, &gpu_find("hd7970")->target, LANGUAGE_SPIRV, {0}};
+    SpirvOptions options = {
+        .request = &request, .target = &gpu_find("hd7970")->target, .language = LANGUAGE_SPIRV};
     Module module = {.arena = arena};
     module_create(&module, options.target);
     if (spirv_translate(data, size, &options, &module, &(Diagnostics){.arena = arena}))

@@ -36,6 +36,19 @@ class Layouts(ShaderCase):
         self.check(shader, "1", {"C": "float:" + listed(range(48)), "o": "zeros:80"},
                    {"o": expected})
 
+    def test_constant_buffers_are_packed_as_in_direct3d(self):
+        shader = self.write("t.hlsl", """
+            struct Pair { float2 xy[2]; float z; };
+            cbuffer C { float a; float3 b; float c[2]; float d; float3 e; float3x3 m; float f;
+                        Pair pairs[2]; float g; };
+            RWStructuredBuffer<float> o;
+            [numthreads(1, 1, 1)] void main() {
+                float all[] = { b.x, c[1], d, e.x, m._m00, f, pairs[0].z, pairs[1].xy[1].y, g };
+                for (int i = 0; i < 9; i++) o[i] = all[i];
+            }""")
+        self.check(shader, "1", {"C": "float:" + listed(range(44)), "o": "zeros:36"},
+                   {"o": [1, 8, 9, 12, 16, 27, 34, 41, 43]})
+
     def test_glsl_matrices_and_std140(self):
         shader = self.write("t.comp", """#version 450
             layout(local_size_x = 1) in;
@@ -130,9 +143,11 @@ class Control(ShaderCase):
                 GroupMemoryBarrierWithGroupSync();
                 int found;
                 if (i == 1) InterlockedCompareExchange(o[1], 9, least, found);
+                if (i == 2) InterlockedCompareStore(o[2], 8, -1);
+                if (i == 3) InterlockedMax(o[3], 1u);
             }""")
-        self.check(shader, "128", {"o": "0,9"},
-                   {"o": [sum((127 - i)**2 * i for i in range(128)), -122]})
+        self.check(shader, "128", {"o": "0,9,8,-5"},
+                   {"o": [sum((127 - i)**2 * i for i in range(128)), -122, -1, 1]})
 
     def test_calls_loops_switches_and_tables(self):
         primes = [n for n in range(2, 72) if all(n % d for d in range(2, n))]

@@ -156,7 +156,9 @@ bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
         glslang_report(result.log, file->path, diagnostics);
         return false;
     }
-    SpirvOptions options = {request, job->target, LANGUAGE_GLSL,
-                            entry.location.line ? entry.location : (Location){0}};
+    SpirvOptions options = {.request = request,
+                            .target = job->target,
+                            .language = LANGUAGE_GLSL,
+                            .entry = entry.location.line ? entry.location : (Location){0}};
     return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module, diagnostics);
 }

@@ -112,6 +112,16 @@ static void move_statics_out(Tokens *tokens, int cbuffer) {
     }
 }
 
+// InterlockedCompareStore is an exchange whose result goes nowhere.
+static void exchange_for_store(Tokens *tokens, Text *preamble) {
+    if (tokens_have(tokens, "InterlockedCompareStore"))
+        text_append(preamble, "static uint " RENAMED_PREFIX "unused;\n");
+    for (int i = 0; (i = tokens_find(tokens, i, "InterlockedCompareStore")) >= 0; i++) {
+        tokens_replace(tokens, i, "InterlockedCompareExchange");
+        tokens_replace(tokens, tokens_next(tokens, i + 1) - 1, ", " RENAMED_PREFIX "unused)");
+    }
+}
+
 static void define_missing_functions(const Tokens *tokens, Text *preamble) {
     static const struct {
         const char *name, *definition;
@@ -143,6 +153,7 @@ HlslDialect hlsl_rewrite(Tokens *tokens) {
     Text preamble = {.arena = tokens->arena};
     text_append(&preamble, "#line 1 \"" GENERATED_FILE "\"\n");
     define_missing_functions(tokens, &preamble);
+    exchange_for_store(tokens, &preamble);
     hlsl_rewrite_raw_buffers(tokens, &preamble);
     dialect.preamble = text_string(&preamble);
     return dialect;

@@ -1,5 +1,6 @@
 #include "frontend/shader/hlsl/entries.h"
 
+#include "support/hash.h"
 #include "support/map.h"
 #include "support/text.h"
 
@@ -29,15 +30,12 @@ typedef struct {
     ARRAY(Function) functions;
 } Finder;
 
-static uint64_t name_key(const char *name) {
-    uint64_t hash = 0xcbf29ce484222325; // FNV-1a
-    while (*name)
-        hash = (hash ^ (unsigned char)*name++) * 0x100000001b3;
-    return hash;
-}
-
 static const char *text_at(const Finder *finder, int index) {
     return tokens_text(finder->tokens, index);
+}
+
+static uint64_t key_at(const Finder *finder, int index) {
+    return name_key(text_at(finder, index), strlen(text_at(finder, index)));
 }
 
 static int semantic_named(const char *name) {
@@ -76,7 +74,7 @@ static int semantics_between(const Finder *finder, int first, int end) {
     const Tokens *tokens = finder->tokens;
     int semantics = 0;
     for (int i = first; i < end; i = tokens_next(tokens, i)) {
-        int of_struct = map_get(&finder->struct_semantics, name_key(text_at(finder, i)));
+        int of_struct = map_get(&finder->struct_semantics, key_at(finder, i));
         if (of_struct != MAP_ABSENT)
             semantics |= of_struct;
         else if (tokens_is(tokens, i - 1, ":") && !tokens_is(tokens, i - 2, ":") &&
@@ -101,9 +99,9 @@ static void read_struct(Finder *finder, int keyword, int body) {
         (body > keyword + 3 ? semantics_between(finder, body - 1, body) & ~SEMANTIC_ANY : 0);
     bool is_typedef = tokens_is(finder->tokens, keyword - 1, "typedef");
     if (body > keyword + 1)
-        map_put(&finder->struct_semantics, name_key(text_at(finder, keyword + 1)), semantics);
+        map_put(&finder->struct_semantics, key_at(finder, keyword + 1), semantics);
     if (is_typedef)
-        map_put(&finder->struct_semantics, name_key(text_at(finder, end)), semantics);
+        map_put(&finder->struct_semantics, key_at(finder, end), semantics);
 }
 
 static void read_parameter(const Finder *finder, int first, int end, Function *function) {
@@ -133,7 +131,7 @@ static void read_function(Finder *finder, int first, int name, int body) {
     for (int i = body, end = tokens_next(tokens, body); i < end; i++)
         if (tokens_is(tokens, i + 1, "(") && !tokens_is(tokens, i - 1, ".") &&
             strcmp(text_at(finder, i), text_at(finder, name)) != 0)
-            map_put(&finder->called, name_key(text_at(finder, i)), true);
+            map_put(&finder->called, key_at(finder, i), true);
 }
 
 // An effect's passes name their shaders: `compile ps_2_0 Name()`, `CompileShader(vs_4_0, Name())`.
@@ -145,7 +143,7 @@ static void read_technique(Finder *finder, int body) {
                                                     : STAGE_UNKNOWN;
         int name = i + 1 + tokens_is(finder->tokens, i + 1, ",");
         if (stage)
-            map_put(&finder->technique_stages, name_key(text_at(finder, name)), (int)stage);
+            map_put(&finder->technique_stages, key_at(finder, name), (int)stage);
     }
 }
 
@@ -240,7 +238,7 @@ static Sureness describe(const Finder *finder, const Function *function, const c
     for (int i = function->first; i < function->name; i++)
         if (tokens_is(finder->tokens, i - 1, "[ ,"))
             is_declared |= read_attribute(finder, i, entry);
-    int in_technique = map_get(&finder->technique_stages, name_key(name->text));
+    int in_technique = map_get(&finder->technique_stages, key_at(finder, function->name));
     if (!is_declared)
         entry->stage =
             in_technique != MAP_ABSENT ? (Stage)in_technique : stage_of_outputs(function->outputs);
@@ -251,7 +249,7 @@ static Sureness describe(const Finder *finder, const Function *function, const c
     }
     if (in_technique != MAP_ABSENT || strcmp(name->text, "main") == 0)
         return SURE;
-    bool is_called = map_get(&finder->called, name_key(name->text)) != MAP_ABSENT;
+    bool is_called = map_get(&finder->called, key_at(finder, function->name)) != MAP_ABSENT;
     bool has_semantics = function->is_bound && (function->inputs | function->outputs);
     if (is_declared ? is_called && !function->is_bound : is_called || !has_semantics)
         return SURE_NOT;

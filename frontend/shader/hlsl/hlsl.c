@@ -50,7 +50,14 @@ static bool translate_entry(Hlsl *hlsl, const EntryPoint *entry) {
         hlsl->tokens = tokens_scan(job->scratch, request->path, tokens_render(&hlsl->tokens));
         result = run_glslang(hlsl, entry);
     }
-    SpirvOptions options = {request, job->target, LANGUAGE_HLSL, entry->location};
+    if (entry->stage == STAGE_COMPUTE && entry->stage_is_guess)
+        diagnose(job->reader.diagnostics, DIAGNOSTIC_WARNING, entry->location,
+                 "'%s' has no [numthreads], so its groups have one thread", entry->name);
+    SpirvOptions options = {.request = request,
+                            .target = job->target,
+                            .language = LANGUAGE_HLSL,
+                            .entry = entry->location,
+                            .packs_as_direct3d = !tokens_have(&hlsl->tokens, "packoffset vk")};
     options.entry.file = arena_strdup(job->module->arena, entry->location.file);
     return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module,
                            job->reader.diagnostics);

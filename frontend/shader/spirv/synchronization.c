@@ -73,6 +73,23 @@ static LLVMValueRef in_memory(Translator *t, const Atomic *atomic, const Pointer
     return LLVMBuildExtractValue(t->builder, outcome, 0, "");
 }
 
+static const Atomic *atomic_of(SpvOp opcode) {
+    for (int i = 0; i < COUNT_OF(atomics); i++)
+        if (atomics[i].opcode == opcode)
+            return &atomics[i];
+    return NULL;
+}
+
+// HLSL compares as the destination's type does, whatever the value's.
+static SpvOp with_sign_of(const Type *destination, SpvOp opcode) {
+    bool is_signed = destination->number == SCALAR_I32;
+    if (opcode == SpvOpAtomicSMin || opcode == SpvOpAtomicUMin)
+        return is_signed ? SpvOpAtomicSMin : SpvOpAtomicUMin;
+    if (opcode == SpvOpAtomicSMax || opcode == SpvOpAtomicUMax)
+        return is_signed ? SpvOpAtomicSMax : SpvOpAtomicUMax;
+    return opcode;
+}
+
 static void translate_atomic(Translator *t, const Atomic *atomic) {
     const Pointer *pointer = spirv_pointer_operand(t, 0);
     if (!pointer)
@@ -84,6 +101,8 @@ static void translate_atomic(Translator *t, const Atomic *atomic) {
         spirv_damaged(t, "is not on a number");
         return;
     }
+    if (t->spirv->is_glslang_hlsl)
+        atomic = atomic_of(with_sign_of(type, atomic->opcode));
     LLVMTypeRef bits = LLVMIntTypeInContext(t->context, width_bits(type->scalar));
     LLVMValueRef value = atomic_value(t, type->scalar, bits);
     LLVMValueRef comparand = atomic->on_image == ATOMIC_COMPARE_EXCHANGE
@@ -114,10 +133,8 @@ bool spirv_translate_synchronization(Translator *t) {
         neutral_call(t->builder, waits ? NEUTRAL_BARRIER : NEUTRAL_FENCE, &bits);
         return true;
     }
-    for (int i = 0; i < COUNT_OF(atomics); i++)
-        if (atomics[i].opcode == opcode) {
-            translate_atomic(t, &atomics[i]);
-            return true;
-        }
-    return false;
+    const Atomic *atomic = atomic_of(opcode);
+    if (atomic)
+        translate_atomic(t, atomic);
+    return atomic != NULL;
 }

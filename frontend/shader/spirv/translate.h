@@ -16,6 +16,8 @@ typedef struct {
     const Target *target;
     Language language; // that the user wrote
     Location entry;    // where the entry point stands in the source, if known
+    // Constant buffers are packed by Direct3D's rules, which glslang's offsets only come near.
+    bool packs_as_direct3d;
 } SpirvOptions;
 
 // Adds to `module`, which has its LLVM module already, a kernel for each entry point that the

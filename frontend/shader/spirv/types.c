@@ -2,7 +2,7 @@
 #include "frontend/shader/spirv/translator.h"
 #include "support/numbers.h"
 
-enum { MAX_TYPE_DEPTH = 64, MAX_VECTOR_LENGTH = 4, BLOCK_ALIGNMENT_BYTES = 16 };
+enum { MAX_TYPE_DEPTH = 64, MAX_VECTOR_LENGTH = 4, REGISTER_BYTES = 16 };
 
 static int capped(int64_t size) {
     return size > MAX_TYPE_BYTES ? MAX_TYPE_BYTES : (int)size;
@@ -95,9 +95,9 @@ static void declare_sequence(Translator *t, Type *type, TypeKind kind, int64_t l
 
     // An array of blocks has no stride: its buffers are taken to lie end to end.
     int stride = spirv_decoration(t->spirv, type->id, NO_MEMBER, SpvDecorationArrayStride);
-    if (stride <= 0)
+    if (stride <= 0 || (t->options->packs_as_direct3d && element->kind == TYPE_STRUCT))
         stride = (int)round_up(element->bytes[LAYOUT_DECORATED],
-                               element->kind == TYPE_STRUCT ? BLOCK_ALIGNMENT_BYTES : 1);
+                               element->kind == TYPE_STRUCT ? REGISTER_BYTES : 1);
     type->stride_bytes[LAYOUT_PACKED] = element->bytes[LAYOUT_PACKED];
     type->stride_bytes[LAYOUT_DECORATED] = capped(stride);
     for (int layout = 0; layout < LAYOUT_COUNT; layout++)
@@ -122,27 +122,46 @@ static void declare_array(Translator *t, Type *type) {
     declare_sequence(t, type, TYPE_ARRAY, length);
 }
 
-static int decorated_bytes(const Member *member) {
-    const Type *type = member->type;
+// Up to its last scalar: what follows may lie in the padding after an array or a matrix.
+static int64_t occupied_bytes(const Type *type, MatrixLayout matrix) {
+    if (type->kind == TYPE_ARRAY && type->length)
+        return (int64_t)(type->length - 1) * type->stride_bytes[LAYOUT_DECORATED] +
+               capped(occupied_bytes(type->element, matrix));
     if (type->kind != TYPE_MATRIX)
         return type->bytes[LAYOUT_DECORATED];
-    int vectors = member->matrix.row_major ? type->element->length : type->length;
-    return capped((int64_t)vectors * spirv_matrix_stride(type, member->matrix));
+    int vectors = matrix.row_major ? type->element->length : type->length;
+    return (int64_t)(vectors - 1) * spirv_matrix_stride(type, matrix) +
+           type->bytes[LAYOUT_PACKED] / vectors;
+}
+
+// Direct3D starts an array, a matrix or a struct in a new register, and keeps a vector within one.
+static int direct3d_offset(int end_bytes, const Type *type) {
+    int offset = (int)round_up(end_bytes, type->alignment_bytes);
+    bool shares_register = (type->kind == TYPE_VECTOR || !type_is_composite(type)) &&
+                           offset % REGISTER_BYTES + type->bytes[LAYOUT_PACKED] <= REGISTER_BYTES;
+    return shares_register ? offset : (int)round_up(offset, REGISTER_BYTES);
 }
 
 static void place_member(const Translator *t, Type *type, int index, Member *member) {
     const SpirvModule *spirv = t->spirv;
+    const Type *inner = member->type;
     member->matrix.row_major = spirv_is_decorated(spirv, type->id, index, SpvDecorationRowMajor);
     member->matrix.stride_bytes =
         capped(max_int(0, spirv_decoration(spirv, type->id, index, SpvDecorationMatrixStride)));
-    const int sizes[LAYOUT_COUNT] = {member->type->bytes[LAYOUT_PACKED], decorated_bytes(member)};
-    for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
-        int offset = spirv_decoration(spirv, type->id, index, SpvDecorationOffset);
-        if (layout == LAYOUT_PACKED || offset == UNDECORATED)
-            offset = (int)round_up(type->bytes[layout], member->type->alignment_bytes);
-        member->offset_bytes[layout] = capped(offset);
-        type->bytes[layout] = max_int(type->bytes[layout], capped((int64_t)offset + sizes[layout]));
-    }
+
+    int packed = capped(round_up(type->bytes[LAYOUT_PACKED], inner->alignment_bytes));
+    member->offset_bytes[LAYOUT_PACKED] = packed;
+    type->bytes[LAYOUT_PACKED] = capped((int64_t)packed + inner->bytes[LAYOUT_PACKED]);
+
+    int end = type->bytes[LAYOUT_DECORATED];
+    int offset = spirv_decoration(spirv, type->id, index, SpvDecorationOffset);
+    if (offset == UNDECORATED)
+        offset = (int)round_up(end, inner->alignment_bytes);
+    else if (t->options->packs_as_direct3d)
+        offset = direct3d_offset(end, inner);
+    member->offset_bytes[LAYOUT_DECORATED] = capped(offset);
+    type->bytes[LAYOUT_DECORATED] =
+        max_int(end, capped(offset + occupied_bytes(inner, member->matrix)));
 }
 
 static void declare_struct(Translator *t, Type *type) {
