@@ -39,7 +39,8 @@ class OpenFile final : public vfs::File {
 
 const SourceFile *ReaderFileSystem::stand_in(StringRef path) const {
     for (const SourceFile &file : ArrayRef(job.stand_ins.items, job.stand_ins.count))
-        if (sys::path::remove_leading_dotslash(path) == sys::path::remove_leading_dotslash(file.path))
+        if (sys::path::remove_leading_dotslash(path) ==
+            sys::path::remove_leading_dotslash(file.path))
             return &file;
     return nullptr;
 }

@@ -33,7 +33,7 @@ class Files(Workspace):
             self.assertEqual(count("0x40600000", result), 1)  # 3.5
 
     def test_encodings(self):
-        text = "// polarité\nkernel void flip(global float *v)\n{\n\tv[get_global_id(0)] *= -3;\n}\n"
+        text = "// polarité\nkernel void k(global float *v)\n{\n\tv[get_global_id(0)] *= -3;\n}\n"
         saved = {
             "plain": text.encode(),
             "marked": text.replace("\n", "\r\n").encode("utf-8-sig"),

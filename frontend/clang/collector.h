@@ -1,0 +1,106 @@
+// Turns Clang's complaints into our diagnostics, and notes those that a repair could answer.
+#pragma once
+
+#include "frontend/clang/places.h"
+
+#include <clang/AST/Type.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Lexer.h>
+
+inline std::optional<ObjectionKind> objection_of(unsigned id) {
+    switch (id) {
+    case clang::diag::err_opencl_invalid_access_qualifier:
+        return OBJECTION_ACCESS_QUALIFIER;
+    case clang::diag::err_opencl_global_invalid_addr_space:
+        return OBJECTION_UNPLACED_CONSTANT;
+    case clang::diag::err_opencl_scalar_type_rank_greater_than_vector_type:
+        return OBJECTION_WIDE_SCALAR;
+    case clang::diag::err_bad_kernel_param_type:
+        return OBJECTION_SIZE_ARGUMENT;
+    case clang::diag::err_ovl_ambiguous_call:
+        return OBJECTION_AMBIGUOUS_CALL;
+    default:
+        return std::nullopt;
+    }
+}
+
+// These would differ from chip to chip, or say what we say ourselves.
+inline bool is_noise(unsigned id) {
+    return id == clang::diag::warn_double_const_requires_fp64 ||
+           id == clang::diag::pp_nonportable_path || id == clang::diag::note_bracket_depth ||
+           id == clang::diag::warn_pragma_unsupported_extension ||
+           id == clang::diag::warn_pragma_unknown_extension;
+}
+
+class DiagnosticCollector final : public clang::DiagnosticConsumer {
+  public:
+    DiagnosticCollector(ClangJob &job, const clang::CompilerInstance &compiler)
+        : job(job), compiler(compiler) {}
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                          const clang::Diagnostic &diagnostic) override {
+        unsigned id = diagnostic.getID();
+        Location location = {job.path, 0, 0};
+        if (diagnostic.hasSourceManager())
+            location = locate(job, diagnostic.getSourceManager(), diagnostic.getLocation());
+        bool is_error = level >= clang::DiagnosticsEngine::Error;
+        bool is_note = level < clang::DiagnosticsEngine::Warning;
+        llvm::SmallString<128> message;
+        diagnostic.FormatDiagnostic(message);
+        // A built-in has dozens of overloads, each a candidate.
+        if (is_noise(id) || (is_note && (!location.line || message.starts_with("candidate"))))
+            return;
+        if (is_error)
+            record_objection(diagnostic, location);
+        if (id == clang::diag::err_pp_include_too_deep)
+            message.append(" (the limit is " + std::to_string(MAX_INCLUDE_DEPTH) + ")");
+        bool is_limit = id == clang::diag::err_pp_include_too_deep ||
+                        id == clang::diag::err_bracket_depth_exceeded;
+        diagnose(job.reader->diagnostics,
+                 is_limit   ? DIAGNOSTIC_LIMIT
+                 : is_error ? DIAGNOSTIC_ERROR
+                 : is_note  ? DIAGNOSTIC_NOTE
+                            : DIAGNOSTIC_WARNING,
+                 location, "%s", message.c_str());
+    }
+
+  private:
+    ClangJob &job;
+    const clang::CompilerInstance &compiler;
+
+    // The diagnostic has the two operands' types and ranges.
+    clang::CharSourceRange find_scalar(const clang::Diagnostic &diagnostic, Objection &objection) {
+        for (unsigned i = 0; i < 2 && diagnostic.getNumRanges() == 2; i++) {
+            auto other = clang::QualType::getFromOpaquePtr(
+                llvm::bit_cast<void *>(static_cast<uintptr_t>(diagnostic.getRawArg(1 - i))));
+            if (const auto *vector = other->getAs<clang::VectorType>()) {
+                objection.element_type =
+                    keep(job.reader->arena, vector->getElementType().getAsString());
+                return clang::Lexer::makeFileCharRange(
+                    diagnostic.getRange(i), diagnostic.getSourceManager(), compiler.getLangOpts());
+            }
+        }
+        return {};
+    }
+
+    void record_objection(const clang::Diagnostic &diagnostic, Location location) {
+        std::optional<ObjectionKind> kind = objection_of(diagnostic.getID());
+        if (!kind)
+            return;
+        const clang::SourceManager &sources = diagnostic.getSourceManager();
+        Objection objection = {*kind, location, "", 0, 0, nullptr};
+        clang::SourceLocation spelling = sources.getSpellingLoc(diagnostic.getLocation());
+        clang::CharSourceRange range = kind == OBJECTION_WIDE_SCALAR
+                                           ? find_scalar(diagnostic, objection)
+                                           : clang::CharSourceRange::getCharRange(spelling);
+        if (range.isValid()) {
+            objection.path = keep(job.reader->arena, sources.getFilename(range.getBegin()));
+            objection.start = sources.getFileOffset(range.getBegin());
+            objection.end = sources.getFileOffset(range.getEnd());
+        }
+        ARRAY_PUSH(job.reader->arena, &job.objections, objection);
+    }
+};

@@ -1,0 +1,98 @@
+// Watches the preprocessor: for includes in the wrong case, for the words that the user's source
+// has, and for macros that expand past the limit.
+#pragma once
+
+#include "frontend/clang/files.h"
+#include "frontend/clang/places.h"
+
+#include <clang/Lex/Preprocessor.h>
+
+class Watcher final : public clang::PPCallbacks {
+  public:
+    Watcher(ClangJob &job, const ReaderFileSystem &files, clang::Preprocessor &preprocessor)
+        : job(job), files(files), preprocessor(preprocessor) {
+        preprocessor.setPreprocessToken(true);
+        preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
+    }
+
+    void InclusionDirective(clang::SourceLocation, const clang::Token &, llvm::StringRef name, bool,
+                            clang::CharSourceRange range, clang::OptionalFileEntryRef file,
+                            llvm::StringRef, llvm::StringRef, const clang::Module *, bool,
+                            clang::SrcMgr::CharacteristicKind) override {
+        if (file && files.has_wrong_case(file->getNameAsRequested()))
+            source_warn_of_case(job.reader, name.str().c_str(), file->getName().str().c_str(),
+                                locate(job, preprocessor.getSourceManager(), range.getBegin()));
+    }
+
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+                          clang::SrcMgr::CharacteristicKind, clang::FileID,
+                          clang::SourceLocation) override {
+        clang::OptionalFileEntryRef entry =
+            preprocessor.getSourceManager().getFileEntryRefForID(file);
+        in_user_code = entry && !is_built_in(job, entry->getName());
+    }
+
+    void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
+                      const clang::MacroArgs *) override {
+        classify(name);
+        if (passes_limit(name))
+            name.getIdentifierInfo()->setHasMacroDefinition(false);
+    }
+
+  private:
+    ClangJob &job;
+    const ReaderFileSystem &files;
+    clang::Preprocessor &preprocessor;
+    int expanded_tokens = 0; // since the last that came straight from a file
+
+    bool in_user_code = false;
+    llvm::SmallPtrSet<const clang::IdentifierInfo *, 32> classified;
+
+    static bool is_double_literal(llvm::StringRef number) {
+        bool is_hexadecimal = number.starts_with_insensitive("0x");
+        return number.find_first_of(is_hexadecimal ? "pP" : ".eE") != llvm::StringRef::npos &&
+               !number.ends_with_insensitive("f");
+    }
+
+    void classify(const clang::Token &token) {
+        if (!job.classify_word || !in_user_code || token.isAnnotation() ||
+            token.is(clang::tok::raw_identifier))
+            return;
+        llvm::SmallString<32> buffer;
+        if (token.is(clang::tok::numeric_constant) &&
+            is_double_literal(preprocessor.getSpelling(token, buffer)))
+            job.word_bits |= job.classify_word("double");
+        const clang::IdentifierInfo *word = token.getIdentifierInfo();
+        if (word && classified.insert(word).second)
+            job.word_bits |= job.classify_word(word->getNameStart());
+    }
+
+    bool passes_limit(const clang::Token &token) {
+        if (expanded_tokens > MAX_EXPANSION_TOKENS)
+            return true;
+        // A long token counts for several, since ## can double one at each step.
+        if (token.getLocation().isMacroID())
+            expanded_tokens +=
+                1 + (token.isAnnotation() ? 0 : static_cast<int>(token.getLength() / 32));
+        else if (token.isNot(clang::tok::eof))
+            expanded_tokens = 0;
+        if (expanded_tokens <= MAX_EXPANSION_TOKENS)
+            return false;
+        const clang::SourceManager &sources = preprocessor.getSourceManager();
+        diagnose(job.reader->diagnostics, DIAGNOSTIC_LIMIT,
+                 locate(job, sources, sources.getExpansionLoc(token.getLocation())),
+                 "this macro expands to more than the limit of %d tokens", MAX_EXPANSION_TOKENS);
+        preprocessor.getDiagnostics().setSuppressAllDiagnostics(true);
+        return true;
+    }
+
+    // Clang can't be told to stop, but it winds down if every token is the end of the file.
+    void watch(const clang::Token &token) {
+        classify(token);
+        if (passes_limit(token) && token.isNot(clang::tok::eod)) {
+            auto &ending = const_cast<clang::Token &>(token);
+            ending.startToken();
+            ending.setKind(clang::tok::eof);
+        }
+    }
+};
