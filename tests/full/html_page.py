@@ -141,7 +141,8 @@ class HtmlPage(unittest.TestCase):
         self.browser.press("ArrowRight")
         self.assertIn("no place on a roofline", self.text("#roofline-plot"))
         self.browser.open(self.report("bad.cl", "kernel void k() { oops; }"))
-        self.assertIn("bad.cl:1:19 use of undeclared identifier 'oops'", self.text(".remarks .error"))
+        self.assertIn("bad.cl:1:19 use of undeclared identifier 'oops'",
+                      self.text(".remarks .error"))
 
     def test_light_dark_and_narrow(self):
         paper = "getComputedStyle(document.body).backgroundColor"

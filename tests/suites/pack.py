@@ -22,7 +22,8 @@ def tallies(text):
 
 def empty_slots(text):
     table = text[text.index("\nEmpty "):]
-    return {label: int(count) for label, count in re.findall(r"\n(\w+(?: \w+)?) +(\d+)  [A-Z]", table)}
+    rows = re.findall(r"\n(\w+(?: \w+)?) +(\d+)  [A-Z]", table)
+    return {label: int(count) for label, count in rows}
 
 
 class Expressions(unittest.TestCase):
