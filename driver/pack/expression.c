@@ -43,7 +43,6 @@ static const Function FUNCTIONS[] = {
     {"ceil", "ceil", 1},
     {"trunc", "trunc", 1},
     {"rint", "rint", 1},
-    {"round", "rint", 1},
     {"fract", "FRACT", 1},
     {"frac", "FRACT", 1},
     {"saturate", "SATURATE", 1},
