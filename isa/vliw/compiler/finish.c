@@ -6,11 +6,12 @@
 
 bool finish_program(Arena *arena, Graph *graph, int gpr_limit, bool record_why,
                     VliwProgram *program) {
+    variables_pop_in_place(graph);
     variables_pin_results(graph);
     variables_remove_phis(graph);
     variables_meet_constraints(graph);
     Nodes nodes = structure_build(graph);
-    variables_hoist_copies(graph);
+    variables_hoist(graph);
     structure_tidy(graph, &nodes);
     flow_find_live_values(graph);
     Packing packing = pack_graph(graph, gpr_limit, record_why);

@@ -40,15 +40,6 @@ static uint64_t hash_op(const Op *op) {
     return hash;
 }
 
-static bool computes_the_same(const Op *a, const Op *b) {
-    if (a->opcode != b->opcode || a->clamp != b->clamp || a->word_count != b->word_count)
-        return false;
-    for (int i = 0; i < a->word_count; i++)
-        if (!word_equal(a->words[i], b->words[i]))
-            return false;
-    return true;
-}
-
 static int outermost_block_for(const Builder *builder, const Op *op) {
     const Graph *graph = builder->graph;
     int block = builder->block;
@@ -70,7 +61,7 @@ static Op *find_or_add(Builder *builder, const Op *wanted, int result_count) {
     int earlier = map_get(&builder->values, hash);
     if (earlier != MAP_ABSENT) {
         Op *op = graph->values.items[earlier].definition;
-        if (computes_the_same(op, wanted) && flow_dominates(graph, op->block, builder->block)) {
+        if (op_computes_the_same(op, wanted) && flow_dominates(graph, op->block, builder->block)) {
             op->reassociates &= builder->reassociates;
             return op;
         }

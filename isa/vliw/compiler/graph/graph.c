@@ -68,6 +68,16 @@ bool op_is_copy(const Op *op) {
            !op->pushed_by;
 }
 
+bool op_computes_the_same(const Op *a, const Op *b) {
+    if (a->opcode != b->opcode || a->clamp != b->clamp || a->scale != b->scale ||
+        a->word_count != b->word_count)
+        return false;
+    for (int i = 0; i < a->word_count; i++)
+        if (!word_equal(a->words[i], b->words[i]))
+            return false;
+    return true;
+}
+
 int op_slot_count(const Op *op, const Target *target) {
     switch (vliw_op_slots(op->opcode, target)) {
     case SLOTS_PAIR:

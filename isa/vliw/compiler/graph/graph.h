@@ -74,7 +74,7 @@ typedef struct Op {
     VliwFetch *fetch; // all but the registers
     VliwCf *write;    // likewise
     Memory memory;
-    struct Op *pushed_by; // of a MOV that pops: the LDS operation whose result it takes
+    struct Op *pushed_by; // of an operation that pops: the LDS operation whose result it takes
     int block;
     int id; // for the reader, and the packer's reasons
     Location location;
@@ -216,6 +216,9 @@ bool op_is_pure(const Op *op);
 
 // A MOV that leaves the bits as they are.
 bool op_is_copy(const Op *op);
+
+// Of two pure operations.
+bool op_computes_the_same(const Op *a, const Op *b);
 
 // The slots that an ALU operation fills, at the least.
 int op_slot_count(const Op *op, const Target *target);

@@ -40,7 +40,17 @@ static int current_life(Linker *linker, int value) {
                                       : new_life(linker, value, -1);
 }
 
+// A pop must be free to follow its push at once, so the push does its waiting for it.
+static int waiter_for(const Linker *linker, int index) {
+    const Task *tasks = linker->tasks->tasks.items;
+    int waiter = index;
+    while (tasks[index].op->pushed_by && tasks[waiter].op != tasks[index].op->pushed_by)
+        waiter--;
+    return waiter;
+}
+
 static void link_words(Linker *linker, int index) {
+    int waiter = waiter_for(linker, index);
     Task *task = &linker->tasks->tasks.items[index];
     for (int i = 0; i < task->op->word_count; i++) {
         if (!word_reads(task->op->words[i]))
@@ -52,17 +62,14 @@ static void link_words(Linker *linker, int index) {
         ARRAY_PUSH(linker->arena, readers, index);
         ARRAY_PUSH(linker->arena, &task->reads, life);
         linker->tasks->lives.items[life].readers++;
-        add_edge(linker, linker->tasks->lives.items[life].task, index, 1);
+        add_edge(linker, linker->tasks->lives.items[life].task, waiter, waiter == index);
     }
 }
 
-// A pop must be free to follow its push at once, so the push does its waiting for it.
 static void link_results(Linker *linker, int index) {
     Task *tasks = linker->tasks->tasks.items;
     const Op *op = tasks[index].op;
-    int waiter = index;
-    while (op->pushed_by && tasks[waiter].op != op->pushed_by)
-        waiter--;
+    int waiter = waiter_for(linker, index);
     add_edge(linker, waiter, index, 1);
     for (int r = 0; r < 4; r++) {
         int value = op->results[r], earlier = linker->latest_life[value] - 1;

@@ -7,7 +7,8 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
-// LLVM's own R600 target is there only to say which accesses may be joined.
+// LLVM's own R600 target is there only to say which accesses may be joined, and what an address
+// costs.
 static LLVMTargetMachineRef create_machine(const Target *target) {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
@@ -43,8 +44,8 @@ bool prepare_function(LLVMValueRef function, const Kernel *kernel, const Target 
     prepare_flatten_branches(function, kernel);
     LLVMTargetMachineRef machine = create_machine(target);
     bool succeeded = run_passes(function,
-                                "function(fix-irreducible,load-store-vectorizer,loop-simplify,"
-                                "break-crit-edges)",
+                                "function(fix-irreducible,load-store-vectorizer,loop(loop-reduce),"
+                                "instsimplify,loop-simplify,break-crit-edges)",
                                 machine, diagnostics);
     LLVMDisposeTargetMachine(machine);
     return succeeded;

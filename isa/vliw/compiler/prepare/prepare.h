@@ -7,8 +7,8 @@
 #include <llvm-c/Types.h>
 
 // Leaves the function with one return, no switch, no call to memcpy and its like, small private
-// arrays in vectors, cheap branches turned into selects, neighbouring accesses joined, and control
-// flow as graph.h wants it. False, with a diagnostic, if LLVM fails.
+// arrays in vectors, cheap branches turned into selects, neighbouring accesses joined, addresses in
+// loops stepped, and control flow as graph.h wants it. False, with a diagnostic, if LLVM fails.
 bool prepare_function(LLVMValueRef function, const Kernel *kernel, const Target *target,
                       Diagnostics *diagnostics);
 

@@ -36,7 +36,7 @@ static LLVMTypeRef accessed_type(LLVMValueRef access) {
 static bool moves_whole_dwords(const Array *array, LLVMValueRef access) {
     LLVMTypeRef type = accessed_type(access);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMPointerTypeKind &&
+    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind &&
            LLVMSizeOfTypeInBits(array->layout, type) % 32 == 0 && LLVMGetAlignment(access) >= 4 &&
            !LLVMGetVolatile(access);
 }
@@ -75,6 +75,15 @@ static bool find_accesses(Array *array) {
     return true;
 }
 
+// A bit cast that also takes a pointer to or from one dword.
+static LLVMValueRef reinterpret(const Array *array, LLVMValueRef value, LLVMTypeRef type) {
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
+        value = LLVMBuildPtrToInt(array->builder, value, array->dword, "");
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return LLVMBuildIntToPtr(array->builder, reinterpret(array, value, array->dword), type, "");
+    return LLVMBuildBitCast(array->builder, value, type, "");
+}
+
 static void rewrite_access(const Array *array, LLVMValueRef access, LLVMValueRef storage) {
     LLVMBuilderRef builder = array->builder;
     LLVMPositionBuilderBefore(builder, access);
@@ -86,8 +95,8 @@ static void rewrite_access(const Array *array, LLVMValueRef access, LLVMValueRef
         LLVMBuildPtrToInt(builder, LLVMGetOperand(access, !loads), array->dword, "");
     LLVMValueRef first = LLVMBuildLShr(builder, offset, LLVMConstInt(array->dword, 2, false), "");
     LLVMValueRef whole = LLVMBuildLoad2(builder, LLVMGetAllocatedType(storage), storage, "");
-    LLVMValueRef part = loads ? LLVMGetPoison(part_type)
-                              : LLVMBuildBitCast(builder, LLVMGetOperand(access, 0), part_type, "");
+    LLVMValueRef part =
+        loads ? LLVMGetPoison(part_type) : reinterpret(array, LLVMGetOperand(access, 0), part_type);
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef inner = LLVMConstInt(array->dword, i, false);
         LLVMValueRef outer = LLVMBuildAdd(builder, first, inner, "");
@@ -99,7 +108,7 @@ static void rewrite_access(const Array *array, LLVMValueRef access, LLVMValueRef
                 builder, whole, LLVMBuildExtractElement(builder, part, inner, ""), outer, "");
     }
     if (loads)
-        LLVMReplaceAllUsesWith(access, LLVMBuildBitCast(builder, part, accessed_type(access), ""));
+        LLVMReplaceAllUsesWith(access, reinterpret(array, part, accessed_type(access)));
     else
         LLVMBuildStore(builder, whole, storage);
     LLVMInstructionEraseFromParent(access);

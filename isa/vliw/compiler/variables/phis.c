@@ -1,7 +1,6 @@
 // Leaving SSA form.
 #include "isa/vliw/compiler/variables/variables.h"
 
-#include "isa/vliw/compiler/graph/flow.h"
 #include "isa/vliw/compiler/graph/ranges.h"
 
 typedef struct {
@@ -118,47 +117,5 @@ void variables_remove_phis(Graph *graph) {
             if (block->ops.items[i]->kind != KIND_PHI)
                 block->ops.items[kept++] = block->ops.items[i];
         block->ops.count = kept;
-    }
-}
-
-static bool is_listed(const IntList *values, int value) {
-    for (int i = 0; i < values->count; i++)
-        if (values->items[i] == value)
-            return true;
-    return false;
-}
-
-// The copies to hoist, or 0 if the arm holds anything else, or writes what the other way needs.
-static int count_hoistable(const BasicBlock *head, const BasicBlock *arm, const BasicBlock *other) {
-    enum { MAX_HOISTED_COPIES = 5 };
-    int count = 0;
-    for (int i = 0; i < arm->ops.count; i++) {
-        const Op *op = arm->ops.items[i];
-        int result = op->results[0];
-        count += op_is_copy(op);
-        if ((!op_is_copy(op) && op->kind != KIND_UNDEFINED) || count > MAX_HOISTED_COPIES ||
-            !result || is_listed(&other->live_in, result) ||
-            word_reads(head->branch->words[0]) == result ||
-            word_reads(head->branch->words[1]) == result)
-            return 0;
-    }
-    return arm->depth >= head->depth ? count : 0;
-}
-
-void variables_hoist_copies(Graph *graph) {
-    flow_find_live_values(graph);
-    for (int b = 0; b < graph->blocks.count; b++) {
-        BasicBlock *head = &graph->blocks.items[b];
-        for (int side = 1; side >= 0 && head->branch; side--) {
-            BasicBlock *arm = &graph->blocks.items[head->successors.items[side]];
-            if (!count_hoistable(head, arm, &graph->blocks.items[head->successors.items[1 - side]]))
-                continue;
-            for (int i = 0; i < arm->ops.count; i++) {
-                arm->ops.items[i]->block = b;
-                ARRAY_PUSH(graph->arena, &head->ops, arm->ops.items[i]);
-            }
-            arm->ops.count = 0;
-            break;
-        }
     }
 }

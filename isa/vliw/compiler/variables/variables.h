@@ -18,9 +18,12 @@ void variables_meet_constraints(Graph *graph);
 // Gives an operation copies of its words, in channels from which all can be read at once.
 void variables_isolate_words(Graph *graph, Op *op);
 
-// Moves the copies that make up one arm of a branch to before the branch, where they cost no
-// clause.
-void variables_hoist_copies(Graph *graph);
+// Moves to before a branch what both its arms do, and an arm that is only a few copies. There they
+// fill empty slots, and the arm may need no clause.
+void variables_hoist(Graph *graph);
+
+// Lets an operation take its operand straight from the LDS queue. Comes before anything is merged.
+void variables_pop_in_place(Graph *graph);
 
 // The channels that a value may take, as bits.
 unsigned variables_open_channels(const Graph *graph, int value);
