@@ -10,6 +10,8 @@
 #include "support/nearest.h"
 #include "support/string_list.h"
 
+#include <signal.h>
+
 typedef struct {
     const Options *options;
     FILE *stream;
@@ -19,6 +21,7 @@ typedef struct {
     int runs;
     json_t *errors;
     Outcome outcome;
+    sigset_t signals; // that were blocked at the start
 } Emulation;
 
 static void add_error(Emulation *emulation, const Message *message) {
@@ -26,12 +29,14 @@ static void add_error(Emulation *emulation, const Message *message) {
         json_array_append_new(emulation->errors, message_to_json(message));
 }
 
-static void report(Emulation *emulation, const Diagnostics *diagnostics, const char *kernel,
+// `about` names the kernel and the GPU.
+static void report(Emulation *emulation, const Diagnostics *diagnostics, Message about,
                    SourceFiles sources) {
     Console console = console_on(diagnostics->arena, stderr);
     for (int i = 0; i < diagnostics->count; i++) {
         print_diagnostic(&console, &diagnostics->items[i], sources);
-        add_error(emulation, &(Message){.diagnostic = diagnostics->items[i], .kernel = kernel});
+        about.diagnostic = diagnostics->items[i];
+        add_error(emulation, &about);
     }
     emulation->outcome = outcome_worse(emulation->outcome, outcome_of_diagnostics(diagnostics));
 }
@@ -92,6 +97,16 @@ static const Launch *launch_for(const Request *request, const char *kernel) {
     return &request->launch;
 }
 
+// analyze() holds Ctrl-C back while it delivers, but a run may be long, and leaves nothing to undo.
+static bool run_interruptibly(const Emulation *emulation, const VliwProgram *program,
+                              const VliwLaunch *launch, VliwRun *run, Diagnostics *diagnostics) {
+    sigset_t held;
+    sigprocmask(SIG_SETMASK, &emulation->signals, &held);
+    bool ran = vliw_emulate(diagnostics->arena, program, launch, run, diagnostics);
+    sigprocmask(SIG_SETMASK, &held, NULL);
+    return ran;
+}
+
 static void emulate_result(Emulation *emulation, const Request *request, const Result *result,
                            Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
@@ -105,7 +120,7 @@ static void emulate_result(Emulation *emulation, const Request *request, const R
                                diagnostics) ||
         !check_saves(arena, options->saves, contents_of(arena, kernel, &binding, NULL),
                      diagnostics) ||
-        !vliw_emulate(arena, result->program->vliw, &binding.launch, &run, diagnostics))
+        !run_interruptibly(emulation, result->program->vliw, &binding.launch, &run, diagnostics))
         return;
     ContentsList list = contents_of(arena, kernel, &binding, &run);
     bool wrote = false;
@@ -145,14 +160,16 @@ static void deliver(void *context, const Request *request, const Analysis *analy
     emulation->outcome =
         outcome_worse(emulation->outcome, outcome_of_analysis(analysis, SEVERITY_ERROR));
     int count = has_one_kernel(analysis, &choosing) ? analysis->results.count : 0;
-    report(emulation, &choosing, NULL, analysis->sources);
+    report(emulation, &choosing, (Message){0}, analysis->sources);
     arena_destroy(choosing.arena);
     emulation->has_headings |= count > 1 && !emulation->stops_at_first;
     for (int i = 0; i < count && (i == 0 || !emulation->stops_at_first); i++) {
         const Result *result = &analysis->results.items[i];
         Diagnostics diagnostics = {.arena = arena_create()};
         emulate_result(emulation, request, result, &diagnostics);
-        report(emulation, &diagnostics, result->program->kernel->name, analysis->sources);
+        Message about = {.kernel = result->program->kernel->name};
+        ARRAY_PUSH(diagnostics.arena, &about.gpus, result->gpu);
+        report(emulation, &diagnostics, about, analysis->sources);
         arena_destroy(diagnostics.arena);
     }
 }
@@ -217,6 +234,7 @@ Outcome command_emulate(Arena *arena, const Options *options, Diagnostics *diagn
                            .stops_at_first = options->gpus.count == 0,
                            .has_headings = requests.count > 1,
                            .errors = json_array()};
+    sigprocmask(SIG_SETMASK, NULL, &emulation.signals);
     if (emulation.is_json)
         fputs("{\n  \"schema\": 1,\n  \"runs\": [", output.stream);
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,

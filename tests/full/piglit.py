@@ -23,6 +23,9 @@ IMAGE_TYPES = {"FLOAT": "32f", "SIGNED_INT8": "8i", "UNSIGNED_INT8": "8ui"}
 
 # Why cases fail, by a pattern of their file's name. Any other failure fails this test.
 KNOWN_FAILURES = {
+    "^(bswap|clz-optimizations|constant-load|pyrit-wpa-psk).cl":
+        "the case's own buffers are too small for its kernel",
+    "^fdiv-modifiers-": "the case expects NaN of 4 / 0",
 }
 
 

@@ -269,6 +269,18 @@ static void read_comment(Reader *reader, Scanner *scanner) {
     draft->unreadable |= draft->diagnostics->count > complaints;
 }
 
+// Multi2Sim ends no listing, and opens each with: ** Disassembly for '__kernel NAME'
+static void read_banner(Reader *reader, Scanner *scanner) {
+    if (!scan_text(scanner, "Disassembly for '"))
+        return;
+    if (reader->draft.trailer.program->code.count > 0)
+        next_draft(reader);
+    scan_keyword(scanner, "__kernel");
+    if (scan_peek(scanner) != '\'')
+        reader->draft.trailer.kernel->name =
+            arena_strndup(reader->arena, scanner->at, strcspn(scanner->at, "'"));
+}
+
 static void read_line(Reader *reader, char *line, int line_number) {
     Scanner scanner = {line, line, {reader->path, line_number, 0}, &reader->diagnostics};
     char *comment = line + strcspn(line, ";"), *slashes = strstr(line, "//");
@@ -278,6 +290,8 @@ static void read_line(Reader *reader, char *line, int line_number) {
     if (holds_directive) {
         scanner.at = comment + 1;
         read_comment(reader, &scanner);
+    } else if (scan_text(&scanner, "**")) {
+        read_banner(reader, &scanner);
     } else if (scan_peek(&scanner)) {
         read_code(reader, &scanner);
     } else if (is_blank && !reader->draft.bundle_is_numbered) {

@@ -101,8 +101,9 @@ typedef struct {
     X(LD)                                                                                          \
     X(SAMPLE)                                                                                      \
     X(SAMPLE_L)                                                                                    \
-    X(SAMPLE_LB) X(SAMPLE_LZ) X(SAMPLE_G) X(SAMPLE_C) X(SAMPLE_C_L) X(SAMPLE_C_LB) X(SAMPLE_C_LZ)  \
-        X(SAMPLE_C_G) X(GATHER4) X(GATHER4_O) X(GATHER4_C) X(GATHER4_C_O) X(GET_TEXTURE_RESINFO)   \
+    X(SAMPLE_LB)                                                                                   \
+    X(SAMPLE_LZ) X(SAMPLE_G) X(SAMPLE_C) X(SAMPLE_C_L) X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G) \
+        X(GATHER4) X(GATHER4_O) X(GATHER4_C) X(GATHER4_C_O) X(GET_TEXTURE_RESINFO)                 \
             X(GET_NUMBER_OF_SAMPLES) X(GET_LOD) X(GET_GRADIENTS_H) X(GET_GRADIENTS_V)              \
                 X(SET_GRADIENTS_H) X(SET_GRADIENTS_V) X(SET_TEXTURE_OFFSETS)
 
