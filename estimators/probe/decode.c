@@ -304,10 +304,12 @@ static int build_select(Builder *builder) {
         return build_binary(builder, OP_AND, 1, operands[0], operands[1]);
     if (slots[operands[1]].is_known && slots[operands[1]].constant)
         return build_binary(builder, OP_OR, 1, operands[0], operands[2]);
-    int otherwise = build_binary(builder, OP_XOR, 1, operands[0], build_constant(builder, 1));
+    // The first term is for when both sides hold, which makes the condition no matter.
+    int both = build_binary(builder, OP_AND, 1, operands[1], operands[2]);
     int first = build_binary(builder, OP_AND, 1, operands[0], operands[1]);
-    return build_binary(builder, OP_OR, 1, first,
-                        build_binary(builder, OP_AND, 1, otherwise, operands[2]));
+    int otherwise = build_binary(builder, OP_XOR, 1, operands[0], build_constant(builder, 1));
+    int second = build_binary(builder, OP_AND, 1, otherwise, operands[2]);
+    return build_binary(builder, OP_OR, 1, both, build_binary(builder, OP_OR, 1, first, second));
 }
 
 // Puts `part` into the bits of `whole` from `shift` on. `whole` may be NO_SLOT.

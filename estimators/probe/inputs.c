@@ -147,25 +147,38 @@ typedef struct {
     Role role;
     unsigned dimensions; // of a bound: the FROM_GROUP bits of what it bounds
     int factors;         // and the inputs that it takes to make it, as in width * height
-    const Op *test;      // a comparison with the bound by itself
+    const Op *test;      // what compares it
+    int loop;            // that it ends, plus one; 0 if none
+    bool ends_nest;      // it ends two loops, one inside the other
 } Use;
 
-static void note_role(Use *uses, uint64_t inputs, Use use) {
-    for (int i = 0; i < TRACKED_INPUTS; i++)
-        if (inputs >> i & 1 && use.role > uses[i].role)
+static bool nest(const Graph *graph, int a, int b) {
+    return a != b && (graph_loop_holds(graph, a, graph->loops.items[b].header) ||
+                      graph_loop_holds(graph, b, graph->loops.items[a].header));
+}
+
+static void note_role(const Code *code, Use *uses, uint64_t inputs, Use use, int loop) {
+    bool counts = loop != NO_LOOP && (use.role == ROLE_COUNT || use.role == ROLE_SHARED_COUNT);
+    FOR_EACH_LANE(i, inputs) {
+        Use before = uses[i];
+        if (use.role > before.role)
             uses[i] = use;
+        uses[i].loop = counts ? loop + 1 : before.loop;
+        uses[i].ends_nest = before.ends_nest ||
+                            (counts && before.loop && nest(&code->graph, loop, before.loop - 1));
+    }
 }
 
 static Use role_beside(const Code *code, const Op *op, Origin own, Origin other, int side) {
     bool is_bound = op->kind >= OP_MIN_SIGNED && op->kind <= OP_COMPARE_UNSIGNED;
     unsigned dimensions = other.sources & FROM_GROUP;
     if (is_bound && dimensions && !(other.sources & FROM_DATA))
-        return (Use){ROLE_BOUND, dimensions, lane_count(own.inputs), op_compares(op) ? op : NULL};
+        return (Use){ROLE_BOUND, dimensions, lane_count(own.inputs), .test = op};
     if (is_bound && other.sources & FROM_LOOP)
         return (Use){.role = other.sources & FROM_THREAD ? ROLE_SHARED_COUNT : ROLE_COUNT};
     bool divides = op->kind >= OP_DIVIDE_SIGNED && op->kind <= OP_REMAINDER_UNSIGNED && side == 1;
     // GCN's division starts by making a float of the divisor.
-    if (divides || op->kind == OP_FROM_UNSIGNED || op->kind == OP_FROM_SIGNED)
+    if (divides || op->kind == OP_FROM_UNSIGNED)
         return (Use){.role = ROLE_WIDTH};
     if (op->kind == OP_MULTIPLY && other.sources)
         return (Use){.role = code->request->grid->dimensions > 1 ? ROLE_WIDTH : ROLE_FACTOR};
@@ -193,10 +206,11 @@ static void note_uses(const Code *code, int block, const Op *op, Use *uses) {
             Use use = role_beside(code, op, own, other, side);
             if (use.role == ROLE_OFFSET && loop != NO_LOOP && feeds_phi(code, loop, op->result))
                 use.role = code->request->grid->dimensions > 1 ? ROLE_WIDTH : ROLE_FACTOR;
-            note_role(uses, own.inputs, use);
+            note_role(code, uses, own.inputs, use, loop);
         } else if (own.sources == FROM_LOOP && op_compares(op) && op->kind != OP_COMPARE_FLOAT) {
             // A counter that starts at an input: it counts down to a constant, or up to another.
-            note_role(uses, own.inputs, (Use){.role = other.inputs ? ROLE_OFFSET : ROLE_COUNT});
+            note_role(code, uses, own.inputs,
+                      (Use){.role = other.inputs ? ROLE_OFFSET : ROLE_COUNT}, loop);
         }
     }
 }
@@ -225,6 +239,8 @@ static double guess(const Grid *grid, const char *name, Use use) {
         return 0;
     if (name_has(name, reaches))
         return USUAL_RADIUS;
+    if (use.ends_nest && use.role != ROLE_BOUND) // the side of a window
+        return 2 * USUAL_RADIUS;
     switch (use.role) {
     case ROLE_FACTOR:
         return 1;
@@ -265,7 +281,8 @@ static void fit_bounds(Code *code, const Use *uses) {
     for (int i = 0; i < min_int(code->inputs.count, TRACKED_INPUTS); i++) {
         const Op *test = uses[i].test;
         if (!code->inputs.items[i].guessed || !test || uses[i].factors != 1 ||
-            !code->slots.items[code->inputs.items[i].slot].constant)
+            (double)code->slots.items[code->inputs.items[i].slot].constant !=
+                fitting_bound(grid, uses[i]))
             continue;
         int side = code->slots.items[test->operands[0]].origin.sources != 0;
         const Value *bound = &wave->values[test->operands[side]];
