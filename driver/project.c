@@ -146,22 +146,28 @@ static void fill_line_values(Arena *arena, LineValues *values, LineValues weaker
     }
 }
 
-static bool fill_size(int64_t sizes[3], SizeSetting setting, NamedValues macros,
+static bool fill_size(int64_t sizes[3], SizeSetting setting, const Request *request,
                       Diagnostics *diagnostics) {
-    const char *problem = sizes[0] || !setting.text
-                              ? NULL
-                              : sizes_evaluate(diagnostics->arena, setting.text, macros, sizes);
-    return !problem || diagnose(diagnostics, DIAGNOSTIC_ERROR, setting.location,
-                                "can't work out the size '%s': %s", setting.text, problem);
+    if (sizes[0] || !setting.text)
+        return true;
+    Arena *scratch = arena_create();
+    const char *problem = sizes_evaluate(scratch, setting.text, (NamedValues){0}, sizes);
+    if (problem)
+        problem = sizes_evaluate(scratch, setting.text, request_macros(scratch, request), sizes);
+    if (problem)
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, setting.location, "the size '%s' for %s: %s",
+                 setting.text, request->source.path, problem);
+    arena_destroy(scratch);
+    return !problem;
 }
 
 // Gives the launch what it leaves unsaid, from the strongest scope that says it.
-static bool fill_launch(Arena *arena, Launch *launch, Scopes scopes, NamedValues macros,
+static bool fill_launch(Arena *arena, Launch *launch, Scopes scopes, const Request *request,
                         Diagnostics *diagnostics) {
     for (int i = scopes.count - 1; i >= 0; i--) {
         const Launch *weaker = &scopes.items[i]->launch;
-        if (!fill_size(launch->global, scopes.items[i]->global_size, macros, diagnostics) ||
-            !fill_size(launch->local, scopes.items[i]->local_size, macros, diagnostics))
+        if (!fill_size(launch->global, scopes.items[i]->global_size, request, diagnostics) ||
+            !fill_size(launch->local, scopes.items[i]->local_size, request, diagnostics))
             return false;
         fill_named_values(arena, &launch->arguments, weaker->arguments);
         fill_named_values(arena, &launch->texels, weaker->texels);
@@ -182,23 +188,22 @@ static bool fill_launch(Arena *arena, Launch *launch, Scopes scopes, NamedValues
 }
 
 static bool fill_launches(Arena *arena, Request *request, Scopes files, Diagnostics *diagnostics) {
-    NamedValues macros = defines_of(arena, request->source.build_options);
-    Scopes all = with_kernels(arena, files, NULL);
     StringList kernels = {0};
-    for (int i = files.count; i < all.count; i++)
-        strings_add_once(arena, &kernels, all.items[i]->name);
+    for (int i = 0; i < files.count; i++)
+        for (int k = 0; k < files.items[i]->kernels.count; k++)
+            strings_add_once(arena, &kernels, files.items[i]->kernels.items[k].name);
     for (int i = 0; i < kernels.count; i++) {
         KernelLaunch own = {kernels.items[i], request->launch};
-        if (!fill_launch(arena, &own.launch, with_kernels(arena, files, own.kernel), macros,
+        if (!fill_launch(arena, &own.launch, with_kernels(arena, files, own.kernel), request,
                          diagnostics))
             return false;
         ARRAY_PUSH(arena, &request->kernel_launches, own);
     }
-    return fill_launch(arena, &request->launch, files, macros, diagnostics);
+    return fill_launch(arena, &request->launch, files, request, diagnostics);
 }
 
-// The macros that -D, -U and --vary speak of.
-static StringList command_line_macros(Arena *arena, const Options *options, StringList words) {
+// The macros that -D and -U speak of.
+static StringList command_line_macros(Arena *arena, StringList words) {
     StringList names = {0};
     BuildOptions parsed = {0};
     build_options_parse(arena, words, &parsed, &(Diagnostics){.arena = arena});
@@ -206,8 +211,6 @@ static StringList command_line_macros(Arena *arena, const Options *options, Stri
         const char *text = parsed.macros.items[i].text;
         ARRAY_PUSH(arena, &names, arena_strndup(arena, text, strcspn(text, "=")));
     }
-    for (int i = 0; i < options->variations.count; i++)
-        ARRAY_PUSH(arena, &names, options->variations.items[i].name);
     return names;
 }
 
@@ -221,9 +224,10 @@ static Macros gather_macros(Arena *arena, Scopes files, StringList taken) {
             if (strings_find(taken, macro.name) >= 0)
                 continue;
             int index = strings_add_once(arena, &names, macro.name);
-            if (index == macros.count)
+            if (macros.items && index < macros.count)
+                macros.items[index] = macro;
+            else
                 ARRAY_PUSH(arena, &macros, macro);
-            macros.items[index] = macro;
         }
     return macros;
 }
@@ -304,8 +308,7 @@ bool project_expand(Arena *arena, Projects *projects, const Options *options,
     if (!project->usable)
         return false;
     Scopes files = file_scopes(arena, &project->settings, source->path);
-    Macros macros =
-        gather_macros(arena, files, command_line_macros(arena, options, source->build_options));
+    Macros macros = gather_macros(arena, files, command_line_macros(arena, source->build_options));
     int count = count_permutations(macros);
     if (count > MAX_PERMUTATIONS)
         return diagnose(diagnostics, DIAGNOSTIC_LIMIT, (Location){.file = project->settings.path},

@@ -8,10 +8,10 @@
 const char *finding_sentence(Arena *arena, const Analysis *analysis, const Finding *finding) {
     Text text = {.arena = arena};
     text_append(&text, finding->message);
-    if (finding->gpus.count > 0 && finding->gpus.count < analysis->gpus.count)
-        text_printf(&text, " (on %s)", figure_gpus(arena, finding->gpus));
     if (finding->hint && *finding->hint)
         text_printf(&text, "; %s", finding->hint);
+    if (finding->gpus.count > 0 && finding->gpus.count < analysis->gpus.count)
+        text_printf(&text, " (on %s)", figure_gpus(arena, finding->gpus));
     return text_string(&text);
 }
 

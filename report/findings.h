@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-// The message, the GPUs unless it holds for all, and the hint, on one line.
+// The message, the hint, and the GPUs unless it holds for all, on one line.
 const char *finding_sentence(Arena *arena, const Analysis *analysis, const Finding *finding);
 
 // False if `seen`, an object that starts empty, has had the same finding, bar its figures: from

@@ -37,6 +37,13 @@ static bool is_preamble(const char *line) {
            ends_with(line, "kernel void");
 }
 
+static int next_code_line(Arena *arena, Lines lines, int number) {
+    number++;
+    while (number < lines.count && is_preamble(line_text(arena, lines, number)))
+        number++;
+    return number;
+}
+
 static StringList read_names(Arena *arena, const char *text, StringList known, Location location,
                              Diagnostics *diagnostics) {
     StringList names = {0};
@@ -67,9 +74,7 @@ static void read_line(Arena *arena, Lines lines, Location location, StringList k
     if (strcmp(verb, "ignore") == 0) {
         suppression.first_line = suppression.last_line = location.line;
         if (comment == skip(line, " \t"))
-            while (++suppression.last_line < lines.count &&
-                   is_preamble(line_text(arena, lines, suppression.last_line))) {
-            }
+            suppression.last_line = next_code_line(arena, lines, location.line);
     } else if (strcmp(verb, "ignore-file") != 0) {
         diagnose(diagnostics, DIAGNOSTIC_WARNING, location,
                  "expected 'ignore' or 'ignore-file' after '%s'", MARK);

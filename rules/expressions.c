@@ -1,9 +1,8 @@
 #include "rules/expressions.h"
 
 #include "results/json.h"
-#include "support/map.h"
+#include "results/places.h"
 #include "support/numbers.h"
-#include "support/string_list.h"
 
 // How much of the source a rule is shown: of the whole line, and from the column on.
 enum { MAX_TEXT_BYTES = 400, MAX_CODE_BYTES = 40 };
@@ -44,40 +43,29 @@ static json_t *excerpt(Arena *arena, Line line, int start, int most_bytes) {
 static json_t *to_json(Arena *arena, const Expression *expression, SourceLines *sources) {
     Location location = expression->location;
     Line line = source_line_at(sources, location);
-    return json_pack(
-        "{so si si so so sf sf sf sf si si si}", "file", json_from_text(location.file), "line",
-        location.line, "column", location.column, "text", excerpt(arena, line, 0, MAX_TEXT_BYTES),
-        "code", excerpt(arena, line, location.column - 1, MAX_CODE_BYTES), "share",
-        expression->share, "double_share", expression->double_share, "memory_runs",
-        expression->memory_runs, "scratch_runs", expression->scratch_runs, "alu_ops",
-        expression->alu_ops, "transcendentals", expression->transcendentals, "integer_multiplies",
-        expression->integer_multiplies);
-}
-
-static uint64_t location_key(Arena *arena, StringList *files, Location location) {
-    uint64_t file = (uint64_t)strings_add_once(arena, files, location.file ? location.file : "");
-    return file << 48 ^ (uint64_t)location.line << 24 ^ (uint64_t)location.column;
+    return json_pack("{so si si so so sf sf sf sf si si si}", "file", json_from_text(location.file),
+                     "line", location.line, "column", location.column, "text",
+                     excerpt(arena, line, 0, MAX_TEXT_BYTES), "code",
+                     excerpt(arena, line, location.column - 1, MAX_CODE_BYTES), "share",
+                     expression->share, "double_share", expression->double_share, "memory_runs",
+                     expression->memory_runs, "scratch_runs", expression->scratch_runs, "alu_ops",
+                     expression->alu_ops, "transcendentals", expression->transcendentals,
+                     "integer_multiplies", expression->integer_multiplies);
 }
 
 json_t *expression_facts(const Result *result, SourceLines *sources) {
     Arena *arena = arena_create();
-    ARRAY(Expression) expressions = {0};
-    Map indices = {.arena = arena};
-    StringList files = {0};
-    for (int i = 0; i < result->program->instructions.count; i++) {
-        const Instruction *instruction = &result->program->instructions.items[i];
-        uint64_t key = location_key(arena, &files, instruction->location);
-        int index = map_get(&indices, key);
-        if (index == MAP_ABSENT) {
-            index = expressions.count;
-            map_put(&indices, key, index);
-            ARRAY_PUSH(arena, &expressions, (Expression){.location = instruction->location});
-        }
-        add_instruction(&expressions.items[index], instruction, result->estimate->weights[i]);
-    }
+    Places places = places_of(arena, result->program, BY_COLUMN);
     json_t *array = json_array();
-    for (int i = 0; i < expressions.count; i++)
-        json_array_append_new(array, to_json(arena, &expressions.items[i], sources));
+    for (int i = 0; i < places.count; i++) {
+        Expression expression = {.location = places.items[i].location};
+        for (int k = 0; k < places.items[i].instructions.count; k++) {
+            int index = places.items[i].instructions.items[k];
+            add_instruction(&expression, &result->program->instructions.items[index],
+                            result->estimate->weights[index]);
+        }
+        json_array_append_new(array, to_json(arena, &expression, sources));
+    }
     arena_destroy(arena);
     return array;
 }

@@ -21,24 +21,31 @@ static json_t *device_facts(const Result *result) {
 
 static json_t *argument_facts(const Kernel *kernel) {
     static const char *const KINDS[] = {
-        [ARGUMENT_VALUE] = "value",       [ARGUMENT_BUFFER] = "buffer",
-        [ARGUMENT_LOCAL] = "local",       [ARGUMENT_UNIFORMS] = "uniforms",
-        [ARGUMENT_IMAGE] = "image",       [ARGUMENT_SAMPLER] = "sampler"};
+        [ARGUMENT_VALUE] = "value", [ARGUMENT_BUFFER] = "buffer",
+        [ARGUMENT_LOCAL] = "local", [ARGUMENT_UNIFORMS] = "uniforms",
+        [ARGUMENT_IMAGE] = "image", [ARGUMENT_SAMPLER] = "sampler"};
     static const char *const SCALARS[] = {
-        [SCALAR_I8] = "char",   [SCALAR_U8] = "uchar", [SCALAR_I16] = "short",
-        [SCALAR_U16] = "ushort", [SCALAR_I32] = "int",  [SCALAR_U32] = "uint",
-        [SCALAR_I64] = "long",  [SCALAR_U64] = "ulong", [SCALAR_F16] = "half",
-        [SCALAR_F32] = "float", [SCALAR_F64] = "double"};
+        [SCALAR_I8] = "char",    [SCALAR_U8] = "uchar",  [SCALAR_I16] = "short",
+        [SCALAR_U16] = "ushort", [SCALAR_I32] = "int",   [SCALAR_U32] = "uint",
+        [SCALAR_I64] = "long",   [SCALAR_U64] = "ulong", [SCALAR_F16] = "half",
+        [SCALAR_F32] = "float",  [SCALAR_F64] = "double"};
     json_t *array = json_array();
     for (int i = 0; i < kernel->arguments.count; i++) {
         const Argument *argument = &kernel->arguments.items[i];
-        json_array_append_new(array, json_pack("{so ss ss? sb}", "name",
-                                               json_from_text(argument->name), "kind",
-                                               KINDS[argument->kind], "scalar",
-                                               SCALARS[argument->type.scalar], "read_only",
-                                               argument->read_only));
+        json_array_append_new(
+            array, json_pack("{so ss ss? sb}", "name", json_from_text(argument->name), "kind",
+                             KINDS[argument->kind], "scalar", SCALARS[argument->type.scalar],
+                             "read_only", argument->read_only));
     }
     return array;
+}
+
+static json_t *curve_facts(const ResourceUse *use) {
+    json_t *steps = json_array();
+    for (int i = 0; i < use->curve.count; i++)
+        json_array_append_new(steps, json_pack("{si si}", "amount", use->curve.items[i].amount,
+                                               "waves", use->curve.items[i].waves));
+    return steps;
 }
 
 static json_t *occupancy_facts(const Occupancy *occupancy) {
@@ -46,9 +53,10 @@ static json_t *occupancy_facts(const Occupancy *occupancy) {
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
         const ResourceUse *use = &occupancy->resources[resource];
         json_object_set_new(resources, resource_id(resource),
-                            json_pack("{si si sb si si}", "amount", use->amount, "waves",
+                            json_pack("{si si sb si si so*}", "amount", use->amount, "waves",
                                       use->waves, "limits", use->limits, "shed_to", use->shed_to,
-                                      "waves_then", use->waves_then));
+                                      "waves_then", use->waves_then, "curve",
+                                      use->limits ? curve_facts(use) : NULL));
     }
     return json_pack("{si so}", "simds", occupancy->simds, "resources", resources);
 }
@@ -91,12 +99,12 @@ json_t *facts_of(const Result *result, SourceLines *sources, bool with_listing) 
     const Estimate *estimate = result->estimate;
     json_t *facts = result_to_json(result, with_listing);
     json_object_update_new(
-        facts, json_pack("{so so so so si sb so}", "location",
-                         location_facts(program->kernel->location), "device", device_facts(result),
-                         "arguments", argument_facts(program->kernel), "expressions",
-                         expression_facts(result, sources), "spill_bytes", program->spill_bytes,
-                         "has_effect", has_effect(program), "filled_share",
-                         json_from_number(estimate->filled_share)));
+        facts,
+        json_pack("{so so so so si sb so}", "location", location_facts(program->kernel->location),
+                  "device", device_facts(result), "arguments", argument_facts(program->kernel),
+                  "expressions", expression_facts(result, sources), "spill_bytes",
+                  program->spill_bytes, "has_effect", has_effect(program), "filled_share",
+                  json_from_number(estimate->filled_share)));
     json_object_update_new(json_object_get(facts, "occupancy"),
                            occupancy_facts(&estimate->occupancy));
     json_object_update_new(json_object_get(facts, "launch"),

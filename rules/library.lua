@@ -61,23 +61,17 @@ function kanalyze.field(result, name)
     return value
 end
 
----The share of the time that is saved when a share of one unit's work goes. Another unit may then
----be the bottleneck, so it can be far less, or nothing.
+---The share of the time that is saved when shares of some units' work go. Another unit may be the
+---bottleneck, so it can be far less, or nothing.
 ---@param result Result
----@param unit string A key of `limits`.
----@param share number
+---@param removed table<string, number> A share for some keys of `limits`.
 ---@return number
-function kanalyze.saving(result, unit, share)
-    if result.bottleneck ~= unit or not result.threads_per_second then
-        return 0
+function kanalyze.saving(result, removed)
+    local rate = math.huge
+    for unit, limit in next, result.limits do
+        rate = math.min(rate, limit / math.max(1 - (removed[unit] or 0), 0.01))
     end
-    local rate = result.threads_per_second / math.max(1 - share, 0.01)
-    for other, limit in pairs(result.limits) do
-        if other ~= unit then
-            rate = math.min(rate, limit)
-        end
-    end
-    return 1 - result.threads_per_second / rate
+    return rate < math.huge and 1 - result.threads_per_second / rate or 0
 end
 
 ---The expected time over the time at the ceiling: all that hiding latency could win.
@@ -86,6 +80,14 @@ end
 function kanalyze.headroom(result)
     local ceiling = result.ceiling_seconds or 0
     return ceiling > 0 and (result.seconds or ceiling) / ceiling or 1
+end
+
+---Whether the kernel runs close to the ceiling of its arithmetic, so that memory costs it little.
+---@param result Result
+---@return boolean
+function kanalyze.compute_bound(result)
+    return (result.bottleneck == "alu" or result.bottleneck == "salu")
+        and kanalyze.headroom(result) < 1.2
 end
 
 ---Adds up a weight for each source line. Items that weigh nothing are left out.
@@ -127,6 +129,20 @@ local RESOURCE_ADVICE = {
     lds = "use smaller tiles, or let arrays that are not needed together share their space",
 }
 
+---The most that a resource may be for another wavefront on every SIMD, or else for the next step.
+---@param occupancy table
+---@param use table
+---@return integer amount
+---@return integer waves
+local function whole_step(occupancy, use)
+    for i = #use.curve - 1, 1, -1 do
+        if use.curve[i].waves >= occupancy.waves + occupancy.simds then
+            return use.curve[i + 1].amount - 1, use.curve[i].waves
+        end
+    end
+    return use.shed_to, use.waves_then
+end
+
 ---What holds the occupancy down, if taking less of it would let more wavefronts in.
 ---@param result Result
 ---@return {text: string, hint: string, gain: number, near: boolean, guessed: boolean}?
@@ -135,21 +151,21 @@ function kanalyze.occupancy_limit(result)
     for _, name in ipairs({ "gprs", "lds", "sgprs" }) do
         local use = occupancy.resources[name]
         if use.limits and use.shed_to > 0 and use.waves_then > occupancy.waves then
+            local amount, waves = whole_step(occupancy, use)
             local unit = name == "lds" and "bytes of local memory"
                 or name == "sgprs" and "SGPRs" or result.packing and "GPRs" or "VGPRs"
-            local gain = math.min(use.waves_then / occupancy.waves, kanalyze.headroom(result))
+            local gain = math.min(waves / occupancy.waves, kanalyze.headroom(result))
             local win = gain > 1.02 and "that could save up to " .. kanalyze.percent(1 - 1 / gain)
                 or "that would hide more latency, though this launch has little to hide"
             return {
-                gain = gain,
                 text = ("%s %s allow %s a SIMD; %s would allow %s"):format(
                     kanalyze.number(use.amount), unit,
                     kanalyze.count(occupancy.waves / occupancy.simds, "wave"),
-                    kanalyze.number(use.shed_to),
-                    kanalyze.number(use.waves_then / occupancy.simds)),
+                    kanalyze.number(amount), kanalyze.number(waves / occupancy.simds)),
                 hint = RESOURCE_ADVICE[name] .. "; " .. win,
-                -- Within a sixteenth, or two registers, of the next step.
-                near = use.amount - use.shed_to <= math.max(2, use.amount / 16),
+                gain = gain,
+                -- Within a sixteenth, or two registers.
+                near = use.amount - amount <= math.max(2, use.amount / 16),
                 guessed = name == "lds" and result.launch.local_assumed,
             }
         end

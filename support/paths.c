@@ -29,8 +29,8 @@ static const char *tidy(Arena *arena, const char *path) {
         if (part == 0 || (part == 1 && *path == '.') || (up && root && !removable))
             continue;
         if (up && removable) {
-            while (length > root && tidied[--length] != '/') {
-            }
+            const char *slash = memrchr(tidied + root, '/', length - root);
+            length = slash ? (size_t)(slash - tidied) : root;
             removable--;
             continue;
         }

@@ -1,10 +1,9 @@
 #include "driver/lsp/hover.h"
 
 #include "report/figures.h"
+#include "results/places.h"
 #include "support/lines.h"
-#include "support/map.h"
 #include "support/numbers.h"
-#include "support/string_list.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -12,11 +11,6 @@
 #include <string.h>
 
 enum { MAX_INSTRUCTIONS_SHOWN = 24 };
-
-typedef struct {
-    Location location;
-    IntList instructions;
-} LineInstructions;
 
 const char *hover_lens_title(Arena *arena, const Result *result) {
     const Estimate *estimate = result->estimate;
@@ -78,27 +72,14 @@ static const char *describe_line(Arena *arena, const Result *result, Lines listi
 
 LineHovers hover_lines(Arena *arena, const Result *result) {
     const Program *program = result->program;
-    ARRAY(LineInstructions) lines = {0};
-    Map indices = {.arena = arena};
-    StringList files = {0};
-    for (int i = 0; i < program->instructions.count; i++) {
-        Location location = program->instructions.items[i].location;
-        if (!location.file || location.line <= 0)
-            continue;
-        uint64_t file = (uint64_t)strings_add_once(arena, &files, location.file);
-        uint64_t key = file << 32 | (uint64_t)location.line;
-        if (map_get(&indices, key) == MAP_ABSENT) {
-            map_put(&indices, key, lines.count);
-            ARRAY_PUSH(arena, &lines, (LineInstructions){.location = location});
-        }
-        IntList *instructions = &lines.items[map_get(&indices, key)].instructions;
-        ARRAY_PUSH(arena, instructions, i);
-    }
+    Places lines = places_of(arena, program, BY_LINE);
     Lines listing = lines_split(arena, program->listing, strlen(program->listing));
     LineHovers hovers = {0};
     for (int i = 0; i < lines.count; i++)
-        ARRAY_PUSH(arena, &hovers,
-                   (LineHover){lines.items[i].location,
-                               describe_line(arena, result, listing, lines.items[i].instructions)});
+        if (lines.items[i].location.file && lines.items[i].location.line > 0)
+            ARRAY_PUSH(
+                arena, &hovers,
+                (LineHover){lines.items[i].location,
+                            describe_line(arena, result, listing, lines.items[i].instructions)});
     return hovers;
 }

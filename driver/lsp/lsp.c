@@ -69,11 +69,17 @@ static bool serve_once(Server *server, const Options *options, Diagnostics *diag
     return true;
 }
 
+// Whatever a library prints then goes to stderr, and stays out of the conversation.
+static FILE *take_standard_output(void) {
+    int descriptor = dup(STDOUT_FILENO);
+    return descriptor >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 ? fdopen(descriptor, "w")
+                                                                      : NULL;
+}
+
 Outcome command_lsp(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     (void)arena;
-    // Whatever a library prints must stay out of the conversation.
-    Server server = {.output = fdopen(dup(STDOUT_FILENO), "w")};
-    if (!server.output || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    Server server = {.output = take_standard_output()};
+    if (!server.output) {
         diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "can't write to the editor");
         return OUTCOME_BAD_INPUT;
     }

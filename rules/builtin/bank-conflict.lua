@@ -23,7 +23,7 @@ return {
             return
         end
         local access = lines[1].worst
-        local saving = kanalyze.saving(result, "lds", wasted / turns)
+        local saving = kanalyze.saving(result, { lds = wasted / turns })
         if access.conflict < COSTLY_WAYS and saving < 0.05 then
             return
         end
@@ -33,7 +33,7 @@ return {
                 kanalyze.number(access.conflict), access.kind, kanalyze.elsewhere(lines),
                 access.stride and (": neighbouring threads are %s bytes apart"):format(
                     kanalyze.number(math.abs(access.stride))) or ""),
-            hint = ("make the stride an odd number of words, for one by padding each row with one; "
+            hint = ("pad each row by one word, so that the stride is an odd number of words; "
                 .. "that would save about %s of the time%s"):format(
                 kanalyze.percent(saving >= 0.05 and saving or wasted / turns),
                 saving >= 0.05 and "" or " in local memory"),

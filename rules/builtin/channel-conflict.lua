@@ -1,8 +1,18 @@
 -- Memory channels take turns every few hundred bytes, so addresses a large power of two apart all
 -- queue at the same few.
-local MAX_REACHED = 1 / 2 -- of the channels that the access could keep busy
 local MIN_SHARE = 0.25 -- of all the lines that the kernel touches
-local PADDING_BYTES = 256
+local INTERLEAVE_BYTES = 256
+
+---@param access table
+---@return boolean
+local function is_crowded(access)
+    if not access.channels or not access.ideal_channels or access.stride == 0 then
+        return false
+    end
+    -- Where it is not the threads that are far apart but their groups, only a clear case counts.
+    local strided = access.stride and access.stride % INTERLEAVE_BYTES == 0
+    return access.channels * (strided and 2 or 6) <= access.ideal_channels
+end
 
 ---@type Rule
 return {
@@ -16,10 +26,9 @@ return {
             end
             local weight = access.lines * access.frequency
             touched = touched + weight
-            return access.channels and access.ideal_channels and access.stride ~= 0
-                and access.channels <= MAX_REACHED * access.ideal_channels and weight or nil
+            return is_crowded(access) and weight or nil
         end)
-        if not lines[1] or crowded < MIN_SHARE * touched then
+        if not lines[1] or crowded < MIN_SHARE * touched or kanalyze.compute_bound(result) then
             return
         end
         local access = lines[1].worst
@@ -29,7 +38,7 @@ return {
                 access.kind, kanalyze.elsewhere(lines), kanalyze.number(access.channels),
                 kanalyze.number(access.ideal_channels)),
             hint = ("pad each row by %d bytes, so that its pitch is no power of two; they could "
-                .. "then run up to %s times as fast"):format(PADDING_BYTES,
+                .. "then run up to %s times as fast"):format(INTERLEAVE_BYTES,
                 kanalyze.number(access.ideal_channels / access.channels)),
             guessed = access.assumed,
         })

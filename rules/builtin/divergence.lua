@@ -14,7 +14,8 @@ return {
                 and branch.wasted_share or nil
         end)
         local branch = lines[1] and lines[1].worst
-        local saving = branch and kanalyze.saving(result, "alu", branch.wasted_share) or 0
+        local wasted = branch and branch.wasted_share or 0
+        local saving = kanalyze.saving(result, { alu = wasted, salu = wasted })
         if saving < MIN_SAVING then
             return
         end
@@ -23,7 +24,7 @@ return {
             message = ("%s of wavefronts %s here, and their idle lanes waste %s of the ALU time")
                 :format(kanalyze.percent(branch.divergent),
                 branch.assumed and "are assumed to split" or "split",
-                kanalyze.percent(branch.wasted_share)),
+                kanalyze.percent(wasted)),
             hint = ("order the work so that %d neighbouring threads go the same way; that would "
                 .. "save about %s"):format(result.device.wave_size, kanalyze.percent(saving)),
             guessed = branch.assumed,

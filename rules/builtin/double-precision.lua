@@ -46,7 +46,7 @@ return {
             return
         end
         local removed = share * (1 - result.device.fp64_ratio)
-        local saving = kanalyze.saving(result, "alu", removed)
+        local saving = kanalyze.saving(result, { alu = removed })
         local win = saving > 0.02 and "about " .. kanalyze.percent(saving)
             or ("about %s of the ALU time"):format(kanalyze.percent(removed))
         local cost = ("%s of the ALU time at 1/%s of the float rate"):format(

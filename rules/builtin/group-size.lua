@@ -21,8 +21,8 @@ return {
                 message = ("a group of %s takes %s of %d, so %s of the lanes idle"):format(
                     kanalyze.count(threads, "thread"), kanalyze.count(lanes // wave, "wavefront"),
                     wave, kanalyze.percent(idle)),
-                hint = ("use a multiple of %d, such as %d; that would save up to %s"):format(wave,
-                    lanes, kanalyze.percent(idle)),
+                hint = ("use %d, or another multiple of %d; that would save up to %s"):format(lanes,
+                    wave, kanalyze.percent(idle)),
             })
         elseif #limited_by == 1 and limited_by[1] == "group_size" and threads < 4 * wave
             and result.occupancy.percent <= LOW_PERCENT

@@ -13,7 +13,7 @@ return {
             local overhead = loop.overhead_share or 0
             local removed = (loop.alu_share or 0) * overhead * (1 - 1 / UNROLL)
             local saving = overhead >= MIN_OVERHEAD and (loop.trips or 0) >= MIN_TRIPS
-                and kanalyze.saving(result, "alu", removed) or 0
+                and kanalyze.saving(result, { alu = removed, salu = removed }) or 0
             if saving >= MIN_SAVING then
                 report({
                     at = loop,

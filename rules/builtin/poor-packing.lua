@@ -15,7 +15,7 @@ return {
             return
         end
         local packing = counters.ALUPacking / 100
-        local saving = kanalyze.saving(result, "alu", 1 - packing / REACHABLE_PACKING)
+        local saving = kanalyze.saving(result, { alu = 1 - packing / REACHABLE_PACKING })
         if packing > POOR_PACKING or saving < MIN_SAVING then
             return
         end

@@ -50,7 +50,7 @@ return {
             local left = faster[2] * math.max(1, expression.transcendentals) / expression.alu_ops
             return left <= 1 / MIN_FACTOR and expression.share * (1 - left) or nil
         end)
-        local saving = kanalyze.saving(result, "alu", share)
+        local saving = kanalyze.saving(result, { alu = share })
         if saving < MIN_SAVING then
             return
         end

@@ -48,7 +48,6 @@ return {
             return
         end
         local access = lines[1].worst
-        local alu_bound = result.bottleneck == "alu" and kanalyze.headroom(result) < 1.2
         report({
             at = access,
             message = ("neighbouring threads %s %s bytes apart%s, so a wavefront touches %s where "
@@ -58,7 +57,7 @@ return {
             hint = ("let the first thread index run along memory, or go through a tile in local "
                 .. "memory; the kernel would touch about %s fewer lines"):format(
                 kanalyze.percent(wasted / touched)),
-            severity = alu_bound and "note" or nil,
+            severity = kanalyze.compute_bound(result) and "note" or nil,
             guessed = access.assumed,
         })
     end,

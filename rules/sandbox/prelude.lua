@@ -42,10 +42,13 @@ function pairs(items)
     end
     sort(keys, key_before)
     return function()
-        repeat
+        while index < #keys do
             index = index + 1
-        until keys[index] == nil or items[keys[index]] ~= nil
-        return keys[index], items[keys[index]]
+            local value = rawget(items, keys[index])
+            if value ~= nil then
+                return keys[index], value
+            end
+        end
     end
 end
 

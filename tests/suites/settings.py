@@ -1,0 +1,122 @@
+"""kanalyze.lua: how it is found, what it means, and how its mistakes are reported."""
+import shutil
+import unittest
+
+import harness
+from scratch_project import ProjectTest
+
+KERNEL = "kernel void scale(global float *v) { v[get_global_id(0)] *= 3.0f; }\n"
+
+
+class Settings(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.write("src/a.cl", KERNEL)
+
+    def test_those_of_release_0_1_keep_their_meaning(self):
+        shutil.copytree(harness.ROOT / "tests/suites/Inputs/project-0.1", self.folder / "old")
+        report = self.report("old/kernels/filters.cl")
+        self.assertEqual(
+            [(each["defines"]["ROUNDS"], each["kernel"], each["gpu"])
+             for each in report["results"]],
+            [(rounds, kernel, gpu) for rounds in "12" for kernel in ("scale", "sum")
+             for gpu in ("half_tahiti", "hd6970")])
+        scale, _, total = report["results"][:3]
+        self.assertEqual(scale["defines"], {"GAIN": "2.0f", "TILE": "64", "ROUNDS": "1"})
+        self.assertEqual(scale["launch"], {"global": [1024, 1024, 1], "local": [128, 1, 1]})
+        self.assertEqual(total["launch"], {"global": [65536, 1, 1], "local": [64, 1, 1]})
+        self.assertEqual({loop["line"]: loop["trips"] for loop in total["loops"]}, {7: 24, 9: 5})
+        self.assertEqual(scale["launch_seconds"], 20e-6)
+        self.assertAlmostEqual(scale["limits"]["bandwidth"], 132e9 / 8, delta=1e6)
+        own = [each for each in report["findings"] if each["rule"] == "one-store"]
+        self.assertEqual([(each["line"], each["severity"], each["message"]) for each in own],
+                         [(3, "warning", "scale has one store, of 4 bytes")] * 2)
+
+    def test_the_nearest_file_holds(self):
+        self.write("kanalyze.lua", 'return { gpus = "hd7870" }')
+        self.write("other/kanalyze.lua", 'return { gpus = { "Radeon HD 7970" } }')
+        self.write("other/deep/b.cl", KERNEL)
+
+        def gpus(*options):
+            results = self.report("src/a.cl", "other", *options)["results"]
+            return [result["gpu"] for result in results]
+        self.assertEqual(gpus(), ["hd7870", "hd7970"])
+        self.assertEqual(gpus("--config", "other/kanalyze.lua"), ["hd7970", "hd7970"])
+
+    def test_the_command_line_wins(self):
+        self.write("kanalyze.lua", """return {
+            gpus = "hd5870", include_paths = "theirs", permutations = { N = { 1, 2 } },
+            defines = { M = 1 }, kernels = { k = { local_size = 64, args = { n = 9 } } } }""")
+        self.write("theirs/pick.h", "#error the wrong folder\n")
+        self.write("mine/pick.h", "")
+        self.write("src/b.cl", '#include "pick.h"\nkernel void k(global int *v, int n) {\n'
+                   "for (int i = 0; i < n; i++) v[v[i]] = N; }\n")
+        [result] = self.report("src/b.cl", "--gpu", "hd7970", "-Imine", "-DN=7", "-UM", "--local",
+                               128, "--arg", "n=40")["results"]
+        self.assertEqual((result["gpu"], result["defines"]), ("hd7970", {"N": "7"}))
+        self.assertEqual(result["launch"]["local"], [128, 1, 1])
+        self.assertEqual(result["loops"][0]["trips"], 40)
+
+    def test_a_gpu_of_ones_own_scales_with_its_units_and_clock(self):
+        self.write("kanalyze.lua", 'return { custom_gpus = { mine = { like = "hd7970", '
+                   "compute_units = 8, core_mhz = 1850 } } }")
+        known, own = self.report("src/a.cl", "--gpu", "hd7970,mine")["results"]
+        self.assertAlmostEqual(own["limits"]["alu"] / known["limits"]["alu"], 8 / 32 * 1850 / 925)
+
+    def test_budgets(self):
+        self.write("kanalyze.lua", """return { gpus = { "hd7870", "hd7970" }, budgets = {
+            fetch = 0, write = 1, packing = 0.99, bottleneck = "lds",
+            threads_per_second = { min = 1e15, gpus = "hd7970" }, lds_bytes = { min = 1 } },
+            kernels = { scale = { budgets = { lds_bytes = 0 } } } }""")
+        findings = self.report("src/a.cl", status=1)["findings"]
+        self.assertEqual({(each["rule"], each["severity"]) for each in findings},
+                         {("budget", "error")})
+        self.assertEqual({each["message"].split()[0]: each["gpus"] for each in findings},
+                         {"fetch": ["hd7870", "hd7970"], "bottleneck": ["hd7870", "hd7970"],
+                          "threads_per_second": ["hd7970"]})
+
+    def test_each_mistake_is_reported_at_its_line(self):
+        self.write("kanalyze.lua", """-- gpu = "a comment is not the place"
+            return {
+            gpu = "hd7970",
+            kernels = { a = { local_size = 64 }, b = {
+                locl_size = 64,
+                defines = {} } },
+            budgets = { gpr = 3 },
+            gpus = { "hd7970",
+                "hd7979" },
+            options = { "-load=plugin.so" },
+            quad_efficiency = "high",
+            custom_gpus = { mine = { like = "hd7970", core_mzh = 1 } },
+            }""")
+        errors = {each["line"]: each["message"] for each in self.report("src", status=2)["errors"]}
+        expected = {3: "did you mean 'gpus'", 5: "did you mean 'local_size'",
+                    6: "belongs at the top", 7: "did you mean 'gprs'", 9: "hd7979", 10: "-cl-",
+                    11: "takes a number", 12: "did you mean 'core_mhz'"}
+        self.assertEqual(errors.keys(), expected.keys())
+        for line, words in expected.items():
+            self.assertIn(words, errors[line])
+
+    def test_wrong_settings_cost_only_their_own_files(self):
+        self.write("bad/a.cl", KERNEL)
+        self.write("bad/b.cl", KERNEL)
+        for text, status, words in (
+                ('return {\nrules = { scrach = "off" } }', 2, "did you mean 'scratch'"),
+                ("local x = 1\nwhile true do end", 3, "million steps"),
+                ('\nio.open("made", "w")', 2, "'io' is not defined")):
+            self.write("bad/kanalyze.lua", text)
+            report = self.report("bad", "src", "--gpu", "hd7970", status=status)
+            self.assertEqual([result["file"] for result in report["results"]], ["src/a.cl"])
+            [error] = report["errors"]
+            self.assertEqual((error["file"], error["line"]), ("bad/kanalyze.lua", 2))
+            self.assertIn(words, error["message"])
+
+    def test_files_as_windows_saves_them(self):
+        for encoding in "utf-8-sig", "utf-16":
+            (self.folder / "kanalyze.lua").write_bytes(
+                '-- é\r\nreturn { gpus = "hd7870" }\r\n'.encode(encoding))
+            self.assertEqual(self.report("src")["results"][0]["gpu"], "hd7870")
+
+
+if __name__ == "__main__":
+    unittest.main()
