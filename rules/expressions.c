@@ -34,23 +34,28 @@ static void add_instruction(Expression *expression, const Instruction *instructi
     expression->integer_multiplies += cost == COST_INTEGER_MULTIPLY;
 }
 
-static json_t *excerpt(Arena *arena, Line line, int start, int most_bytes) {
+static json_t *excerpt(SourceLines *sources, Location location, int start, int most_bytes) {
+    Line line = source_line_at(sources, location);
     start = min_int(max_int(start, 0), line.length);
-    size_t length = (size_t)min_int(line.length - start, most_bytes);
-    return json_from_text(arena_strndup(arena, line.text + start, length));
+    char text[MAX_TEXT_BYTES + 1];
+    snprintf(text, sizeof text, "%.*s", min_int(line.length - start, most_bytes),
+             line.text + start);
+    return json_from_text(text);
 }
 
-static json_t *to_json(Arena *arena, const Expression *expression, SourceLines *sources) {
+json_t *line_facts(SourceLines *sources, Location location) {
+    return excerpt(sources, location, 0, MAX_TEXT_BYTES);
+}
+
+static json_t *to_json(const Expression *expression, SourceLines *sources) {
     Location location = expression->location;
-    Line line = source_line_at(sources, location);
-    return json_pack("{so si si so so sf sf sf sf si si si}", "file", json_from_text(location.file),
-                     "line", location.line, "column", location.column, "text",
-                     excerpt(arena, line, 0, MAX_TEXT_BYTES), "code",
-                     excerpt(arena, line, location.column - 1, MAX_CODE_BYTES), "share",
-                     expression->share, "double_share", expression->double_share, "memory_runs",
-                     expression->memory_runs, "scratch_runs", expression->scratch_runs, "alu_ops",
-                     expression->alu_ops, "transcendentals", expression->transcendentals,
-                     "integer_multiplies", expression->integer_multiplies);
+    return json_pack(
+        "{so si si so so sf sf sf sf si si si}", "file", json_from_text(location.file), "line",
+        location.line, "column", location.column, "text", line_facts(sources, location), "code",
+        excerpt(sources, location, location.column - 1, MAX_CODE_BYTES), "share", expression->share,
+        "double_share", expression->double_share, "memory_runs", expression->memory_runs,
+        "scratch_runs", expression->scratch_runs, "alu_ops", expression->alu_ops, "transcendentals",
+        expression->transcendentals, "integer_multiplies", expression->integer_multiplies);
 }
 
 json_t *expression_facts(const Result *result, SourceLines *sources) {
@@ -64,7 +69,7 @@ json_t *expression_facts(const Result *result, SourceLines *sources) {
             add_instruction(&expression, &result->program->instructions.items[index],
                             result->estimate->weights[index]);
         }
-        json_array_append_new(array, to_json(arena, &expression, sources));
+        json_array_append_new(array, to_json(&expression, sources));
     }
     arena_destroy(arena);
     return array;

@@ -9,3 +9,6 @@
 
 // An array, in the order of the listing. The caller owns the reference.
 json_t *expression_facts(const Result *result, SourceLines *sources);
+
+// The text of a line, as a rule is shown it.
+json_t *line_facts(SourceLines *sources, Location location);

@@ -68,14 +68,15 @@ static json_t *access_facts(const Access *access) {
                      json_from_number(access->ideal_channels), "assumed", access->assumed);
 }
 
-static json_t *loop_facts(const Loop *loop) {
-    return json_pack("{si so so}", "column", loop->location.column, "alu_share",
-                     json_from_number(loop->alu_share), "overhead_share",
-                     json_from_number(loop->overhead_share));
+static json_t *loop_facts(const Loop *loop, SourceLines *sources) {
+    return json_pack("{so si so so}", "text", line_facts(sources, loop->location), "column",
+                     loop->location.column, "alu_share", json_from_number(loop->alu_share),
+                     "overhead_share", json_from_number(loop->overhead_share));
 }
 
-static json_t *branch_facts(const Branch *branch) {
-    return json_pack("{si so so*}", "column", branch->location.column, "wasted_share",
+static json_t *branch_facts(const Branch *branch, SourceLines *sources) {
+    return json_pack("{so si so so*}", "text", line_facts(sources, branch->location), "column",
+                     branch->location.column, "wasted_share",
                      json_from_number(branch->wasted_share), "barrier",
                      branch->barrier.line ? location_facts(branch->barrier) : NULL);
 }
@@ -113,8 +114,8 @@ json_t *facts_of(const Result *result, SourceLines *sources, bool with_listing) 
     for (int i = 0; i < estimate->accesses.count; i++)
         extend_item(facts, "accesses", i, access_facts(&estimate->accesses.items[i]));
     for (int i = 0; i < estimate->loops.count; i++)
-        extend_item(facts, "loops", i, loop_facts(&estimate->loops.items[i]));
+        extend_item(facts, "loops", i, loop_facts(&estimate->loops.items[i], sources));
     for (int i = 0; i < estimate->branches.count; i++)
-        extend_item(facts, "branches", i, branch_facts(&estimate->branches.items[i]));
+        extend_item(facts, "branches", i, branch_facts(&estimate->branches.items[i], sources));
     return facts;
 }

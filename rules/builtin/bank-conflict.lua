@@ -30,7 +30,7 @@ return {
         report({
             at = access,
             message = ("%s-way bank conflict in this local %s%s%s"):format(
-                kanalyze.number(access.conflict), access.kind, kanalyze.elsewhere(lines),
+                math.floor(access.conflict + 0.5), access.kind, kanalyze.elsewhere(lines),
                 access.stride and (": neighbouring threads are %s bytes apart"):format(
                     kanalyze.number(math.abs(access.stride))) or ""),
             hint = ("pad each row by one word, so that the stride is an odd number of words; "

@@ -1,7 +1,18 @@
 -- A wavefront whose threads disagree at a branch runs both arms, with some lanes idle in each.
-local MIN_WASTED = 0.25 -- of the ALU's lanes, over the whole kernel
+local MIN_WASTED = 0.3 -- of the ALU's lanes, over the whole kernel
+local MIN_GUESSED_WASTED = 0.45
 local MIN_SAVING = 0.1
-local MIN_GUESSED_WASTED = 0.4 -- where it is only assumed that the threads disagree
+
+---@param branch table
+---@return boolean
+local function is_costly(branch)
+    if not branch.assumed then
+        return branch.divergent > 0 and branch.wasted_share >= MIN_WASTED
+    end
+    -- An early return is a bounds check, which splits far fewer wavefronts than a guess says.
+    return branch.divergent >= 0.5 and branch.wasted_share >= MIN_GUESSED_WASTED
+        and not branch.text:find("%f[%w_]return%f[^%w_]") and not branch.text:find(">=.*||.*>=")
+end
 
 ---@type Rule
 return {
@@ -9,9 +20,7 @@ return {
     severity = "warning",
     check = function(result, report)
         local lines = kanalyze.by_line(result.branches, function(branch)
-            local least = branch.assumed and MIN_GUESSED_WASTED or MIN_WASTED
-            return branch.divergent > 0 and branch.wasted_share >= least
-                and branch.wasted_share or nil
+            return is_costly(branch) and branch.wasted_share or nil
         end)
         local branch = lines[1] and lines[1].worst
         local wasted = branch and branch.wasted_share or 0

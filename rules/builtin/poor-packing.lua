@@ -1,8 +1,9 @@
 -- A VLIW bundle costs the same however few of its slots are filled, and only operations that don't
 -- depend on each other can share one.
-local POOR_PACKING = 0.35
+local POOR_PACKING = 0.3
 local REACHABLE_PACKING = 0.75
 local MIN_BUNDLES = 32 -- that a thread runs
+local MIN_BUNDLES_PER_LDS = 16 -- with fewer, the waiting is for local memory and barriers
 local MIN_SAVING = 0.2
 
 ---@type Rule
@@ -11,7 +12,8 @@ return {
     severity = "note",
     check = function(result, report)
         local counters = result.counters
-        if not result.packing or not counters.ALUPacking or counters.ALUInsts < MIN_BUNDLES then
+        if not result.packing or not counters.ALUPacking or counters.ALUInsts < MIN_BUNDLES
+            or counters.ALUInsts < MIN_BUNDLES_PER_LDS * (counters.LDSInsts or 0) then
             return
         end
         local packing = counters.ALUPacking / 100

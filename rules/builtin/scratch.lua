@@ -30,10 +30,10 @@ return {
             })
             return
         end
-        -- The access that runs most is most likely the one whose index keeps the array in memory.
+        -- The read that runs most is most likely the one whose index keeps the array in memory.
         local lines = kanalyze.by_line(result.accesses, function(access)
-            return access.space == "private" and access.frequency * (access.kind == "read" and 1 or
-                0.01) or nil
+            local weight = (access.frequency + 0.001) * (access.kind == "read" and 100 or 1)
+            return access.space == "private" and weight or nil
         end)
         report({
             at = lines[1] and lines[1].worst,

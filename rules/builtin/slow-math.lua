@@ -1,6 +1,7 @@
 -- OpenCL's precise functions take tens or hundreds of instructions where the hardware has an
 -- approximation in a few, and no GPU here has an integer divider.
-local MIN_SAVING = 0.15
+local MIN_SAVING = 0.2
+local MIN_LINE_SHARE = 0.1 -- of the ALU time, that the worst line must save by itself
 local MIN_FACTOR = 3 -- the operations that it takes, over those of its replacement
 
 -- The replacement, and about how many operations that takes.
@@ -51,7 +52,7 @@ return {
             return left <= 1 / MIN_FACTOR and expression.share * (1 - left) or nil
         end)
         local saving = kanalyze.saving(result, { alu = share })
-        if saving < MIN_SAVING then
+        if saving < MIN_SAVING or lines[1].weight < MIN_LINE_SHARE then
             return
         end
         local expression = lines[1].worst

@@ -54,9 +54,10 @@ return {
                 .. "%s would do"):format(access.kind == "read" and "read" or "write",
                 kanalyze.number(math.abs(access.stride)), kanalyze.elsewhere(lines),
                 kanalyze.count(access.lines, "cache line"), kanalyze.number(access.ideal_lines)),
-            hint = ("let the first thread index run along memory, or go through a tile in local "
-                .. "memory; the kernel would touch about %s fewer lines"):format(
-                kanalyze.percent(wasted / touched)),
+            hint = ("%s; the kernel would touch about %s fewer lines"):format(
+                math.abs(access.stride) <= WIDEST_STRUCT_BYTES and "keep what is used in an array "
+                .. "of its own" or "let the first thread index run along memory, or go through a "
+                .. "tile in local memory", kanalyze.percent(wasted / touched)),
             severity = kanalyze.compute_bound(result) and "note" or nil,
             guessed = access.assumed,
         })
