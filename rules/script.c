@@ -14,6 +14,6 @@ bool script_read(Arena *arena, const char *path, Script *script, Diagnostics *di
     SourceReader reader = {arena, &(SourceRequest){0}, &(SourceFiles){0}, diagnostics};
     if (!source_read(&reader, path, &file))
         return false;
-    *script = (Script){arena_strdup(arena, path), file.text, file.length};
+    *script = (Script){arena_strdup(arena, path), file.text, file.length, .precompiled = false};
     return true;
 }

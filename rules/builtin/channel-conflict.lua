@@ -6,7 +6,9 @@ local INTERLEAVE_BYTES = 256
 ---@param access table
 ---@return boolean
 local function is_crowded(access)
-    if not access.channels or not access.ideal_channels or access.stride == 0 then
+    -- A guessed size is a power of two, and so would make the very conflict that is looked for.
+    if not access.channels or not access.ideal_channels or access.stride == 0
+        or access.assumed then
         return false
     end
     -- Where it is not the threads that are far apart but their groups, only a clear case counts.
@@ -40,7 +42,6 @@ return {
             hint = ("pad each row by %d bytes, so that its pitch is no power of two; they could "
                 .. "then run up to %s times as fast"):format(INTERLEAVE_BYTES,
                 kanalyze.number(access.ideal_channels / access.channels)),
-            guessed = access.assumed,
         })
     end,
 }

@@ -1,16 +1,13 @@
 -- A wavefront whose threads disagree at a branch runs both arms, with some lanes idle in each.
 local MIN_WASTED = 0.3 -- of the ALU's lanes, over the whole kernel
-local MIN_GUESSED_WASTED = 0.45
+local MIN_GUESSED_WASTED = 0.45 -- where it is only assumed that the threads disagree
 local MIN_SAVING = 0.1
 
 ---@param branch table
 ---@return boolean
-local function is_costly(branch)
-    if not branch.assumed then
-        return branch.divergent > 0 and branch.wasted_share >= MIN_WASTED
-    end
+local function splits(branch)
     -- An early return is a bounds check, which splits far fewer wavefronts than a guess says.
-    return branch.divergent >= 0.5 and branch.wasted_share >= MIN_GUESSED_WASTED
+    return not branch.assumed and branch.divergent > 0 or branch.divergent >= 0.5
         and not branch.text:find("%f[%w_]return%f[^%w_]") and not branch.text:find(">=.*||.*>=")
 end
 
@@ -20,12 +17,13 @@ return {
     severity = "warning",
     check = function(result, report)
         local lines = kanalyze.by_line(result.branches, function(branch)
-            return is_costly(branch) and branch.wasted_share or nil
+            return splits(branch) and branch.wasted_share or nil
         end)
         local branch = lines[1] and lines[1].worst
-        local wasted = branch and branch.wasted_share or 0
+        local wasted = branch and lines[1].weight or 0
         local saving = kanalyze.saving(result, { alu = wasted, salu = wasted })
-        if saving < MIN_SAVING then
+        if saving < MIN_SAVING
+            or wasted < (branch.assumed and MIN_GUESSED_WASTED or MIN_WASTED) then
             return
         end
         report({

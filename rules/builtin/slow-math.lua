@@ -59,8 +59,8 @@ return {
         local name, faster = slow_operation(expression)
         report({
             at = expression,
-            message = ("%s takes %s and %s of the ALU time%s"):format(name,
-                kanalyze.count(expression.alu_ops, "operation"), kanalyze.percent(expression.share),
+            message = ("%s takes %s of the ALU time (%s)%s"):format(name,
+                kanalyze.percent(expression.share), kanalyze.count(expression.alu_ops, "operation"),
                 #lines > 1 and ", with more slow math on " .. kanalyze.count(#lines - 1,
                     "other line") or ""),
             hint = ("use %s%s; %s would save about %s"):format(faster[1],

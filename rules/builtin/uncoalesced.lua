@@ -48,6 +48,7 @@ return {
             return
         end
         local access = lines[1].worst
+        local in_struct = math.abs(access.stride) <= WIDEST_STRUCT_BYTES and access.frequency <= 1
         report({
             at = access,
             message = ("neighbouring threads %s %s bytes apart%s, so a wavefront touches %s where "
@@ -55,9 +56,9 @@ return {
                 kanalyze.number(math.abs(access.stride)), kanalyze.elsewhere(lines),
                 kanalyze.count(access.lines, "cache line"), kanalyze.number(access.ideal_lines)),
             hint = ("%s; the kernel would touch about %s fewer lines"):format(
-                math.abs(access.stride) <= WIDEST_STRUCT_BYTES and "keep what is used in an array "
-                .. "of its own" or "let the first thread index run along memory, or go through a "
-                .. "tile in local memory", kanalyze.percent(wasted / touched)),
+                in_struct and "keep what is used in an array of its own"
+                or "let the first thread index run along memory, or use a tile in local memory",
+                kanalyze.percent(wasted / touched)),
             severity = kanalyze.compute_bound(result) and "note" or nil,
             guessed = access.assumed,
         })

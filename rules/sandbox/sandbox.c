@@ -7,7 +7,6 @@
 
 #include "rules/sandbox/heap.h"
 #include "rules/sandbox/values.h"
-#include "support/embedded.h"
 #include "support/paths.h"
 #include "support/text.h"
 
@@ -152,8 +151,8 @@ static int push_thread(lua_State *lua) {
 
 static void blame(Sandbox *sandbox, const Script *script) {
     sandbox->script = script;
-    sandbox->chunk_name = arena_printf(sandbox->arena, "=%.*s", MAX_CHUNK_NAME_BYTES,
-                                       path_name(script->path));
+    sandbox->chunk_name =
+        arena_printf(sandbox->arena, "@%.*s", MAX_CHUNK_NAME_BYTES, path_name(script->path));
 }
 
 // Runs `body` on the task, under the caps. Its result is left on top of sandbox->thread.
@@ -207,7 +206,8 @@ static int run_script(lua_State *lua) {
     const Task *task = lua_touserdata(lua, 1);
     const Sandbox *sandbox = sandbox_of(lua);
     const Script *script = sandbox->script;
-    if (luaL_loadbufferx(lua, script->text, script->length, sandbox->chunk_name, "t") != LUA_OK)
+    const char *mode = script->precompiled ? "b" : "t";
+    if (luaL_loadbufferx(lua, script->text, script->length, sandbox->chunk_name, mode) != LUA_OK)
         return lua_error(lua);
     lua_call(lua, 0, 1);
     lua_setfield(lua, LUA_REGISTRYINDEX, task->name);
@@ -278,7 +278,7 @@ Sandbox *sandbox_create(Diagnostics *diagnostics) {
         return sandbox;
     }
     *(Sandbox **)lua_getextraspace(sandbox->lua) = sandbox;
-    Script prelude = {sandbox_prelude->name, sandbox_prelude->bytes, sandbox_prelude->size};
+    Script prelude = script_embedded(sandbox_prelude);
     sandbox->stopped = !run_guarded(sandbox, &prelude, open_libraries, (Task){0}) ||
                        !sandbox_run(sandbox, &prelude, "prelude");
     return sandbox;

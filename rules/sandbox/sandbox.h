@@ -4,6 +4,7 @@
 #pragma once
 
 #include "support/diagnostics.h"
+#include "support/embedded.h"
 
 #include <jansson.h>
 
@@ -14,7 +15,12 @@ typedef struct {
     const char *path;
     const char *text;
     size_t length;
+    bool precompiled; // only for our own, since Lua doesn't check bytecode
 } Script;
+
+static inline Script script_embedded(const EmbeddedFile *file) {
+    return (Script){file->name, file->bytes, file->size, .precompiled = true};
+}
 
 typedef struct Sandbox Sandbox;
 

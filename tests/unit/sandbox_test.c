@@ -7,7 +7,7 @@ enum { MAX_JSON_BYTES = 1000 };
 
 // The script's value as compact JSON, or NULL.
 static const char *evaluate(Diagnostics *diagnostics, const char *text) {
-    Script script = {"some folder/rule.lua", text, strlen(text)};
+    Script script = {"some folder/rule.lua", text, strlen(text), .precompiled = false};
     Sandbox *sandbox = sandbox_create(diagnostics);
     json_t *value =
         sandbox_run(sandbox, &script, "value") ? sandbox_get(sandbox, &script, "value") : NULL;
