@@ -14,7 +14,8 @@ typedef struct {
 } Linker;
 
 static void add_edge(Linker *linker, int from, int to, int delay) {
-    if (from < 0 || from == to)
+    // Backward edges arise only among a push and its pops, which keep their order anyway.
+    if (from < 0 || from >= to)
         return;
     Task *source = &linker->tasks->tasks.items[from], *target = &linker->tasks->tasks.items[to];
     // A fetch or a write is no bundle, and shares none.
