@@ -21,11 +21,15 @@ MAX_GROUP_SIZE = 256
 LACKING_EXTENSIONS = {"cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"}
 IMAGE_TYPES = {"FLOAT": "32f", "SIGNED_INT8": "8i", "UNSIGNED_INT8": "8ui"}
 
-# Why cases fail, by a pattern of their file's name. Any other failure fails this test.
+# Why cases fail, by a pattern of "file: case: problem". Any other failure fails this test.
 KNOWN_FAILURES = {
-    "^(bswap|clz-optimizations|constant-load|pyrit-wpa-psk).cl":
+    r"^(bswap|clz-optimizations|constant-load|pyrit-wpa-psk|vload.* [a-z]+3:).*out of bounds":
         "the case's own buffers are too small for its kernel",
-    "^fdiv-modifiers-": "the case expects NaN of 4 / 0",
+    r"^fdiv-modifiers-.*is inf, not nan": "the case expects NaN of 4 / 0",
+    r"copysign.*is 4.0, not nan": "the case expects NaN of copysign(-4, NaN)",
+    r"fmod.*is 3.0, not nan": "the case expects NaN of fmod(3, inf)",
+    r"[lt]gamma.*is inf, not nan": "the case expects NaN of the gamma function of 0",
+    r"pow.*is 0.0, not inf": "the case expects inf of pow(2147483647, -inf)",
 }
 
 
@@ -102,6 +106,9 @@ def run_case(case, listing, work):
     for key, option in (("local_size", "--local"), ("global_offset", "--global-offset")):
         if any(case.sizes(key)):
             words += [option, ",".join(map(str, case.sizes(key)))]
+    # These leave the group's size open, yet all their threads write one local variable.
+    if "--local" not in words and "_local float" in case.settings.get("name", ""):
+        words += ["--local", "1"]
     for index, argument in arguments.items():
         spelling = spell(argument, declared[names[index]], initial[index], work / f"{index}.bin")
         words += ["--arg", f"{names[index]}={spelling}"]
@@ -141,8 +148,8 @@ def run_file(path):
     return rows
 
 
-def known_reason(file):
-    return next((why for pattern, why in KNOWN_FAILURES.items() if re.search(pattern, file)), None)
+def known_reason(text):
+    return next((why for pattern, why in KNOWN_FAILURES.items() if re.search(pattern, text)), None)
 
 
 def summarize(rows):
@@ -150,8 +157,9 @@ def summarize(rows):
     is_good = True
     for file, name, gpu, status, problem in rows:
         if status == "failed":
-            print(f"{gpu} {file}: {name}: {problem} ({known_reason(file) or 'UNEXPECTED'})")
-            is_good &= known_reason(file) is not None
+            reason = known_reason(f"{file}: {name}: {problem}")
+            print(f"{gpu} {file}: {name}: {problem} ({reason or 'UNEXPECTED'})")
+            is_good &= reason is not None
     for gpu in GPUS:
         counts = Counter(row[3] for row in rows if row[2] == gpu)
         skips = Counter(row[4] for row in rows if row[2] == gpu and row[3] == "skipped")
