@@ -7,6 +7,7 @@
 #include "isa/vliw/compiler/compiler.h"
 #include "isa/vliw/listing/printer.h"
 #include "isa/vliw/listing/reader.h"
+#include "isa/vliw/machine/usage.h"
 #include "isa/vliw/summary/dependences.h"
 #include "isa/vliw/summary/summary.h"
 #include "support/numbers.h"
@@ -97,7 +98,6 @@ static Program *repack_listing(Arena *arena, const VliwProgram *written, const T
         program->gpr_count = packed.gpr_count;
         program->scratch_bytes = max_int(packed.scratch_bytes, written->scratch_bytes);
         program->spill_bytes = max_int(packed.spill_bytes, written->spill_bytes);
-        vliw_end_program(arena, program);
     }
     return finish_compiled(arena, &compiled, diagnostics);
 }

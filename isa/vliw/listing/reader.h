@@ -26,6 +26,3 @@ VliwReads vliw_read(Arena *arena, const SourceFile *file);
 static inline bool vliw_type_is_undeclared(ValueType type) {
     return type.scalar == SCALAR_OPAQUE && type.components == 4;
 }
-
-// Adds the last instruction that the program's target needs, if it isn't there.
-void vliw_end_program(Arena *arena, VliwProgram *program);

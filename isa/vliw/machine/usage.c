@@ -246,3 +246,14 @@ int vliw_scalar_bytes(Scalar scalar) {
     };
     return bytes[scalar];
 }
+
+void vliw_end_program(Arena *arena, VliwProgram *program) {
+    VliwCf last = program->code.count ? ARRAY_LAST(&program->code) : (VliwCf){.kind = CF_ALU};
+    bool is_jumped_to = false;
+    for (int i = 0; i < program->code.count; i++)
+        is_jumped_to |= program->code.items[i].address == program->code.count;
+    bool is_vliw4 = program->target.arch == ARCH_VLIW4;
+    if (is_vliw4 ? last.kind != CF_END : vliw_cf_is_alu(last.kind) || is_jumped_to)
+        ARRAY_PUSH(arena, &program->code,
+                   (VliwCf){.kind = is_vliw4 ? CF_END : CF_NOP, .location = last.location});
+}

@@ -102,3 +102,7 @@ int vliw_image_coordinates(ImageShape shape);
 
 // An opaque type counts as bytes.
 int vliw_scalar_bytes(Scalar scalar);
+
+// Adds the last instruction that the program's target needs, if it isn't there. On VLIW5 that one
+// carries the end bit, which an ALU clause has no room for.
+void vliw_end_program(Arena *arena, VliwProgram *program);

@@ -164,7 +164,7 @@ static void add_stretch_bound(VliwProgram *program, VliwSlotUses uses, int first
         bounds[BOUND_T_SLOT] += vliw_op_slots(op->opcode, &program->target) == SLOTS_T;
         bounds[BOUND_EXCLUSIVE] += vliw_op_is(op, OP_PREDICATE | OP_KILL | OP_LDS);
     }
-    bounds[BOUND_SLOTS] = (int)divide_up(slots, program->target.arch == ARCH_VLIW5 ? 5 : 4);
+    bounds[BOUND_SLOTS] = (int)divide_up(slots, vliw_width(&program->target));
     int highest = BOUND_CHAIN;
     for (int kind = 0; kind < BOUND_COUNT; kind++)
         highest = bounds[kind] > bounds[highest] ? kind : highest;

@@ -1,7 +1,7 @@
 // Bundles, slot by slot, with their operands.
 #include "isa/vliw/compiler/emit/emit.h"
 
-#include "isa/vliw/compiler/variables/variables.h"
+#include "isa/vliw/compiler/variables/constants.h"
 
 typedef struct {
     const Emitter *emitter;
@@ -11,7 +11,7 @@ typedef struct {
 
 static VliwOperand constant_operand(const Op *op, Word word) {
     bool negated;
-    if (!variables_is_inline(op, word, &negated))
+    if (!constants_is_inline(op, word, &negated))
         return (VliwOperand){.kind = OPERAND_LITERAL, .bits = word.id};
     return (VliwOperand){
         .kind = OPERAND_INLINE, .bits = word.id ^ (uint32_t)negated << 31, .negate = negated};

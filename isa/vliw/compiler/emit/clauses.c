@@ -12,7 +12,7 @@ VliwCf *emit_instruction(const Emitter *emitter, VliwCfKind kind, int block, Loc
 VliwCf *emit_lone_operation(const Emitter *emitter, int block, VliwAluOp op) {
     VliwCf *clause = emit_instruction(emitter, CF_ALU, block, op.location);
     VliwBundle bundle = {.ops = arena_copy(emitter->arena, &op, sizeof op), .op_count = 1};
-    for (int slot = 1; slot < (emitter->graph->target->arch == ARCH_VLIW5 ? 5 : 4); slot++)
+    for (int slot = 1; slot < vliw_width(emitter->graph->target); slot++)
         bundle.reasons.empty[slot] = WHY_CLAUSE_END;
     ARRAY_PUSH(emitter->arena, &clause->bundles, bundle);
     emitter->program->lower_bound.bundles++;

@@ -1,6 +1,9 @@
 // The control-flow instructions around the blocks: pushes, jumps, elses, pops and loops.
 #include "isa/vliw/compiler/emit/emit.h"
 
+#include "isa/vliw/machine/nesting.h"
+#include "isa/vliw/machine/usage.h"
+
 typedef struct {
     const Emitter *emitter;
     int loops, pushes; // that are open
@@ -32,7 +35,7 @@ static bool needs_separate_push(const Control *control) {
     const Target *target = control->emitter->graph->target;
     if (target->arch == ARCH_VLIW4)
         return control->loops >= 2;
-    int entry_size = target->wave_size == 32 ? 8 : 4;
+    int entry_size = vliw_stack_entry_elements(target);
     return target->has_push_erratum && (control->pushes + 1) % entry_size < 2;
 }
 
@@ -159,11 +162,5 @@ void emit_program(const Emitter *emitter, const Nodes *nodes) {
         add(&control, CF_CALL_FS, 0);
     add_nodes(&control, nodes);
     mark_last_exports(emitter->program);
-    // On VLIW5 the last instruction carries the end bit, which an ALU clause has no room for.
-    int end = next_address(&control);
-    if (emitter->graph->target->arch == ARCH_VLIW4)
-        add(&control, CF_END, 0);
-    else if (!end || control.latest_target == end ||
-             vliw_cf_is_alu(instruction_at(&control, end - 1)->kind))
-        add(&control, CF_NOP, 0);
+    vliw_end_program(emitter->arena, emitter->program);
 }

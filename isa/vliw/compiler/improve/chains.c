@@ -101,7 +101,7 @@ static void measure_block(Chains *chains) {
         }
     }
     // Fetches delay every chain that they are on, and fill no slots.
-    chains->slot_time = (double)slots / (graph->target->arch == ARCH_VLIW5 ? 5 : 4);
+    chains->slot_time = (double)slots / vliw_width(graph->target);
     for (int i = 0; i < ops->count; i++)
         if (ops->items[i]->kind == KIND_FETCH) {
             chains->slot_time += FETCH_DELAY;

@@ -6,26 +6,11 @@
 
 enum { VECTOR_SLOTS = 0xF, T_SLOT = 1 << VLIW_SLOT_T };
 
-static bool add_key(uint32_t *keys, int *count, int limit, uint32_t key) {
-    for (int i = 0; i < *count; i++)
-        if (keys[i] == key)
-            return true;
-    if (*count == limit)
-        return false;
-    keys[(*count)++] = key;
-    return true;
-}
-
 static VliwWhy add_constants(Bundle *bundle, const Op *op) {
     for (int i = 0; i < op->word_count; i++) {
-        Word word = op->words[i];
-        bool negated;
-        if (word.kind == WORD_UNIFORM &&
-            !add_key(bundle->halves, &bundle->half_count, 2, word.id / 2))
-            return WHY_CONSTANTS;
-        if (word_is_constant(word) && !variables_is_inline(op, word, &negated) &&
-            !add_key(bundle->literals, &bundle->literal_count, VLIW_MAX_LITERALS, word.id))
-            return WHY_LITERALS;
+        VliwWhy why = constants_add(&bundle->constants, op, op->words[i]);
+        if (why != WHY_UNRECORDED)
+            return why;
     }
     return constant_lines_add(&bundle->lines, op) ? WHY_UNRECORDED : WHY_CONSTANTS;
 }
@@ -191,7 +176,7 @@ static VliwWhy arrange_somehow(Bundle *bundle, Channels *channels) {
 VliwWhy bundle_add(Bundle *bundle, Channels *channels, const Task *task) {
     const unsigned exclusive = OP_LDS | OP_PREDICATE | OP_KILL;
     unsigned flags = op_flags(task->op);
-    int width = channels->graph->target->arch == ARCH_VLIW5 ? 5 : 4;
+    int width = vliw_width(channels->graph->target);
     if (bundle->slot_count == width)
         return WHY_BUNDLE_FULL;
     if (bundle->step.count &&

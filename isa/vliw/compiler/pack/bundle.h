@@ -3,6 +3,7 @@
 
 #include "isa/vliw/compiler/pack/channels.h"
 #include "isa/vliw/compiler/pack/pack.h"
+#include "isa/vliw/compiler/variables/constants.h"
 
 enum { MAX_CHOICES_IN_A_BUNDLE = 24 };
 
@@ -13,8 +14,7 @@ typedef struct {
     const Task *tasks[VLIW_MAX_SLOTS];
     int slot_count;
     unsigned flags;
-    uint32_t literals[VLIW_MAX_LITERALS], halves[2];
-    int literal_count, half_count;
+    BundleConstants constants;
     // The channels that this arrangement needs. They are chosen for good when the bundle is closed.
     Choice choices[MAX_CHOICES_IN_A_BUNDLE];
     int choice_count;

@@ -1,6 +1,6 @@
 #include "isa/vliw/compiler/pack/pack.h"
 
-enum { LINE_CONSTANTS = 16, LINE_DWORDS = 64, LINES_IN_A_BUFFER = 65536 / LINE_DWORDS };
+enum { LINE_DWORDS = 4 * VLIW_KCACHE_LINE, LINES_IN_A_BUFFER = 65536 / LINE_DWORDS };
 
 int constant_lines_lock(const ConstantLines *lines, VliwKcacheLock locks[VLIW_KCACHE_LOCKS]) {
     int count = 0;
@@ -9,8 +9,8 @@ int constant_lines_lock(const ConstantLines *lines, VliwKcacheLock locks[VLIW_KC
         bool takes_next = i + 1 < lines->count && lines->lines[i + 1] == lines->lines[i] + 1;
         if (count < VLIW_KCACHE_LOCKS)
             locks[count] = (VliwKcacheLock){line / LINES_IN_A_BUFFER,
-                                            line % LINES_IN_A_BUFFER * LINE_CONSTANTS,
-                                            (1 + takes_next) * LINE_CONSTANTS};
+                                            line % LINES_IN_A_BUFFER * VLIW_KCACHE_LINE,
+                                            (1 + takes_next) * VLIW_KCACHE_LINE};
         i += takes_next;
     }
     return count;

@@ -183,6 +183,8 @@ static VliwWhy fill_bundle(Scheduler *scheduler, Bundle *bundle, VliwBundleReaso
         }
         task = next_ready(scheduler, resume);
     }
+    if (bundle->flags & OP_ALONE)
+        return WHY_EXCLUSIVE;
     if (first_refusal == WHY_UNRECORDED || first_refusal == WHY_BUNDLE_FULL)
         return scheduler->held_back ? WHY_REGISTER_PRESSURE : WHY_DEPENDENCY;
     return first_refusal;
@@ -214,7 +216,7 @@ static void close_bundle(Scheduler *scheduler, Bundle *bundle, VliwWhy why) {
     // One more, in case t needs a NOP.
     bool may_need_nop = filled >> VLIW_SLOT_T && filled != 0x1F;
     scheduler->clause_slots +=
-        __builtin_popcount(filled) + may_need_nop + (bundle->literal_count + 1) / 2;
+        __builtin_popcount(filled) + may_need_nop + (bundle->constants.literal_count + 1) / 2;
     scheduler->slots_left -= bundle->slot_count;
     scheduler->lines = bundle->lines;
     bundle->step.starts_clause = !scheduler->in_clause;
@@ -315,7 +317,7 @@ Schedule schedule_block(Arena *arena, Graph *graph, const Tasks *tasks, const Lo
         .all = tasks,
         .tasks = tasks->tasks.items,
         .count = count,
-        .width = graph->target->arch == ARCH_VLIW5 ? 5 : 4,
+        .width = vliw_width(graph->target),
         .strategy = strategy,
         .record_why = record_why,
         .channels = channels_start(arena, graph, tasks, elsewhere),

@@ -220,7 +220,7 @@ int tasks_lower_bound(const Tasks *tasks, const Target *target, VliwBoundKind *k
         if (task->slots != SLOTS_ANY && task->slots != SLOTS_T)
             vector_slots += task->slot_count;
     }
-    int width = target->arch == ARCH_VLIW5 ? 5 : 4;
+    int width = vliw_width(target);
     bounds[BOUND_SLOTS] = alone + max_int((int)divide_up(tasks->slot_count - alone, width),
                                           (int)divide_up(vector_slots - alone, 4));
     *kind = BOUND_CHAIN;

@@ -1,5 +1,6 @@
 #include "isa/vliw/compiler/repack/lift.h"
 
+#include "isa/vliw/compiler/repack/substitute.h"
 #include "isa/vliw/machine/usage.h"
 
 // What lasts from one bundle to the next.
@@ -53,7 +54,7 @@ static Word lift_source(Lifter *lifter, const Clause *clause, const VliwOperand 
 static bool can_lift(Lifter *lifter, const VliwAluOp *op) {
     const char *name = vliw_op_info(op->opcode)->name, *obstacle = NULL;
     const Target *target = lifter->builder.graph->target;
-    if (vliw_op_slots(op->opcode, target) == SLOTS_ABSENT)
+    if (vliw_op_slots(op->opcode, target) == SLOTS_ABSENT && !substitute_exists(op->opcode))
         return diagnose(lifter->diagnostics, DIAGNOSTIC_UNSUPPORTED, op->location, "%s has no %s",
                         target->name, name);
     if (op->opcode == VLIW_MOVA_INT)

@@ -7,6 +7,7 @@
 #include "isa/vliw/compiler/graph/flow.h"
 #include "isa/vliw/compiler/graph/print.h"
 #include "isa/vliw/compiler/repack/lift.h"
+#include "isa/vliw/compiler/repack/substitute.h"
 #include "isa/vliw/machine/nesting.h"
 #include "isa/vliw/machine/usage.h"
 
@@ -215,6 +216,7 @@ static Graph *lift_program(Arena *arena, const VliwProgram *program, const Targe
     keep_results(&repacker);
     remove_needless_phis(graph);
     flow_analyse(graph);
+    substitute_missing(graph);
     return graph;
 }
 

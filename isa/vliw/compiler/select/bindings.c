@@ -2,7 +2,7 @@
 // program's constant data.
 #include "isa/vliw/compiler/select/selector.h"
 
-enum { CONSTANT_BYTES = 16, ARGUMENT_BUFFER_NUMBER = 1, CONSTANT_BUFFERS = 16 };
+enum { ARGUMENT_BUFFER_NUMBER = 1 };
 
 // The numbers that are next to be given out.
 typedef struct {
@@ -34,7 +34,7 @@ static VliwBinding bind_argument(const Argument *argument, NextNumbers *next) {
     case ARGUMENT_UNIFORMS:
         return (VliwBinding){-1, take(&next->constant_buffer, 1), -1};
     case ARGUMENT_VALUE: {
-        int constants = max_int((int)divide_up(argument->type.bytes, CONSTANT_BYTES), 1);
+        int constants = max_int((int)divide_up(argument->type.bytes, VLIW_CONSTANT_BYTES), 1);
         return (VliwBinding){take(&next->constant, constants), -1, -1};
     }
     default:
@@ -49,10 +49,10 @@ void selector_bind_arguments(Selector *selector) {
     program->bindings = ARENA_ARRAY(selector->module->arena, VliwBinding, kernel->arguments.count);
     for (int i = 0; i < kernel->arguments.count; i++)
         program->bindings[i] = bind_argument(&kernel->arguments.items[i], &next);
-    if (next.constant_buffer > CONSTANT_BUFFERS)
+    if (next.constant_buffer > VLIW_CONSTANT_BUFFERS)
         selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
                       "TeraScale has %d constant buffers for a shader, and this needs %d",
-                      CONSTANT_BUFFERS - 2, next.constant_buffer - 2);
+                      VLIW_CONSTANT_BUFFERS - 2, next.constant_buffer - 2);
 }
 
 int selector_sampler(Selector *selector, int operand) {
@@ -106,8 +106,8 @@ Numbers select_argument(Selector *selector, LLVMValueRef parameter) {
     // A pointer into a constant buffer is an offset from that buffer's start.
     if (constant < 0 || (LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
                          selector_constant_buffer(selector, parameter) >= 0))
-        return selector_words(selector, (Word[]){word_int(max_int(constant, 0) * CONSTANT_BYTES)},
-                              1);
+        return selector_words(selector,
+                              (Word[]){word_int(max_int(constant, 0) * VLIW_CONSTANT_BYTES)}, 1);
     Pieces pieces = {0};
     for (int dword = 0; 4 * dword < (int)LLVMStoreSizeOfType(selector->layout, type); dword++)
         ARRAY_PUSH(selector->arena, &pieces,

@@ -1,6 +1,8 @@
 // Sampling, reading, writing and measuring images.
 #include "isa/vliw/compiler/select/selector.h"
 
+#include "isa/vliw/machine/usage.h"
+
 enum { IMAGE_OPERAND, ELEMENT_OPERAND };
 
 typedef struct {
@@ -12,18 +14,6 @@ typedef struct {
     Word index;  // and if it isn't
 } Image;
 
-// A layer counts as a coordinate.
-static int coordinate_count(ImageShape shape) {
-    static const int counts[] = {
-        [SHAPE_1D] = 1,         [SHAPE_2D] = 2,
-        [SHAPE_3D] = 3,         [SHAPE_CUBE] = 3,
-        [SHAPE_1D_ARRAY] = 2,   [SHAPE_2D_ARRAY] = 3,
-        [SHAPE_CUBE_ARRAY] = 3, [SHAPE_2D_MULTISAMPLE] = 2,
-        [SHAPE_BUFFER] = 1,     [SHAPE_2D_MULTISAMPLE_ARRAY] = 3,
-    };
-    return counts[shape];
-}
-
 static bool is_cube(ImageShape shape) {
     return shape == SHAPE_CUBE || shape == SHAPE_CUBE_ARRAY;
 }
@@ -32,7 +22,7 @@ static bool is_cube(ImageShape shape) {
 static int dimension_count(ImageShape shape) {
     bool has_layer = shape == SHAPE_1D_ARRAY || shape == SHAPE_2D_ARRAY ||
                      shape == SHAPE_2D_MULTISAMPLE_ARRAY || is_cube(shape);
-    return coordinate_count(shape) - has_layer;
+    return vliw_image_coordinates(shape) - has_layer;
 }
 
 static void read_vector(const Image *image, unsigned operand, int count, Word *words) {
@@ -77,13 +67,13 @@ static VliwFetch sampled_at(const Image *image, unsigned coordinates_operand, Wo
     ImageShape shape = image->argument->shape;
     int sampler = ir_constant_operand(image->call, 2);
     VliwFetch fetch = {.sampler = selector_sampler(image->selector, sampler)};
-    read_vector(image, coordinates_operand, shape == SHAPE_CUBE_ARRAY ? 4 : coordinate_count(shape),
-                at);
+    read_vector(image, coordinates_operand,
+                shape == SHAPE_CUBE_ARRAY ? 4 : vliw_image_coordinates(shape), at);
     if (is_cube(shape))
         project_on_cube(image, at);
     else if (sampler < 0 && !(~sampler & SAMPLER_NORMALIZED))
         fetch.unnormalized = 0xF;
-    else if (dimension_count(shape) < coordinate_count(shape))
+    else if (dimension_count(shape) < vliw_image_coordinates(shape))
         fetch.unnormalized = 1U << dimension_count(shape);
     return fetch;
 }
@@ -133,7 +123,7 @@ static Numbers select_sample(const Image *image) {
     if (mode & SAMPLE_COMPARE)
         words[3] = selector_word(selector, image->call, REFERENCE);
     if (mode & (SAMPLE_LEVEL | SAMPLE_BIAS)) {
-        if (mode & SAMPLE_COMPARE && coordinate_count(shape) > 2)
+        if (mode & SAMPLE_COMPARE && vliw_image_coordinates(shape) > 2)
             selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
                           "TeraScale compares depths at a chosen level in 1D and 2D textures only");
         words[mode & SAMPLE_COMPARE ? 2 : 3] = level;
@@ -152,7 +142,7 @@ static Numbers select_sample(const Image *image) {
 
 static Numbers select_texel_read(const Image *image, bool may_be_written) {
     Word at[4] = {0};
-    read_vector(image, 2, coordinate_count(image->argument->shape), at);
+    read_vector(image, 2, vliw_image_coordinates(image->argument->shape), at);
     at[3] = selector_word(image->selector, image->call, 3);
     Op *op = fetch_from(image, (VliwFetch){.opcode = FETCH_LD}, at, 4);
     if (may_be_written)
@@ -166,7 +156,8 @@ static Op *write_at(const Image *image, VliwCfKind kind, unsigned coordinates_op
     op->write->store.indexed_resource = image->index.kind != WORD_NONE;
     op->write->store.mask = 0xF;
     op->words[4 * REGISTER_INDEX] = image->index;
-    read_vector(image, coordinates_operand, coordinate_count(image->argument->shape), op->words);
+    read_vector(image, coordinates_operand, vliw_image_coordinates(image->argument->shape),
+                op->words);
     return op;
 }
 

@@ -3,7 +3,7 @@
 
 #include "isa/vliw/compiler/graph/known_bits.h"
 
-enum { MAX_FETCH_OFFSET = 65535, CONSTANT_BUFFER_BYTES = 65536 };
+enum { MAX_FETCH_OFFSET = 65535 };
 
 typedef struct {
     Selector *selector;
@@ -243,7 +243,7 @@ Numbers select_load(Selector *selector, LLVMValueRef load) {
         argument_behind(&access) ? selector_constant_buffer(selector, access.address.object) : -1;
     int64_t start = (int32_t)access.address.base.id + access.address.offset;
     if (buffer >= 0 && word_is_constant(access.address.base) && start >= 0 &&
-        start + access.bytes <= CONSTANT_BUFFER_BYTES)
+        start + access.bytes <= VLIW_BUFFER_CONSTANTS * VLIW_CONSTANT_BYTES)
         return selector_from_pieces(selector, type, read_constants(&access, buffer, (int)start));
     if (buffer < 0 && !access.address.object && access.address.space == ADDRESS_CONSTANT &&
         selector->program->kernel->language != LANGUAGE_OPENCL)

@@ -1,6 +1,8 @@
 // What the hardware demands of an operation's registers and constants.
 #include "isa/vliw/compiler/variables/variables.h"
 
+#include "isa/vliw/compiler/variables/constants.h"
+
 unsigned variables_open_channels(const Graph *graph, int value) {
     const Value *values = graph->values.items;
     if (values[value].channel != UNASSIGNED)
@@ -11,14 +13,6 @@ unsigned variables_open_channels(const Graph *graph, int value) {
         if (values[group->members[i]].channel != UNASSIGNED)
             open &= ~(1U << values[group->members[i]].channel);
     return open;
-}
-
-bool variables_is_inline(const Op *op, Word constant, bool *negated) {
-    uint32_t bits = constant.id;
-    *negated = (op_flags(op) & (OP_FLOAT_IN | OP_DOUBLE)) == OP_FLOAT_IN &&
-               (bits == float_bits(-1) || bits == float_bits(-0.5F));
-    return *negated || bits == 0 || bits == 1 || bits == UINT32_MAX || bits == float_bits(1) ||
-           bits == float_bits(0.5F);
 }
 
 // Doubles take x and y, and z and w, in turn, so that two additions can share a bundle.
@@ -182,27 +176,11 @@ static Op *copy_word(Graph *graph, Op *op, Word word) {
     return copy;
 }
 
-static bool fits_among(uint32_t *taken, int *count, int limit, uint32_t key) {
-    for (int i = 0; i < *count; i++)
-        if (taken[i] == key)
-            return true;
-    if (*count == limit)
-        return false;
-    taken[(*count)++] = key;
-    return true;
-}
-
 static void limit_constants(Graph *graph, Op *op, OpList *ops) {
-    uint32_t halves[2], literals[VLIW_MAX_LITERALS];
-    int half_count = 0, literal_count = 0;
-    for (int i = 0; i < op->word_count; i++) {
-        Word word = op->words[i];
-        bool negated;
-        if ((word.kind == WORD_UNIFORM && !fits_among(halves, &half_count, 2, word.id / 2)) ||
-            (word_is_constant(word) && !variables_is_inline(op, word, &negated) &&
-             !fits_among(literals, &literal_count, VLIW_MAX_LITERALS, word.id)))
-            ARRAY_PUSH(graph->arena, ops, copy_word(graph, op, word));
-    }
+    BundleConstants constants = {0};
+    for (int i = 0; i < op->word_count; i++)
+        if (constants_add(&constants, op, op->words[i]) != WHY_UNRECORDED)
+            ARRAY_PUSH(graph->arena, ops, copy_word(graph, op, op->words[i]));
 }
 
 static void add_pops(Graph *graph, Op *op, OpList *ops) {

@@ -27,6 +27,3 @@ void variables_pop_in_place(Graph *graph);
 
 // The channels that a value may take, as bits.
 unsigned variables_open_channels(const Graph *graph, int value);
-
-// Whether a constant needs no literal in this operation. `negated` is set if it takes a negation.
-bool variables_is_inline(const Op *op, Word constant, bool *negated);
