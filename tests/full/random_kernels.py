@@ -1,4 +1,5 @@
-"""Some dozens of random kernels, on three chips. `python3 -m random_kernel` runs any range."""
+"""Some dozens of random kernels, on three chips and repacked from each architecture for the other.
+`python3 -m random_kernel` runs any range."""
 import unittest
 
 from random_kernel.generate import FEATURES, generate

@@ -18,7 +18,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="random_kernel", description=__doc__)
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("last", type=int, nargs="?", help="the last (default: the first)")
-    parser.add_argument("--gpu", type=names, default=GPUS, help=f"default: {','.join(GPUS)}")
+    parser.add_argument("--gpu", type=names, default=GPUS,
+                        help=f"A:B repacks A's listing for B (default: {','.join(GPUS)})")
     parser.add_argument("--without", type=names, default=[], metavar="FEATURES",
                         help=f"leave out some of {','.join(FEATURES)}")
     parser.add_argument("--shrink", type=float, default=0, metavar="SECONDS",

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Optional, Sequence
 
+import harness
 from emulation import EmulationError, emulate
 
 from .generate import INPUT_WORDS, OUTPUT_WORDS, ROUNDS, Kernel
 
-GPUS = ("hd5870", "hd6970", "hd5770")
+GPUS = ("hd5870", "hd6970", "hd5770", "hd5870:hd6970", "hd6970:hd5870")
 WITHOUT_DOUBLES = {"hd5770"}
 BATCH = 25  # kernels for one run of the host's compiler
 # Undefined behaviour would be the generator's bug, and must not pass for the compiler's.
@@ -72,13 +73,26 @@ def difference(actual: bytes, expected: bytes) -> str:
             f"not {wanted:#010x} ({len(wrong)} words differ)")
 
 
+def listing_of(source: Path, gpu: str, group_size: int) -> Path:
+    listing = source.with_suffix(".isa")
+    process = harness.run(source, "--gpu", gpu, "--local", group_size, "--format", "isa")
+    if process.returncode != 0:
+        raise EmulationError(process.stderr.strip())
+    listing.write_text(process.stdout)
+    return listing
+
+
 def compare(kernel: Kernel, gpu: str, expected: bytes) -> Optional[Failure]:
+    """A GPU spelt FIRST:SECOND runs the first one's listing, repacked for the second."""
+    first, _, second = gpu.partition(":")
     arguments = {"out": bytes(len(expected)), "in": input_bytes(), "rounds": ROUNDS}
     with tempfile.TemporaryDirectory() as work:
         source = Path(work, f"seed{kernel.seed}.cl")
         source.write_text(kernel.opencl())
         try:
-            actual = emulate(source, gpu, str(kernel.threads), str(kernel.group_size), arguments)
+            program = listing_of(source, first, kernel.group_size) if second else source
+            actual = emulate(program, second or first, str(kernel.threads), str(kernel.group_size),
+                             arguments, *["--repack"] * bool(second))
         except EmulationError as error:
             return Failure(kernel, gpu, str(error).replace(f"{work}/", ""), refused=True)
     if actual["out"] == expected:
