@@ -1,26 +1,29 @@
-// The constants of the expected time that differ between generations.
+// The constants of the expected time that differ between generations. Those with the same kind of
+// clock and memory share their efficiencies, so that none rests on the quirks of one measured card.
 #include "estimators/constants.h"
 
-#define TERASCALE_LATENCY 180, 300, 500, 16, 0
-#define GCN_LATENCY 115, 190, 400, 60, 30
-#define RDNA_LATENCY 90, 220, 550, 40, 30
+// The efficiency of the ALU, memory and LDS, and then the latencies.
+#define TERASCALE 0.99, 0.86, 1, 180, 300, 500, 16, 0
+#define GCN 0.97, 0.87, 1, 115, 190, 400, 60, 30
+#define VEGA_AND_CDNA 0.94, 0.79, 1, 115, 190, 400, 60, 30
+#define RDNA 0.94, 0.84, 0.45, 90, 220, 550, 40, 30
 
 static const Constants CONSTANTS[GENERATION_COUNT] = {
-    // The efficiency of the ALU, memory, LDS and L2; the latencies; the bus.
-    [GENERATION_TERASCALE2] = {0.99, 0.85, 1, 1, TERASCALE_LATENCY, 5.5},
-    [GENERATION_TERASCALE3] = {0.99, 0.85, 1, 1, TERASCALE_LATENCY, 5.5},
-    [GENERATION_GCN1] = {0.95, 0.87, 1, 1, GCN_LATENCY, 12},
-    [GENERATION_GCN2] = {0.97, 0.83, 1, 1, GCN_LATENCY, 12},
-    [GENERATION_GCN3] = {0.97, 0.87, 1, 1, GCN_LATENCY, 12},
-    [GENERATION_GCN4] = {0.98, 0.86, 1, 1.75, GCN_LATENCY, 12},
-    [GENERATION_GCN5] = {0.94, 0.72, 1, 1.75, GCN_LATENCY, 12},
-    [GENERATION_CDNA1] = {0.94, 0.79, 1, 2, GCN_LATENCY, 24},
-    [GENERATION_CDNA2] = {0.94, 0.79, 1, 2, GCN_LATENCY, 24},
-    [GENERATION_CDNA3] = {0.94, 0.79, 1, 2, GCN_LATENCY, 48},
-    [GENERATION_RDNA1] = {0.94, 0.82, 0.45, 2, RDNA_LATENCY, 24},
-    [GENERATION_RDNA2] = {0.94, 0.82, 0.45, 2, RDNA_LATENCY, 24},
-    [GENERATION_RDNA3] = {0.94, 0.82, 0.45, 2, RDNA_LATENCY, 24},
-    [GENERATION_RDNA4] = {0.94, 0.82, 0.45, 2, RDNA_LATENCY, 48},
+    // After the family's come how large L2 acts, and the bus.
+    [GENERATION_TERASCALE2] = {TERASCALE, 1, 5.5},
+    [GENERATION_TERASCALE3] = {TERASCALE, 1, 5.5},
+    [GENERATION_GCN1] = {GCN, 1, 12},
+    [GENERATION_GCN2] = {GCN, 1, 12},
+    [GENERATION_GCN3] = {GCN, 1, 12},
+    [GENERATION_GCN4] = {GCN, 1.75, 12},
+    [GENERATION_GCN5] = {VEGA_AND_CDNA, 1.75, 12},
+    [GENERATION_CDNA1] = {VEGA_AND_CDNA, 1.75, 24},
+    [GENERATION_CDNA2] = {VEGA_AND_CDNA, 1.75, 24},
+    [GENERATION_CDNA3] = {VEGA_AND_CDNA, 1.75, 48},
+    [GENERATION_RDNA1] = {RDNA, 1.75, 24},
+    [GENERATION_RDNA2] = {RDNA, 1.75, 24},
+    [GENERATION_RDNA3] = {RDNA, 1.75, 24},
+    [GENERATION_RDNA4] = {RDNA, 1.75, 48},
 };
 
 const Constants *constants_of(Generation generation) {

@@ -8,17 +8,22 @@ typedef struct {
     double alu_efficiency;    // of the peak rate, in a long run: issue gaps and a sagging clock
     double memory_efficiency; // of the peak bandwidth: refresh, and opening rows
     double lds_efficiency;    // of its peak rate
-    double cache_efficiency;  // how large L2 acts, for the lines of wavefronts that take turns
     double l1_clocks, l2_clocks, memory_clocks; // latency of a read that is served there
     double lds_clocks, scalar_clocks;           // likewise
-    double transfer_gbps;                       // over the bus of its day
+    double cache_efficiency; // how large L2 acts, for the lines of wavefronts that take turns
+    double transfer_gbps;    // over the bus of its day
 } Constants;
 
 const Constants *constants_of(Generation generation);
 
 // How sharply the busiest unit sets the time: the p of a p-norm. With two units equally busy, each
 // waits for the other at times, and the work takes 2^(1/p) times as long.
-static const double OVERLAP_SHARPNESS = 8;
+static const double OVERLAP_SHARPNESS = 5;
+// Likewise between the busiest unit and a wavefront that does nothing but wait for its reads.
+static const double HIDING_SHARPNESS = 2;
+
+// How much longer memory takes over reads and writes in equal parts: its bus must turn round.
+static const double TURNAROUND_COST = 0.08;
 
 static const double START_SECONDS = 2e-6; // to fill the pipelines, and to drain them
 static const double LAUNCH_SECONDS = 20e-6;

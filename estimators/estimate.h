@@ -134,6 +134,8 @@ typedef struct {
     double filled_share; // of the wavefronts that the GPU could hold at once
     double seconds, ceiling_seconds, launch_seconds, transfer_seconds;
     double full_quad_seconds; // a pixel shader's `seconds` at a quad efficiency of 1
+    double
+        full_occupancy_seconds; // `seconds` if the compute units held all the wavefronts they can
     const char *reason;
     Roofline roofline;
     ARRAY(Counter) counters;

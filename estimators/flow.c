@@ -111,6 +111,11 @@ void flow_find(Workload *work) {
         take_frequencies(work);
     else
         guess_frequencies(work);
+    flow->longest_frequency = ARENA_ARRAY(work->scratch, double, count);
+    for (int block = 0; block < count; block++) {
+        const ProbedBlock *seen = probed(work, block);
+        flow->longest_frequency[block] = seen ? seen->longest_frequency : flow->frequency[block];
+    }
 }
 
 void flow_describe_loops(Model *model) {

@@ -125,6 +125,19 @@ static const char *describe_guess(Arena *arena, Stage stage, const Grid *grid) {
                         local);
 }
 
+// OpenCL 1.2 refuses such a launch. Later versions run it as it is taken here.
+static void note_partial_groups(Arena *arena, const Grid *grid, StringList *assumptions) {
+    bool whole = true;
+    for (int d = 0; d < 3; d++)
+        whole &= grid->global[d] % grid->local[d] == 0;
+    if (!whole)
+        ARRAY_PUSH(arena, assumptions,
+                   arena_printf(arena,
+                                "The last groups are part-filled, which takes OpenCL 2.0: %s "
+                                "threads are no whole number of groups of %s.",
+                                sizes_text(arena, grid->global), sizes_text(arena, grid->local)));
+}
+
 bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Grid *grid,
                  StringList *assumptions, Diagnostics *diagnostics) {
     const Kernel *kernel = program->kernel;
@@ -148,5 +161,7 @@ bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Gri
     grid->wave_count = grid->group_count * grid->group_waves;
     if (grid->global_assumed || grid->local_assumed)
         ARRAY_PUSH(arena, assumptions, describe_guess(arena, kernel->stage, grid));
+    else if (!is_shader(kernel) && !stage_is_graphics(kernel->stage))
+        note_partial_groups(arena, grid, assumptions);
     return true;
 }

@@ -15,7 +15,8 @@ typedef struct {
 } Queue;
 
 typedef struct {
-    Model *model;
+    const Model *model;
+    double *delays;
     double now, frequency;
     double memory_clocks;
     Queue fetches, local_reads;
@@ -26,7 +27,7 @@ typedef struct {
 static void spend(Timeline *timeline, Delay delay, double clocks) {
     if (clocks > 0) {
         timeline->now += clocks;
-        timeline->model->timing.delays[delay] += clocks * timeline->frequency;
+        timeline->delays[delay] += clocks * timeline->frequency;
     }
 }
 
@@ -129,14 +130,15 @@ double texture_clocks(const Model *model, int instruction) {
                 access->lines * model->facts->l1_line_bytes / model->facts->l1_bytes_per_clock);
 }
 
-void latency_find(Model *model) {
+static void find_delays(const Model *model, const double *frequencies, double delays[DELAY_COUNT]) {
     const Workload *work = model->work;
     const Graph *graph = &work->flow.graph;
     Timeline timeline = {.model = model, .memory_clocks = mean_memory_clocks(model)};
+    timeline.delays = delays;
     bool vliw = arch_is_vliw(model->gpu->target.arch);
     for (int position = 0; position < graph->order.count; position++) {
         const Block *block = &work->program->blocks.items[graph->order.items[position]];
-        timeline.frequency = work->flow.frequency[graph->order.items[position]];
+        timeline.frequency = frequencies[graph->order.items[position]];
         for (int i = 0; i < block->instruction_count && timeline.frequency > 0; i++) {
             int index = block->first_instruction + i;
             (vliw ? run_on_terascale : run_on_gcn)(&timeline, index);
@@ -145,4 +147,12 @@ void latency_find(Model *model) {
                 spend(&timeline, DELAY_BARRIER, BARRIER_CLOCKS);
         }
     }
+}
+
+void latency_find(Model *model) {
+    double longest[DELAY_COUNT] = {0};
+    find_delays(model, model->work->flow.frequency, model->timing.delays);
+    find_delays(model, model->work->flow.longest_frequency, longest);
+    for (Delay delay = 0; delay < DELAY_COUNT; delay++)
+        model->timing.longest_clocks += longest[delay];
 }

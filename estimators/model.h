@@ -9,6 +9,7 @@
 typedef struct {
     Graph graph;
     double *frequency, *lanes; // by block
+    double *longest_frequency; // by block, in the wavefront that has most to do
     double *trips;             // by loop
     int *block_of;             // by instruction
 } Flow;
@@ -66,6 +67,7 @@ typedef enum {
     DEMAND_TEXTURE,
     DEMAND_LDS,
     DEMAND_MEMORY,
+    DEMAND_LAST_CACHE,
     DEMAND_L2,
     DEMAND_STORE_PATH,
     DEMAND_ATOMICS,
@@ -74,15 +76,30 @@ typedef enum {
     DEMAND_COUNT,
 } Demand;
 
+// The groups that the GPU holds at one time, from their start to their end.
 typedef struct {
-    double demands[DEMAND_COUNT], delays[DELAY_COUNT]; // clocks
-    double slow_stores;                                // on TeraScale's complete path
+    double clocks;
+    double demands[DEMAND_COUNT]; // of all its wavefronts
+    Demand busiest;
+    double busy_clocks;  // what it would take by the demands alone
+    double alone_clocks; // and by one wavefront's delays alone
+} Round;
+
+typedef struct {
+    double seconds;
+    double even_seconds; // if the groups could be shared out evenly, and started at once
+    double tail;         // how many times as long the longest wavefront makes it
     double rounds;       // how often the busiest unit is filled; the last may be a part
     double round_waves;  // that it holds in the first of them
-    Demand busiest;      // in that round
-    double busy_clocks;  // of that round, by the demands alone
-    double alone_clocks; // and by the delays alone
-    double even_seconds; // the time if the groups could be shared out evenly
+    Round round;         // that one
+} Schedule;
+
+typedef struct {
+    double demands[DEMAND_COUNT], delays[DELAY_COUNT]; // clocks
+    double longest_clocks;    // the sum of the delays of the wavefront that has most to do
+    double slow_stores;       // on TeraScale's complete path
+    double memory_efficiency; // for this mix of reads and writes
+    Schedule schedule;
 } Timing;
 
 typedef struct {
@@ -137,7 +154,8 @@ double flow_count(const Workload *work, Unit unit, unsigned traits);
 
 // occupancy.c
 bool occupancy_find(Model *model, Diagnostics *diagnostics);
-const char *unit_name(const Gpu *gpu); // "SIMD", "CU", "WGP"
+double groups_at_once(const Model *model, int unit_waves); // on the whole GPU
+const char *unit_name(const Gpu *gpu);                     // "SIMD", "CU", "WGP"
 
 // costs.c
 StaticCounts count_instructions(const Program *program);
@@ -161,5 +179,6 @@ double texture_clocks(const Model *model, int instruction);
 void ceiling_find(Model *model);
 void shares_find(Model *model);
 void timing_find(Model *model);
+const char *demand_name(Demand demand); // "the ALU"
 const char *reason_find(const Model *model);
 void counters_find(Model *model);

@@ -137,11 +137,15 @@ static void show_occupancy(Model *model) {
                      phrase_list(scratch, advice, RESOURCE_COUNT));
 }
 
+double groups_at_once(const Model *model, int unit_waves) {
+    double waves = model->work->grid.group_waves, groups = model->units * floor(unit_waves / waves);
+    int pool = model->gpu->wavefront_pool;
+    return pool ? fmin(groups, floor(pool / waves)) : groups;
+}
+
 static void fill_gpu(Model *model) {
     const Grid *grid = &model->work->grid;
-    double groups = model->units * model->estimate->occupancy.waves / grid->group_waves;
-    if (model->gpu->wavefront_pool)
-        groups = fmin(groups, floor((double)model->gpu->wavefront_pool / grid->group_waves));
+    double groups = groups_at_once(model, model->estimate->occupancy.waves);
     model->resident_groups = fmax(1, fmin(groups, grid->group_count));
     model->estimate->filled_share = fmin(1, grid->group_count / groups);
 }

@@ -8,6 +8,18 @@
 
 static const double WORTH_SAYING = 1.15; // times as long
 enum { MOST_CAUSES = 2 };
+static const char LAST_ROUND[] = "the last round of groups part-fills the GPU";
+
+static const char *share_of_peak(const Model *model, Demand unit, double efficiency) {
+    return arena_printf(model->work->scratch, "%s delivers %.0f%% of its peak", demand_name(unit),
+                        100 * efficiency);
+}
+
+static const char *long_tail(const Model *model) {
+    double times = model->timing.longest_clocks / model->timing.schedule.round.alone_clocks;
+    return arena_printf(model->work->scratch, "the longest wavefront takes %s times the mean",
+                        phrase_number(model->work->scratch, times));
+}
 
 static const char *filling(const Model *model) {
     const Grid *grid = &model->work->grid;
@@ -22,12 +34,18 @@ static const char *filling(const Model *model) {
     if (seconds > WORTH_SAYING * (seconds - START_SECONDS))
         return "so short a launch is largely starting and draining";
     double lanes = (double)grid->group_threads / (grid->group_waves * grid->wave_size);
-    if (lanes * WORTH_SAYING < 1 && model->timing.busiest != DEMAND_MEMORY)
+    if (lanes * WORTH_SAYING < 1 && model->timing.schedule.round.busiest != DEMAND_MEMORY)
         return arena_printf(scratch, "groups of %d fill %.0f%% of the lanes", grid->group_threads,
                             100 * lanes);
-    if (seconds - START_SECONDS > WORTH_SAYING * model->timing.even_seconds)
-        return "the last round of groups part-fills the GPU";
+    if (seconds - START_SECONDS >
+        WORTH_SAYING * model->timing.schedule.tail * model->timing.schedule.even_seconds)
+        return LAST_ROUND;
     return NULL;
+}
+
+static bool latency_matters(const Model *model) {
+    const Round *round = &model->timing.schedule.round;
+    return round->clocks > WORTH_SAYING * round->busy_clocks;
 }
 
 static const char *unhidden_latency(const Model *model) {
@@ -43,9 +61,16 @@ static const char *unhidden_latency(const Model *model) {
     if (timing->delays[longest] * 4 < timing->delays[DELAY_ISSUE])
         longest = DELAY_ISSUE;
     bool clauses = longest == DELAY_CONTROL && arch_is_vliw(model->gpu->target.arch);
-    return arena_printf(model->work->scratch, "%s a %s can't %s",
-                        phrase_count(model->work->scratch, timing->round_waves, "wavefront"),
-                        unit_name(model->gpu), clauses ? "hide clause switches" : causes[longest]);
+    Arena *scratch = model->work->scratch;
+    const char *cause = arena_printf(scratch, "%s%s", latency_matters(model) ? "" : "quite ",
+                                     clauses ? "hide clause switches" : causes[longest]);
+    int pool = model->gpu->wavefront_pool;
+    if (model->estimate->filled_share == 1 && pool &&
+        pool < model->units * model->estimate->occupancy.waves)
+        return arena_printf(scratch, "the chip's pool of %d wavefronts can't %s", pool, cause);
+    return arena_printf(scratch, "%s a %s can't %s",
+                        phrase_count(scratch, timing->schedule.round_waves, "wavefront"),
+                        unit_name(model->gpu), cause);
 }
 
 // The access whose lines exceed what its bytes need by most, if that is worth saying.
@@ -93,18 +118,23 @@ static const char *slow_memory(const Model *model) {
                    ? "only const restrict buffers are cached"
                    : "lines leave the cache before they are used again";
     }
-    return arena_printf(model->work->scratch, "memory delivers %.0f%% of its peak",
-                        100 * model->constants->memory_efficiency);
+    return share_of_peak(model, DEMAND_MEMORY, model->timing.memory_efficiency);
 }
 
 static const char *busiest_unit(const Model *model) {
     const char *lines = scattered_lines(model);
     const Cost *total = &model->total;
-    switch (model->timing.busiest) {
+    switch (model->timing.schedule.round.busiest) {
     case DEMAND_MEMORY:
         return slow_memory(model);
+    case DEMAND_LAST_CACHE:
+        return lines ? lines : "the last-level cache can't keep up";
     case DEMAND_TEXTURE:
-        return lines;
+        return lines ? lines
+               : model->timing.demands[DEMAND_TEXTURE] >
+                       1.001 * (total->clocks[LIMIT_FETCH] + total->clocks[LIMIT_WRITE])
+                   ? "accesses straddle extra cache lines"
+                   : NULL;
     case DEMAND_L2:
         return lines                                 ? lines
                : model->work->program->scratch_bytes ? "scratch keeps the L2 cache busy"
@@ -116,8 +146,7 @@ static const char *busiest_unit(const Model *model) {
         if (total->conflict_clocks * 2 > total->clocks[LIMIT_LDS] ||
             model->constants->lds_efficiency == 1)
             return NULL;
-        return arena_printf(model->work->scratch, "local memory delivers %.0f%% of its peak",
-                            100 * model->constants->lds_efficiency);
+        return share_of_peak(model, DEMAND_LDS, model->constants->lds_efficiency);
     case DEMAND_ATOMICS:
         return "atomics on one address take turns";
     case DEMAND_DISPATCH:
@@ -130,21 +159,58 @@ static const char *busiest_unit(const Model *model) {
     }
 }
 
+static const char *contention(const Model *model) {
+    const Round *round = &model->timing.schedule.round;
+    Demand second = round->busiest == DEMAND_ALU ? DEMAND_SALU : DEMAND_ALU;
+    for (Demand demand = 0; demand < DEMAND_COUNT; demand++)
+        if (demand != round->busiest && round->demands[demand] > round->demands[second])
+            second = demand;
+    return arena_printf(model->work->scratch, "%s and %s wait for each other at times",
+                        demand_name(round->busiest), demand_name(second));
+}
+
+// Where no cause stands out: the time is the ceiling's times these factors, so name the greatest.
+static const char *greatest_factor(const Model *model) {
+    const Schedule *schedule = &model->timing.schedule;
+    const Round *round = &schedule->round;
+    Arena *scratch = model->work->scratch;
+    double running = schedule->seconds - START_SECONDS, busiest = round->demands[round->busiest];
+    const char *slowed = round->busiest == DEMAND_ALU
+                             ? share_of_peak(model, DEMAND_ALU, model->constants->alu_efficiency)
+                             : busiest_unit(model);
+    const struct {
+        double factor;
+        const char *cause;
+    } factors[] = {
+        {schedule->even_seconds * busiest / round->clocks / model->estimate->ceiling_seconds,
+         slowed ? slowed : arena_printf(scratch, "%s can't keep up", demand_name(round->busiest))},
+        {round->busy_clocks / busiest, contention(model)},
+        {round->clocks / round->busy_clocks, unhidden_latency(model)},
+        {running / schedule->tail / schedule->even_seconds, LAST_ROUND},
+        {schedule->tail, long_tail(model)},
+        {schedule->seconds / running, arena_printf(scratch, "starting and draining take %s",
+                                                   phrase_seconds(scratch, START_SECONDS))}};
+    int greatest = 0;
+    for (int i = 1; i < COUNT_OF(factors); i++)
+        greatest = factors[i].factor > factors[greatest].factor ? i : greatest;
+    return factors[greatest].cause;
+}
+
 const char *reason_find(const Model *model) {
     const Workload *work = model->work;
-    const Timing *timing = &model->timing;
+    const Round *round = &model->timing.schedule.round;
     double ratio = model->estimate->seconds / model->estimate->ceiling_seconds;
-    if (ratio < 1.1)
-        return "nothing much";
-    bool waits = timing->alone_clocks > timing->busy_clocks;
-    const char *found[] = {
-        filling(model), waits ? scattered_lines(model) : busiest_unit(model),
-        timing->alone_clocks * WORTH_SAYING > timing->busy_clocks ? unhidden_latency(model) : NULL};
+    if (ratio < 1.005)
+        return "nothing: it runs at the ceiling";
+    if (model->timing.schedule.tail > WORTH_SAYING)
+        return arena_strdup(work->arena, long_tail(model));
+    bool waits = round->alone_clocks > round->busy_clocks;
+    const char *found[] = {filling(model), waits ? scattered_lines(model) : busiest_unit(model),
+                           latency_matters(model) ? unhidden_latency(model) : NULL};
     StringList causes = {0};
-    for (int i = 0; i < COUNT_OF(found); i++)
+    for (int i = 0; i < COUNT_OF(found) && ratio > WORTH_SAYING; i++)
         if (found[i] && causes.count < MOST_CAUSES)
             ARRAY_PUSH(work->scratch, &causes, found[i]);
-    if (!causes.count)
-        return "busy units wait for each other at times";
-    return arena_strdup(work->arena, strings_join(work->scratch, causes, "; "));
+    return arena_strdup(work->arena, causes.count ? strings_join(work->scratch, causes, "; ")
+                                                  : greatest_factor(model));
 }

@@ -1,14 +1,14 @@
 // The expected time. The groups pass through the GPU in rounds. A round lasts until the busiest
-// unit has served all its wavefronts, and no less than one wavefront takes by itself.
+// unit has served all its wavefronts, and no less than one wavefront takes by itself. Nor can
+// the launch end before its longest wavefront does.
 #include "estimators/model.h"
 
 #include <math.h>
 
 // The greater of the two, and a little more when they are close.
-static double overlap(double a, double b) {
+static double overlap(double a, double b, double sharpness) {
     double greater = fmax(a, b);
-    return greater *
-           pow(1 + pow(share_of(fmin(a, b), greater), OVERLAP_SHARPNESS), 1 / OVERLAP_SHARPNESS);
+    return greater * pow(1 + pow(share_of(fmin(a, b), greater), sharpness), 1 / sharpness);
 }
 
 static bool takes_slow_path(const Workload *work, const Instruction *instruction) {
@@ -47,12 +47,17 @@ static void add_store(Model *model, int index) {
 static void find_memory_demands(Model *model) {
     const Traffic *traffic = &model->traffic;
     double *demands = model->timing.demands, waves = model->work->grid.wave_count;
-    double bytes_per_clock =
-        model->gpu->memory_gbps * 1e9 * model->constants->memory_efficiency / model->hertz;
+    double writing = share_of(traffic->written, traffic->read + traffic->written);
+    double efficiency =
+        model->constants->memory_efficiency / (1 + TURNAROUND_COST * 4 * writing * (1 - writing));
+    double bytes_per_clock = model->gpu->memory_gbps * 1e9 * efficiency / model->hertz;
+    model->timing.memory_efficiency = efficiency;
     double in_memory = traffic->read + traffic->written + traffic->crowding;
     double in_last_level =
         (traffic->past_l2_read + traffic->past_l2_written) / LAST_LEVEL_CACHE_SPEED;
-    demands[DEMAND_MEMORY] = fmax(in_memory, in_last_level) / bytes_per_clock / waves;
+    demands[DEMAND_MEMORY] = in_memory / bytes_per_clock / waves;
+    if (model->gpu->last_level_cache_mib)
+        demands[DEMAND_LAST_CACHE] = in_last_level / bytes_per_clock / waves;
     demands[DEMAND_L2] = traffic->past_l1 / waves /
                          (gpu_memory_channels(model->gpu) * model->facts->l2_bytes_per_clock);
 }
@@ -81,29 +86,23 @@ static void find_demands(Model *model) {
                                    ceil(model->units / UNITS_PER_DISPATCHER);
 }
 
-typedef struct {
-    double clocks, busy_clocks, alone_clocks;
-    Demand busiest;
-} Round;
-
 // With `unit_groups` on the busiest unit and `chip_groups` in all. Where pixels fill only `quads`
 // of their quads, the helper pixels take the units' time but neither memory's nor the ROPs'.
 static Round time_round(const Model *model, double unit_groups, double chip_groups, double quads) {
     const Timing *timing = &model->timing;
     int group_waves = model->work->grid.group_waves;
     Round round = {0};
-    double greatest = 0, group_busy = 0;
+    double group_busy = 0;
     for (Demand demand = 0; demand < DEMAND_COUNT; demand++) {
         bool in_unit = demand < DEMAND_MEMORY;
         double each = timing->demands[demand] * group_waves;
         each = in_unit ? each / model->facts->compute_units_per_unit : each * quads;
         double clocks = each * (in_unit ? unit_groups : chip_groups);
-        round.busy_clocks = overlap(round.busy_clocks, clocks);
+        round.busy_clocks = overlap(round.busy_clocks, clocks, OVERLAP_SHARPNESS);
         group_busy = fmax(group_busy, in_unit ? each : 0);
-        if (clocks > greatest) {
-            greatest = clocks;
+        round.demands[demand] = clocks;
+        if (clocks > round.demands[round.busiest])
             round.busiest = demand;
-        }
     }
     const double *delays = timing->delays;
     double running = delays[DELAY_ISSUE] + delays[DELAY_DEPENDENCY] + delays[DELAY_CONTROL];
@@ -114,16 +113,15 @@ static Round time_round(const Model *model, double unit_groups, double chip_grou
     round.alone_clocks = running + waiting;
     // How far the two get in each other's way depends on how much of the time is spent waiting.
     double sharp = fmax(round.busy_clocks, round.alone_clocks);
-    double soft = overlap(round.busy_clocks, round.alone_clocks);
+    double soft = overlap(round.busy_clocks, round.alone_clocks, HIDING_SHARPNESS);
     round.clocks = sharp + (soft - sharp) * share_of(waiting, round.alone_clocks);
     return round;
 }
 
-static double time_launch(Model *model, double quads) {
-    Timing *timing = &model->timing;
+static Schedule time_launch(const Model *model, double resident_groups, double quads) {
     double groups = model->work->grid.group_count / quads;
     double busiest_groups = ceil(groups / model->units);
-    double at_once = fmin(busiest_groups, ceil(model->resident_groups / model->units));
+    double at_once = fmin(busiest_groups, ceil(resident_groups / model->units));
     double full_rounds = floor(busiest_groups / at_once),
            rest = busiest_groups - full_rounds * at_once;
     double chip_groups = fmin(groups, at_once * model->units);
@@ -134,13 +132,22 @@ static double time_launch(Model *model, double quads) {
     double clocks = full_rounds * full.clocks;
     if (rest > 0)
         clocks += time_round(model, rest, last_groups, quads).clocks;
-    timing->rounds = busiest_groups / at_once;
-    timing->round_waves = at_once * model->work->grid.group_waves;
-    timing->busiest = full.busiest;
-    timing->busy_clocks = full.busy_clocks;
-    timing->alone_clocks = full.alone_clocks;
-    timing->even_seconds = full.clocks * groups / (at_once * model->units) / model->hertz;
-    return clocks / model->hertz + START_SECONDS;
+    double tail = fmax(1, model->timing.longest_clocks / clocks);
+    return (Schedule){.seconds = tail * clocks / model->hertz + START_SECONDS,
+                      .tail = tail,
+                      .even_seconds =
+                          full.clocks * groups / (at_once * model->units) / model->hertz,
+                      .rounds = busiest_groups / at_once,
+                      .round_waves = at_once * model->work->grid.group_waves,
+                      .round = full};
+}
+
+// With every wave slot in use, and the traffic as it is.
+static double time_at_full_occupancy(const Model *model) {
+    const Estimate *result = model->estimate;
+    double groups = groups_at_once(model, result->occupancy.max_waves);
+    double seconds = time_launch(model, groups, quad_efficiency(model->work)).seconds;
+    return fmax(result->ceiling_seconds, fmin(seconds, result->seconds));
 }
 
 static void find_system_costs(Model *model) {
@@ -165,20 +172,32 @@ static void find_system_costs(Model *model) {
                  launch->transfer_gbps > 0 ? "" : "; set --transfer-rate");
 }
 
+const char *demand_name(Demand demand) {
+    static const char *const names[DEMAND_COUNT] = {"the ALU",          "the scalar unit",
+                                                    "the texture unit", "local memory",
+                                                    "memory",           "the last-level cache",
+                                                    "the L2 cache",     "the path for stores",
+                                                    "atomics",          "the ROPs",
+                                                    "the dispatcher"};
+    return names[demand];
+}
+
 static void show_time(Model *model) {
-    static const char *const names[DEMAND_COUNT] = {
-        "the ALU",  "the scalar unit", "the texture unit",    "local memory",
-        "memory",   "the L2 cache",    "the path for stores", "atomics",
-        "the ROPs", "the dispatcher"};
     Arena *scratch = model->work->scratch;
-    const Timing *timing = &model->timing;
+    const Schedule *schedule = &model->timing.schedule;
+    const char *longest =
+        schedule->tail > 1
+            ? arena_printf(scratch, ", but the longest %s",
+                           phrase_number(scratch, round(model->timing.longest_clocks)))
+            : "";
     show_working(model, "seconds",
-                 "%s of %s a %s; in a round, %s needs %s and a wavefront by itself %s; with %s to "
-                 "start: %s",
-                 phrase_count(scratch, timing->rounds, "round"),
-                 phrase_count(scratch, timing->round_waves, "wavefront"), unit_name(model->gpu),
-                 names[timing->busiest], phrase_count(scratch, round(timing->busy_clocks), "clock"),
-                 phrase_number(scratch, round(timing->alone_clocks)),
+                 "%s of %s a %s; in a round, %s needs %s and a wavefront by itself %s%s; with %s "
+                 "to start: %s",
+                 phrase_count(scratch, schedule->rounds, "round"),
+                 phrase_count(scratch, schedule->round_waves, "wavefront"), unit_name(model->gpu),
+                 demand_name(schedule->round.busiest),
+                 phrase_count(scratch, round(schedule->round.busy_clocks), "clock"),
+                 phrase_number(scratch, round(schedule->round.alone_clocks)), longest,
                  phrase_seconds(scratch, START_SECONDS),
                  phrase_seconds(scratch, model->estimate->seconds));
 }
@@ -186,12 +205,13 @@ static void show_time(Model *model) {
 void timing_find(Model *model) {
     Estimate *result = model->estimate;
     find_demands(model);
-    bool pixel = model->work->program->kernel->stage == STAGE_PIXEL;
-    double full_quads = pixel ? time_launch(model, 1) : NAN;
-    result->seconds =
-        fmax(time_launch(model, quad_efficiency(model->work)), result->ceiling_seconds);
-    result->full_quad_seconds =
-        quad_efficiency(model->work) < 1 || !pixel ? full_quads : result->seconds;
+    double quads = quad_efficiency(model->work);
+    model->timing.schedule = time_launch(model, model->resident_groups, quads);
+    result->seconds = fmax(model->timing.schedule.seconds, result->ceiling_seconds);
+    result->full_occupancy_seconds = time_at_full_occupancy(model);
+    result->full_quad_seconds = model->work->program->kernel->stage != STAGE_PIXEL ? NAN
+                                : quads < 1 ? time_launch(model, model->resident_groups, 1).seconds
+                                            : result->seconds;
     show_time(model);
     find_system_costs(model);
 }

@@ -6,9 +6,10 @@
 
 typedef struct {
     double bytes;
-    double waves;     // that take turns in it
-    double groups;    // that run side by side and may share its lines
-    bool serves_chip; // else one compute unit, which neighbouring groups don't land on
+    double waves;      // that take turns in it
+    double trip_waves; // that do between one trip of a wavefront's loop and the next
+    double groups;     // that run side by side and may share its lines
+    bool serves_chip;  // else one compute unit, which neighbouring groups don't land on
 } Cache;
 
 // The bytes that one access asks for in the whole launch.
@@ -82,18 +83,23 @@ static void find_misses(const Model *model, Cache cache, double *missed) {
         all.missed += regions[r].missed * kept[r];
         span += region->bytes;
     }
-    double line_pressure =
-        model->facts->l1_line_bytes * fmax(1, cache.waves * share_of(all.missed, all.first));
+    // The bytes that enter the cache while one wavefront asks for one line.
+    double line = model->facts->l1_line_bytes, unshared = share_of(all.missed, all.first);
+    double pressure = line * fmax(1, cache.waves * unshared);
+    double trip_pressure = line * fmax(1, cache.trip_waves * unshared);
     for (int i = 0; i < probe->accesses.count; i++) {
         const ProbedAccess *access = &probe->accesses.items[i];
         if (access->region < 0)
             continue;
         int r = access->region;
         double own = share_of(regions[r].missed * kept[r], regions[r].first), lost = 0;
-        for (int k = 0; k < REUSE_BUCKETS; k++)
-            lost += access->reuse[k].share *
-                    miss_share(fmin(span, access->reuse[k].distance_lines * line_pressure),
-                               cache.bytes);
+        for (int k = 0; k < REUSE_BUCKETS; k++) {
+            Reuse reuse = access->reuse[k];
+            lost += (reuse.share - reuse.carried) *
+                    miss_share(fmin(span, reuse.distance_lines * pressure), cache.bytes);
+            lost += reuse.carried *
+                    miss_share(fmin(span, reuse.distance_lines * trip_pressure), cache.bytes);
+        }
         missed[i] = missed[i] * kept[r] + requested_bytes(model, access) * lost * own;
     }
 }
@@ -108,11 +114,13 @@ static Caches caches_of(const Model *model) {
     double l2_bytes = gpu->l2_kib * 1024.0, more_bytes = gpu->last_level_cache_mib * 1048576.0;
     double acting_bytes = l2_bytes * model->constants->cache_efficiency;
     double busy_units = fmin(groups, gpu->compute_units);
-    return (Caches){.l1 = {gpu->l1_kib * 1024.0, waves / busy_units, 1, false},
-                    .l2 = {acting_bytes, waves, groups, true},
-                    .last = {acting_bytes + more_bytes, waves, groups, true},
-                    // At best a compute unit lets one wavefront finish with its lines at a time.
-                    .ideal = {l2_bytes + more_bytes, busy_units, groups, true}};
+    return (Caches){
+        .l1 = {gpu->l1_kib * 1024.0, waves / busy_units, waves / busy_units, 1, false},
+        .l2 = {acting_bytes, waves, waves, groups, true},
+        .last = {acting_bytes + more_bytes, waves, waves, groups, true},
+        // At best a compute unit lets one wavefront finish a trip at a time, and the
+        // others are on average halfway through their lines.
+        .ideal = {l2_bytes + more_bytes, busy_units, fmax(busy_units, waves / 2), groups, true}};
 }
 
 // What some of the launch's requests come to at each level.
@@ -214,6 +222,15 @@ static void add_image_read(Model *model, double texel_bytes, double runs, double
     model->traffic.transferred += levels.needed;
 }
 
+// Outside a vertex shader, the only fetch of TeraScale's that the IR lacks is an atomic's result.
+static bool is_unseen(const Workload *work, const Instruction *instruction) {
+    const Program *program = work->program;
+    bool collects_result = work->probe && arch_is_vliw(program->target.arch) &&
+                           instruction->unit == UNIT_FETCH &&
+                           program->kernel->stage != STAGE_VERTEX;
+    return !collects_result && !probe_access(work->probe, instruction->ir_access);
+}
+
 // Images, scratch, and what the probe has not seen, which is taken to be side by side.
 static void add_other_instructions(Model *model, Caches caches) {
     const Workload *work = model->work;
@@ -234,7 +251,7 @@ static void add_other_instructions(Model *model, Caches caches) {
         } else if (image && reads) {
             add_image_read(model, bytes, threads / work->grid.thread_count,
                            &unread[instruction->argument + 1]);
-        } else if (image || !probe_access(work->probe, instruction->ir_access)) {
+        } else if (image || is_unseen(work, instruction)) {
             (reads ? add_read : add_write)(&model->traffic, uncached_levels(threads * bytes));
             model->traffic.transferred += threads * bytes;
         }

@@ -139,6 +139,7 @@ typedef struct {
     ARRAY(Phi) phis;
     ARRAY(Op) ops;
     IntList sites;
+    int size;         // in instructions
     Location barrier; // of its first one; else line 0
     int condition;    // NO_SLOT unless it ends in a two-way branch; side 0 is for true
     int branch;       // in the probe's branches

@@ -47,6 +47,7 @@ typedef struct {
     int wave_serial;
     unsigned traces; // a bit for each Trace that has touched it
     double clock;
+    long trip;
 } Line;
 
 typedef struct Footprints {
@@ -182,6 +183,7 @@ static void trace_line(Wave *wave, Pattern *pattern, uint64_t key) {
         Reuse *reuse = &pattern->reuse[min_int(ilogb(distance + 1), REUSE_BUCKETS - 1)];
         reuse->share += weight;
         reuse->distance_lines += weight * distance;
+        reuse->carried += line->trip != wave->trips ? weight : 0;
     } else {
         bool along_x = line->traces >> TRACE_ALONG_X & 1,
              along_y = line->traces >> TRACE_ALONG_Y & 1;
@@ -193,7 +195,8 @@ static void trace_line(Wave *wave, Pattern *pattern, uint64_t key) {
         pattern->first_use[sharing] += weight;
         footprints->new_lines++;
     }
-    *line = (Line){wave->serial, line->traces | 1U << wave->trace, footprints->clock++};
+    *line =
+        (Line){wave->serial, line->traces | 1U << wave->trace, footprints->clock++, wave->trips};
 }
 
 static void widen(Span *span, Span by) {
@@ -335,17 +338,36 @@ static void conclude_reuse(const Pattern *pattern, ProbedAccess *access) {
     for (int k = 0; k < REUSE_BUCKETS; k++)
         if (pattern->reuse[k].share > 0)
             access->reuse[k] = (Reuse){pattern->reuse[k].share / pattern->requests,
-                                       pattern->reuse[k].distance_lines / pattern->reuse[k].share};
+                                       pattern->reuse[k].distance_lines / pattern->reuse[k].share,
+                                       pattern->reuse[k].carried / pattern->requests};
+}
+
+// How far the access moves from a traced group to the subject; 0 if that group never made it.
+static uint64_t bytes_from(const SiteTally *tally, Trace trace) {
+    uint64_t before = tally->first_address[trace], own = tally->first_address[TRACE_SUBJECT];
+    return !before ? 0 : own > before ? own - before : before - own;
+}
+
+// Where groups lie less than a line apart, it is chance whether the subject is the first in its
+// line. So share the first uses out as they fall over a whole row of groups.
+static void even_out_sharing(ProbedAccess *access, Sharing along, double step_lines) {
+    for (Sharing alone = 0; alone <= SHARED_ALONG_BOTH && step_lines > 0 && step_lines < 1;
+         alone++) {
+        if (alone & along)
+            continue;
+        double both = access->first_use[alone] + access->first_use[alone | along];
+        access->first_use[alone] = both * step_lines;
+        access->first_use[alone | along] = both * (1 - step_lines);
+    }
 }
 
 // From one group to the next, in runs; 1 where they don't keep in step with the runs.
 static int64_t channel_step(const Grid *grid, const SiteTally *tally) {
-    uint64_t before = tally->first_address[grid->groups[0] > 1 ? TRACE_ALONG_X : TRACE_ALONG_Y];
-    uint64_t own = tally->first_address[TRACE_SUBJECT];
-    uint64_t bytes = own > before ? own - before : before - own;
+    Trace trace = grid->groups[0] > 1 ? TRACE_ALONG_X : TRACE_ALONG_Y;
+    uint64_t bytes = bytes_from(tally, trace);
     if (grid->group_count == 1)
         return 0;
-    return !before || bytes % CHANNEL_INTERLEAVE_BYTES
+    return !tally->first_address[trace] || bytes % CHANNEL_INTERLEAVE_BYTES
                ? 1
                : (int64_t)(bytes / CHANNEL_INTERLEAVE_BYTES);
 }
@@ -368,6 +390,11 @@ static void conclude_site(const Wave *wave, int site) {
         access->conflict = pattern->conflict / pattern->weight;
     }
     conclude_reuse(pattern, access);
+    if (pattern->requests > 0) {
+        double line = code->request->line_bytes;
+        even_out_sharing(access, SHARED_ALONG_X, (double)bytes_from(tally, TRACE_ALONG_X) / line);
+        even_out_sharing(access, SHARED_ALONG_Y, (double)bytes_from(tally, TRACE_ALONG_Y) / line);
+    }
     if (access->region >= 0 && pattern->requests > 0 && wave->traces_whole_groups) {
         access->channels = wave->footprints->regions[access->region].channels;
         access->channels.step = channel_step(code->request->grid, tally);

@@ -109,7 +109,9 @@ static bool check_value(const Code *code, const char *name, ValueType type,
         const char *noun = width ? arena_printf(code->arena, "%d-bit integer", width) : "number";
         return diagnose(diagnostics, DIAGNOSTIC_ERROR, code->request->program->kernel->location,
                         "--arg %s=%s: %s takes %s", name, text, name,
-                        phrase_count(code->arena, type.components, noun));
+                        type.components > 1
+                            ? phrase_count(code->arena, type.components, noun)
+                            : arena_printf(code->arena, "%s %s", width == 8 ? "an" : "a", noun));
     }
     return true;
 }

@@ -189,6 +189,7 @@ static void run_trip(Wave *wave, Visit *visit, double count, double traced_count
     wave->weight = visit->weight * count;
     wave->repeats = visit->repeats * count;
     wave->trace_weight = visit->trace_weight * traced_count;
+    wave->trips++;
     wave_run_body(wave, visit->loop, visit->active);
     Lanes staying = wave_arrivals(wave, header);
     visit->diverged |= staying && staying != visit->active;

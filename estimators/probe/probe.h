@@ -19,10 +19,11 @@ enum {
 
 typedef struct {
     double frequency;
-    double lanes; // active when it runs
-    int loop;     // the innermost around it, or NO_LOOP
-    int guard;    // the nearest branch that decides who gets here, or NO_BRANCH
-    bool guessed; // whether it runs rests on data
+    double longest_frequency; // in the wavefront that runs most instructions
+    double lanes;             // active when it runs
+    int loop;                 // the innermost around it, or NO_LOOP
+    int guard;                // the nearest branch that decides who gets here, or NO_BRANCH
+    bool guessed;             // whether it runs rests on data
 } ProbedBlock;
 
 typedef struct {
@@ -42,17 +43,18 @@ typedef struct {
 
 // Who has asked for a line before, when a wavefront asks for it for the first time.
 typedef enum {
-    SHARED_WITH_NONE,
-    SHARED_ALONG_X, // the group before, in x
-    SHARED_ALONG_Y, // the group before, in y or z
-    SHARED_ALONG_BOTH,
-    SHARED_IN_GROUP,
-    SHARING_COUNT,
+    SHARED_WITH_NONE = 0,
+    SHARED_ALONG_X = 1, // the group before, in x
+    SHARED_ALONG_Y = 2, // the group before, in y or z
+    SHARED_ALONG_BOTH = SHARED_ALONG_X | SHARED_ALONG_Y,
+    SHARED_IN_GROUP = 4,
+    SHARING_COUNT = 5,
 } Sharing;
 
 // Requests for lines that the wavefront has had before, and how many it has asked for since.
 typedef struct {
     double share, distance_lines;
+    double carried; // the part of `share` that had the line on an earlier trip of a loop
 } Reuse;
 
 // Where the wavefronts of a launch point at one moment, in runs of CHANNEL_INTERLEAVE_BYTES.

@@ -202,6 +202,7 @@ static void run_block(Wave *wave, int index, Lanes active) {
     const CodeBlock *block = &wave->code->blocks[index];
     BlockTally *tally = &wave->blocks[index];
     tally->runs += wave->weight;
+    tally->own_runs += wave->repeats;
     tally->lanes += wave->weight * lane_count(active);
     for (int i = 0; i < block->ops.count; i++)
         evaluate(wave, &block->ops.items[i], active);
@@ -248,6 +249,18 @@ static void compare_barriers(Wave *wave) {
     }
 }
 
+static void note_if_longest(Wave *wave) {
+    const Code *code = wave->code;
+    double instructions = 0;
+    for (int block = 0; block < code->graph.node_count; block++)
+        instructions += wave->blocks[block].own_runs * code->blocks[block].size;
+    if (instructions <= wave->most_instructions)
+        return;
+    wave->most_instructions = instructions;
+    for (int block = 0; block < code->graph.node_count; block++)
+        code->probe->blocks.items[block].longest_frequency = wave->blocks[block].own_runs;
+}
+
 void wave_run(Wave *wave, double weight, Trace trace) {
     const Code *code = wave->code;
     wave->weight = weight;
@@ -261,9 +274,11 @@ void wave_run(Wave *wave, double weight, Trace trace) {
     for (int slot = 0; slot < code->slots.count; slot++)
         wave->values[slot].written = 0;
     for (int block = 0; block < code->graph.node_count; block++)
-        wave->blocks[block].barrier_runs = 0;
+        wave->blocks[block].barrier_runs = wave->blocks[block].own_runs = 0;
     wave->blocks[0].arrivals[0] = wave->launched;
     run_blocks(wave, 0, code->graph.order.count);
+    if (weight > 0)
+        note_if_longest(wave);
     if (trace == TRACE_SUBJECT && wave->launched && !wave->tosses_coins)
         compare_barriers(wave);
 }

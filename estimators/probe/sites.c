@@ -95,6 +95,8 @@ static double index_range(LLVMValueRef index) {
         return 1;
     if (opcode == LLVMZExt || opcode == LLVMSExt)
         return index_range(LLVMGetOperand(index, 0));
+    if (opcode == LLVMShl && LLVMIsAConstantInt(LLVMGetOperand(index, 1)))
+        return ldexp(index_range(LLVMGetOperand(index, 0)), ir_constant_operand(index, 1) & 63);
     double whole = ldexp(1, (int)LLVMGetIntTypeWidth(LLVMTypeOf(index)));
     bool narrows = opcode == LLVMAnd || opcode == LLVMURem || opcode == LLVMLShr;
     if (!narrows || !LLVMIsAConstantInt(LLVMGetOperand(index, 1)))
@@ -174,5 +176,6 @@ void code_find_sites(Code *code) {
             else if (!block->barrier.line && neutral_of(instruction) == NEUTRAL_BARRIER)
                 block->barrier = code_location(code, instruction);
         }
+        block->size = sequence;
     }
 }

@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     double runs, lanes;
+    double own_runs; // in the present wavefront
     double then_lanes, divergent_runs;
     double carried;         // of an assumed share: what has not yet come to a whole thread
     bool guessed, is_freak; // the second, if one way is only for floats of no ordinary size
@@ -62,8 +63,10 @@ typedef struct {
     Value local_ids[3];
     Trace trace;
     bool traces_whole_groups;
-    bool tosses_coins; // some branch sends whole wavefronts one way or the other by a guess
-    long steps;        // a measure of the probe's own time
+    bool tosses_coins;        // some branch sends whole wavefronts one way or the other by a guess
+    double most_instructions; // that any wavefront has run
+    long trips;               // of any loop, so far: it tells one trip from another
+    long steps;               // a measure of the probe's own time
 
     double weight;       // how many runs of the launch's mean wavefront the present one stands for
     double repeats;      // how many of this wavefront's own, in loops that are partly skipped

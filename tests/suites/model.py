@@ -173,6 +173,22 @@ class Memory(Case):
         for result in analyse("shared_table", BOTH, *MILLION, "--arg", "n=5000"):
             self.assertLess(result["counters"]["FetchSize"], 8)
 
+    def test_groups_narrower_than_a_line_share_it_wherever_they_lie(self):
+        for side in (512, 520, 528):
+            for result in analyse("planes", "hd7970,rx6800xt", "--global", f"{side},{side},64",
+                                  "--local", "8,8,4", "--arg", f"side={side}"):
+                self.assert_near(result["counters"]["WriteSize"], side * side * 64 * 4 / 1024, 0.15)
+
+    def test_a_loop_over_more_than_the_caches_hold_is_bound_by_bandwidth(self):
+        # The 81,920 resident threads come back to 5 MiB, and the L2 cache has 0.75.
+        result, = analyse("swaps", "hd7970", *MILLION, "--arg", "size=16")
+        self.assertEqual(result["bottleneck"], "bandwidth")
+        self.assert_near(result["counters"]["FetchSize"], 4096 * 4 * 1024, 0.05)
+
+    def test_a_byte_indexes_no_more_than_256_bins(self):
+        for result in analyse("tally", BOTH + ",rx6800xt", *MILLION, "--transfer-rate", 1):
+            self.assert_near(result["transfer_seconds"], 5 * (1 << 20) / 1e9)
+
     def test_a_guessed_bound_fits_the_launch(self):
         for result in analyse("quarters", BOTH, *MILLION):
             self.assertIn("count = 4,194,304", assumed(result))
@@ -209,6 +225,22 @@ class Time(Case):
         self.assert_near(over["seconds"], 2 * full["seconds"], 0.05)
         self.assertIn("last round", over["reason"])
 
+    def test_a_launch_lasts_as_long_as_its_longest_wavefront(self):
+        def run(threads):
+            return analyse("first_thread_alone", BOTH + ",rx6800xt", "--global", threads,
+                           "--arg", "n=1000000")
+        for alone, among_many in zip(run(1), run(1 << 20), strict=True):
+            self.assert_near(among_many["seconds"], alone["seconds"])
+            self.assertIn("longest wavefront", among_many["reason"])
+
+    def test_a_small_loss_is_named_too(self):
+        for result in analyse("all_threads", BOTH, *MILLION):
+            self.assertRegex(result["reason"], r"^the ALU delivers 9\d% of its peak$")
+
+    def test_a_launch_of_no_whole_number_of_groups_is_noted(self):
+        result, = analyse("copy1", "hd7970", "--global", 1000, "--local", 64)
+        self.assertIn("part-filled", assumed(result))
+
     def test_the_system_is_the_users_to_describe(self):
         result, = analyse("copy1", "hd7970", *MILLION, "--launch-cost", "0.001",
                           "--transfer-rate", 4)
@@ -222,8 +254,8 @@ class Time(Case):
 
     def test_values_that_make_no_sense_are_refused(self):
         for kernel, option, value, message in (
-                ("strided", "--arg", "step=1.5", "takes 1 32-bit integer"),
-                ("strided", "--arg", "step=5000000000", "takes 1 32-bit integer"),
+                ("strided", "--arg", "step=1.5", "takes a 32-bit integer"),
+                ("strided", "--arg", "step=5000000000", "takes a 32-bit integer"),
                 ("hosted", "--arg", "buffer=12", "buffer=local:1024"),
                 ("hosted", "--arg", "buffer=local:70000", "70000 bytes of local memory"),
                 ("copy1", "--local", "512", "512 threads is too large")):

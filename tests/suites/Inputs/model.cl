@@ -142,3 +142,25 @@ kernel void hosted(global float *v, local float *buffer) {
 }
 
 kernel void empty(void) {}
+
+kernel void first_thread_alone(global float *v, int n) {
+    if (get_global_id(0) == 0) {
+        float x = v[0];
+        for (int k = 0; k < n; k++)
+            WORK(x);
+        v[0] = x;
+    }
+}
+
+kernel void swaps(global float *v, int size) {
+    for (int k = 0; k < 4096; k++)
+        v[k % size * get_global_size(0) + get_global_id(0)] += 1;
+}
+
+kernel void planes(global float *v, int side) {
+    v[(get_global_id(2) * side + get_global_id(1)) * side + get_global_id(0)] = 0;
+}
+
+kernel void tally(global const uchar *values, global int *bins, global int *places) {
+    places[get_global_id(0)] = atomic_inc(&bins[values[get_global_id(0)]]);
+}
