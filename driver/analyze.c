@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
@@ -158,6 +159,10 @@ static void deliver_next(Pool *pool) {
     sigprocmask(SIG_BLOCK, &pool->held_signals, NULL);
 }
 
+static int watch_milliseconds(const Pool *pool) {
+    return (int)fmin(WATCH_MILLISECONDS, ceil(pool->options.timeout_seconds * 1000));
+}
+
 // Waits for a worker to print or end. Returns false if the run is cancelled or interrupted.
 static bool watch_workers(Pool *pool, int milliseconds) {
     int count = pool->options.workers;
@@ -171,7 +176,8 @@ static bool watch_workers(Pool *pool, int milliseconds) {
     if (pool->polled[count].revents || pool->polled[count + 1].revents)
         return false;
 
-    bool caps_due = (monotonic_seconds() - pool->watched_seconds) * 1000 >= WATCH_MILLISECONDS;
+    bool caps_due =
+        (monotonic_seconds() - pool->watched_seconds) * 1000 >= watch_milliseconds(pool);
     if (caps_due)
         pool->watched_seconds = monotonic_seconds();
     for (int i = 0; i < count; i++) {
@@ -230,19 +236,20 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
     pool.workers = ARENA_ARRAY(arena, Worker, pool.options.workers);
     pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 2);
     pool.watched_seconds = monotonic_seconds();
-    pool.generators = gcn_generators_create(arena);
+    pool.generators = options->generators ? options->generators : gcn_generators_create(arena);
     frontend_warm_up();
     hold_interrupts(&pool);
     while (pool.delivered < requests.count) {
         start_workers(&pool);
         bool ready = pool.delivered < pool.created && job_is_done(&pool, pool.jobs[pool.delivered]);
-        if (!watch_workers(&pool, ready ? 0 : WATCH_MILLISECONDS))
+        if (!watch_workers(&pool, ready ? 0 : watch_milliseconds(&pool)))
             break;
         if (ready)
             deliver_next(&pool);
     }
     close_pool(&pool);
-    gcn_generators_dispose(pool.generators);
+    if (!options->generators)
+        gcn_generators_dispose(pool.generators);
     arena_destroy(arena);
     return pool.delivered == requests.count;
 }

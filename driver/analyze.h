@@ -14,11 +14,13 @@ typedef struct {
 // One file under one set of macros.
 typedef struct {
     SourceRequest source;
+    const char *variant; // as in Analysis
     CompileOptions compile;
     GpuList gpus;  // with --clock and --wave applied
     Launch launch; // for the kernels that have none of their own
     ARRAY(KernelLaunch) kernel_launches;
-    bool compile_only;         // results have no estimate
+    ARRAY(const struct Scope *) kernel_settings; // the entries that those came from
+    bool compile_only;                           // results have no estimate
     bool may_lack_kernel;      // a file with no kernel, or not the one asked for, is no error
     bool may_not_fit;          // nor is a kernel that none of the GPUs can run
     const struct Rules *rules; // NULL: no findings
@@ -31,6 +33,9 @@ typedef struct {
     double timeout_seconds; // for one file on one target; 0 for the default
     int memory_mib;         // for one worker; 0 for the default
     int cancel_descriptor;  // when this can be read, analyze() ends its workers and returns; or -1
+    // Code generators that the caller has warmed up and keeps, or NULL.
+    struct GcnGenerators *generators;
+
     // Called for each request, in order. The analysis lasts until the call returns.
     void (*deliver)(void *context, const Request *request, const Analysis *analysis);
     void *context;

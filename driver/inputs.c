@@ -45,7 +45,8 @@ StringList folder_files(Arena *arena, const char *folder,
             StringList inner = folder_files(arena, path, wanted, context, diagnostics);
             for (int j = 0; j < inner.count; j++)
                 ARRAY_PUSH(arena, &files, inner.items[j]);
-        } else if (wanted(path, context) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        } else if (wanted(path, context) && (stat(path, &status) != 0 || S_ISREG(status.st_mode))) {
+            // A broken link stays, for its reader to complain of.
             ARRAY_PUSH(arena, &files, path);
         }
     }

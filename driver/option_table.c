@@ -76,7 +76,7 @@ static const char TARGETS[] = "GPUs", SOURCE[] = "Source", LAUNCH[] = "Launch",
 static const OptionInfo OPTIONS[] = {
     {OWN, "--vary", NULL, "NAME=LIST",
      "a macro's values to try, or with the name local or global, sizes such as 64,16x16", SWEEP,
-     IN(option_add_named_value, variations)},
+     IN(option_add_variation, variations)},
     {OWN, "--expression", "-e", "EXPRESSION", "pack a bare expression instead of a file", PACK,
      STRING(expression)},
     {OWN, "--steps", NULL, NULL, "go bundle by bundle, with what was ready and what was chosen",

@@ -91,6 +91,16 @@ const char *option_add_named_value(const OptionUse *use) {
     return NULL;
 }
 
+// A name that is given again gains the further values.
+const char *option_add_variation(const OptionUse *use) {
+    OptionUse joined = *use;
+    const char *earlier = named_value(
+        use->options->variations, arena_strndup(use->arena, use->value, strcspn(use->value, "=")));
+    if (earlier)
+        joined.value = arena_printf(use->arena, "%s,%s", use->value, earlier);
+    return option_add_named_value(&joined);
+}
+
 const char *option_add_line_value(const OptionUse *use) {
     const char *equals = strrchr(use->value, '=');
     if (!equals)
@@ -133,9 +143,16 @@ static const char *choose(const OptionUse *use, int *index) {
 
 CHOICE_SETTER(option_set_language, source.language, LANGUAGE_OPENCL)
 CHOICE_SETTER(option_set_stage, source.stage, STAGE_COMPUTE)
-CHOICE_SETTER(option_set_filter, launch.filter, FILTER_BILINEAR)
 CHOICE_SETTER(option_set_emit, compile.emit, EMIT_LLVM)
 CHOICE_SETTER(option_set_fail_on, fail_on, SEVERITY_NOTE)
+
+const char *option_set_filter(const OptionUse *use) {
+    int index = 0;
+    const char *problem = choose(use, &index);
+    use->options->launch.filter = FILTER_BILINEAR + index;
+    use->options->has_filter = true;
+    return problem;
+}
 
 const char *option_set_wave(const OptionUse *use) {
     int index = 0;
@@ -179,9 +196,9 @@ const char *option_add_build_option(const OptionUse *use) {
 const char *option_add_gpus(const OptionUse *use) {
     StringList names = strings_split(use->arena, use->value, ",");
     for (int i = 0; i < names.count; i++)
-        if (*names.items[i] || i == 0)
+        if (*names.items[i])
             ARRAY_PUSH(use->arena, &use->options->gpu_names, names.items[i]);
-    return NULL;
+    return use->value[strspn(use->value, ", ")] ? NULL : "it names no GPU";
 }
 
 const char *option_add_archs(const OptionUse *use) {

@@ -28,9 +28,10 @@ typedef struct {
     double clock_mhz;
     int wave_size;
 
-    SourceRequest source;       // -k, -x, --stage, --as-written and the build options; no path
-    CompileOptions compile;     // --emit, --as-written, --repack
-    Launch launch;              // all but the sizes
+    SourceRequest source;   // -k, -x, --stage, --as-written and the build options; no path
+    CompileOptions compile; // --emit, --as-written, --repack
+    Launch launch;          // all but the sizes
+    bool has_filter;
     const char *global, *local; // the sizes as typed, since they may name macros
 
     NamedValues saves;         // emulate: --save

@@ -162,8 +162,8 @@ static bool fill_size(int64_t sizes[3], SizeSetting setting, const Request *requ
 }
 
 // Gives the launch what it leaves unsaid, from the strongest scope that says it.
-static bool fill_launch(Arena *arena, Launch *launch, Scopes scopes, const Request *request,
-                        Diagnostics *diagnostics) {
+static bool fill_launch(Arena *arena, Launch *launch, bool has_filter, Scopes scopes,
+                        const Request *request, Diagnostics *diagnostics) {
     for (int i = scopes.count - 1; i >= 0; i--) {
         const Launch *weaker = &scopes.items[i]->launch;
         if (!fill_size(launch->global, scopes.items[i]->global_size, request, diagnostics) ||
@@ -173,8 +173,9 @@ static bool fill_launch(Arena *arena, Launch *launch, Scopes scopes, const Reque
         fill_named_values(arena, &launch->texels, weaker->texels);
         fill_line_values(arena, &launch->trips, weaker->trips);
         fill_line_values(arena, &launch->taken, weaker->taken);
-        if (launch->filter == FILTER_BILINEAR)
+        if (!has_filter)
             launch->filter = weaker->filter;
+        has_filter |= scopes.items[i]->has_filter;
         if (launch->quad_efficiency == 0)
             launch->quad_efficiency = weaker->quad_efficiency;
         if (launch->transfer_gbps == 0)
@@ -187,19 +188,20 @@ static bool fill_launch(Arena *arena, Launch *launch, Scopes scopes, const Reque
     return true;
 }
 
-static bool fill_launches(Arena *arena, Request *request, Scopes files, Diagnostics *diagnostics) {
+static bool fill_launches(Arena *arena, const Options *options, Request *request, Scopes files,
+                          Diagnostics *diagnostics) {
     StringList kernels = {0};
     for (int i = 0; i < files.count; i++)
         for (int k = 0; k < files.items[i]->kernels.count; k++)
             strings_add_once(arena, &kernels, files.items[i]->kernels.items[k].name);
     for (int i = 0; i < kernels.count; i++) {
         KernelLaunch own = {kernels.items[i], request->launch};
-        if (!fill_launch(arena, &own.launch, with_kernels(arena, files, own.kernel), request,
-                         diagnostics))
+        if (!fill_launch(arena, &own.launch, options->has_filter,
+                         with_kernels(arena, files, own.kernel), request, diagnostics))
             return false;
         ARRAY_PUSH(arena, &request->kernel_launches, own);
     }
-    return fill_launch(arena, &request->launch, files, request, diagnostics);
+    return fill_launch(arena, &request->launch, options->has_filter, files, request, diagnostics);
 }
 
 // The macros that -D and -U speak of.
@@ -316,14 +318,17 @@ bool project_expand(Arena *arena, Projects *projects, const Options *options,
                         MAX_PERMUTATIONS);
     Request common = *from_command_line;
     Rules rules = rules_for(arena, project, files);
+    common.rules = arena_copy(arena, &rules, sizeof rules);
     fill_choices(&common, files);
+    Scopes scopes = with_kernels(arena, files, NULL);
+    for (int i = files.count; i < scopes.count; i++)
+        ARRAY_PUSH(arena, &common.kernel_settings, scopes.items[i]);
     for (int i = 0; i < count; i++) {
         Request request = common;
-        rules.permutation = describe_permutation(arena, macros, i);
-        request.rules = arena_copy(arena, &rules, sizeof rules);
+        request.variant = describe_permutation(arena, macros, i);
         request.source.build_options =
             build_options_for(arena, source->build_options, files, macros, i);
-        if (!fill_launches(arena, &request, files, diagnostics))
+        if (!fill_launches(arena, options, &request, files, diagnostics))
             return false;
         ARRAY_PUSH(arena, requests, request);
     }

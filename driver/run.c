@@ -2,8 +2,10 @@
 
 #include "driver/compare/baseline.h"
 #include "driver/depfile.h"
+#include "driver/misnamed.h"
 #include "driver/output.h"
 #include "driver/unmatched.h"
+#include "report/findings.h"
 #include "report/messages.h"
 #include "rules/rules.h"
 #include "support/string_list.h"
@@ -17,7 +19,9 @@ typedef struct {
     Report report;
     Baseline *baseline;
     Unmatched *unmatched;
+    Misnamed *misnamed;
     Depfile depfile;
+    json_t *printed; // the messages so far, for message_is_new()
     bool shows_progress;
     int delivered, total, results;
     bool lost_a_kernel; // to an error, so that what its options match is not known
@@ -34,6 +38,19 @@ static void clear_progress(const Run *run) {
         fputs("\033[K", stderr);
 }
 
+static void print_new_messages(const Run *run, const Console *errors, const Analysis *analysis) {
+    Analysis news = *analysis;
+    news.messages.count = news.messages.capacity = 0;
+    for (int i = 0; i < analysis->messages.count; i++)
+        if (message_is_new(errors->arena, run->printed, analysis, &analysis->messages.items[i]))
+            ARRAY_PUSH(errors->arena, &news.messages, analysis->messages.items[i]);
+    // The text's tables have a row for what a chip lacks.
+    const Options *options = run->options;
+    print_messages(errors, &news,
+                   options->format != &text_format || options->report.emitted ||
+                       options->command == COMMAND_PACK);
+}
+
 // A log must say why the run fails, even if the report goes to a file or to a program.
 static void print_failing_findings(const Run *run, const Console *errors,
                                    const Analysis *analysis) {
@@ -46,9 +63,7 @@ static void print_failing_findings(const Run *run, const Console *errors,
 
 static void add_to_report(Run *run, Arena *scratch, const Analysis *analysis) {
     Console errors = console_on(scratch, stderr);
-    // Only the text's tables have a row for what a chip lacks.
-    print_messages(&errors, analysis,
-                   run->options->format != &text_format || run->options->report.emitted);
+    print_new_messages(run, &errors, analysis);
     print_failing_findings(run, &errors, analysis);
     run->report.console.arena = scratch;
     run->format->add(&run->report, analysis);
@@ -87,6 +102,7 @@ static void deliver(void *context, const Request *request, const Analysis *deliv
     for (int i = 0; i < analysis.messages.count; i++)
         run->lost_a_kernel |= message_is_failure(&analysis, &analysis.messages.items[i]);
     unmatched_observe(run->unmatched, &analysis);
+    misnamed_observe(run->misnamed, request, &analysis);
     if (run->options->depfile)
         note_dependencies(run, scratch, request, &analysis);
     if (run->baseline)
@@ -138,8 +154,10 @@ static void conclude(const Run *run, Diagnostics *diagnostics) {
         diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
                  "nothing was analysed: there is no kernel%s that these GPUs can run",
                  kernel ? arena_printf(run->arena, " named '%s'", kernel) : "");
-    if (run->results && !run->lost_a_kernel)
+    if (run->results && !run->lost_a_kernel) {
         unmatched_report(run->unmatched, diagnostics);
+        misnamed_report(run->misnamed, diagnostics);
+    }
     if (run->results && run->baseline)
         baseline_conclude(run->baseline, diagnostics);
 }
@@ -178,6 +196,7 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
                .format = format,
                .depfile = {.arena = arena},
                .unmatched = unmatched_create(arena, options),
+               .misnamed = misnamed_create(arena),
                .shows_progress = requests.count > 1 && isatty(STDERR_FILENO),
                .total = requests.count};
     Output output;
@@ -190,7 +209,9 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
                           .options = options->report,
                           .state = state};
     run.report.options.define_names = define_names(arena, requests);
+    run.printed = json_object();
     write_report(&run, requests, diagnostics);
+    json_decref(run.printed);
     close_output(&run, &output, diagnostics);
     if (options->depfile)
         write_depfile(&run, diagnostics);

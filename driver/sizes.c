@@ -47,6 +47,10 @@ static int64_t number(Parser *parser) {
     const char *start = parser->next;
     char *end;
     int64_t value = strtoll(start, &end, start[0] == '0' && tolower(start[1]) == 'x' ? 16 : 10);
+    if (tolower(*end) == 'e' && isdigit((unsigned char)end[1])) // 1e6
+        for (long zeros = strtol(end + 1, &end, 10); zeros > 0 && value && value < INT64_MAX;
+             zeros--)
+            value = value > MAX_SIZE ? INT64_MAX : value * 10;
     parser->next = end + strspn(end, "uUlL");
     return value == INT64_MAX ? fail(parser, "it is too large") : value;
 }
@@ -132,6 +136,8 @@ const char *sizes_evaluate(Arena *arena, const char *text, NamedValues macros, i
     int count = 0;
     sizes[0] = sizes[1] = sizes[2] = 1;
     do {
+        if (count && parser.next[0] == '0' && isdigit((unsigned char)parser.next[1]))
+            return "commas part the dimensions, so write a number without them";
         if (count == 3)
             return "it has more than three dimensions";
         int64_t size = expression(&parser, 0);

@@ -1,4 +1,4 @@
-// Launch sizes as people type them: "1920,1080", "16x16", "4096/TILE", "1<<20".
+// Launch sizes as people type them: "1920,1080", "16x16", "4096/TILE", "1<<20", "1e6".
 #pragma once
 
 #include "estimators/launch.h"

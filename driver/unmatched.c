@@ -28,26 +28,6 @@ Unmatched *unmatched_create(Arena *arena, const Options *options) {
     return unmatched;
 }
 
-static void observe_names(Unmatched *unmatched, const Kernel *kernel) {
-    Arena *arena = unmatched->arena;
-    for (int i = 0; i < kernel->arguments.count; i++) {
-        const Argument *argument = &kernel->arguments.items[i];
-        if (argument->name && *argument->name) {
-            strings_add_once(arena, &unmatched->arguments, argument->name);
-            if (argument->kind == ARGUMENT_IMAGE)
-                strings_add_once(arena, &unmatched->textures, argument->name);
-        }
-        for (int j = 0; j < argument->uniforms.count; j++)
-            strings_add_once(arena, &unmatched->arguments, argument->uniforms.items[j].name);
-    }
-    for (int i = 0; i < kernel->inputs.count; i++)
-        if (kernel->inputs.items[i].name)
-            strings_add_once(arena, &unmatched->arguments, kernel->inputs.items[i].name);
-    for (int i = 0; i < kernel->outputs.count; i++)
-        if (kernel->outputs.items[i].name)
-            strings_add_once(arena, &unmatched->textures, kernel->outputs.items[i].name);
-}
-
 static void observe_line(LineValues values, bool *matched, Location location) {
     for (int i = 0; i < values.count; i++) {
         const char *file = values.items[i].file;
@@ -65,7 +45,7 @@ void unmatched_observe(Unmatched *unmatched, const Analysis *analysis) {
     for (int i = 0; i < analysis->results.count; i++) {
         const Result *result = &analysis->results.items[i];
         if (launch->arguments.count || launch->texels.count)
-            observe_names(unmatched, result->program->kernel);
+            result_names(unmatched->arena, result, &unmatched->arguments, &unmatched->textures);
         const Estimate *estimate = result->estimate;
         unmatched->saw_estimate |= estimate != NULL;
         for (int j = 0; estimate && j < estimate->loops.count; j++)
@@ -81,8 +61,7 @@ static void report_names(Arena *arena, const char *option, const char *noun, Nam
                          StringList known, Diagnostics *diagnostics) {
     for (int i = 0; i < given.count; i++) {
         const char *name = given.items[i].name;
-        const char *whole = arena_strndup(arena, name, strcspn(name, "[."));
-        if (strings_find(known, name) >= 0 || strings_find(known, whole) >= 0)
+        if (names_cover(arena, known, name))
             continue;
         const char *hint = nearest_hint(arena, name, known);
         if (!*hint && known.count && known.count <= MAX_LISTED_NAMES)

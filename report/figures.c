@@ -1,6 +1,7 @@
 #include "report/figures.h"
 
 #include "report/console.h"
+#include "support/string_list.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -122,16 +123,36 @@ const char *figure_location(Arena *arena, Location location) {
     return text_string(&text);
 }
 
-const char *figure_gpus(Arena *arena, GpuList gpus) {
+const char *figure_list(Arena *arena, StringList items) {
     Text text = {.arena = arena};
-    int named = gpus.count > MAX_NAMED_GPUS ? MAX_NAMED_GPUS / 2 : gpus.count;
-    for (int i = 0; i < named; i++) {
-        const char *separator = i == 0 ? "" : i == gpus.count - 1 ? " and " : ", ";
-        text_printf(&text, "%s%s", separator, gpus.items[i]->short_name);
-    }
-    if (named < gpus.count)
-        text_printf(&text, " and %d more", gpus.count - named);
+    for (int i = 0; i < items.count; i++)
+        text_printf(&text, "%s%s",
+                    i == 0                 ? ""
+                    : i == items.count - 1 ? " and "
+                                           : ", ",
+                    items.items[i]);
     return text_string(&text);
+}
+
+const char *figure_gpus(Arena *arena, GpuList gpus) {
+    StringList names = {0};
+    int named = gpus.count > MAX_NAMED_GPUS ? MAX_NAMED_GPUS / 2 : gpus.count;
+    for (int i = 0; i < named; i++)
+        ARRAY_PUSH(arena, &names, gpus.items[i]->short_name);
+    if (named < gpus.count)
+        ARRAY_PUSH(arena, &names, arena_printf(arena, "%d more", gpus.count - named));
+    return figure_list(arena, names);
+}
+
+const char *figure_gpus_among(Arena *arena, GpuList gpus, GpuList all) {
+    StringList archs = {0};
+    for (int i = 0; i < gpus.count; i++)
+        strings_add_once(arena, &archs, arch_name(gpus.items[i]->target.arch));
+    int covered = 0;
+    for (int i = 0; i < all.count; i++)
+        covered += strings_find(archs, arch_name(all.items[i]->target.arch)) >= 0;
+    return covered == gpus.count && archs.count < gpus.count ? figure_list(arena, archs)
+                                                             : figure_gpus(arena, gpus);
 }
 
 const char *figure_file(Arena *arena, const char *file, NamedValues defines) {

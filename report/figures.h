@@ -17,8 +17,13 @@ const char *figure_alu(Arena *arena, const Result *result);            // "29 bu
 const char *figure_limit(Limit limit);                                 // "ALU", "bandwidth"
 const char *figure_location(Arena *arena, Location location);          // "a.cl:3:7"
 
+const char *figure_list(Arena *arena, StringList items); // "a, b and c"
+
 // "HD 5770, HD 5870 and HD 7970"; a long list is cut short with "and 12 more".
 const char *figure_gpus(Arena *arena, GpuList gpus);
+
+// The same, or "VLIW5 and VLIW4" if that is shorter and picks just these from `all`.
+const char *figure_gpus_among(Arena *arena, GpuList gpus, GpuList all);
 
 // "a.cl [TILE=16, FAST=1]"
 const char *figure_file(Arena *arena, const char *file, NamedValues defines);

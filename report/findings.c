@@ -1,31 +1,65 @@
 #include "report/findings.h"
 
 #include "report/figures.h"
+#include "support/string_list.h"
 #include "support/text.h"
 
 #include <string.h>
 
+// `more` may be NULL.
+static const char *aside(Arena *arena, const Analysis *analysis, GpuList gpus, const char *more) {
+    StringList parts = {0};
+    if (gpus.count > 0 && gpus.count < analysis->gpus.count)
+        ARRAY_PUSH(arena, &parts,
+                   arena_printf(arena, "on %s", figure_gpus_among(arena, gpus, analysis->gpus)));
+    if (more)
+        ARRAY_PUSH(arena, &parts, more);
+    return parts.count ? arena_printf(arena, " (%s)", strings_join(arena, parts, "; ")) : "";
+}
+
+const char *finding_aside(Arena *arena, const Analysis *analysis, const Finding *finding) {
+    const Gpu *quoted = finding->quoted;
+    return aside(arena, analysis, finding->gpus,
+                 quoted ? arena_printf(arena, "figures for the %s", quoted->short_name) : NULL);
+}
+
 const char *finding_sentence(Arena *arena, const Analysis *analysis, const Finding *finding) {
-    Text text = {.arena = arena};
-    text_append(&text, finding->message);
-    if (finding->hint && *finding->hint)
-        text_printf(&text, "; %s", finding->hint);
-    if (finding->gpus.count > 0 && finding->gpus.count < analysis->gpus.count)
-        text_printf(&text, " (on %s)", figure_gpus(arena, finding->gpus));
-    return text_string(&text);
+    const char *hint = finding->hint ? finding->hint : "";
+    return arena_printf(arena, "%s%s%s%s", finding->message, *hint ? "; " : "", hint,
+                        finding_aside(arena, analysis, finding));
+}
+
+const char *message_sentence(Arena *arena, const Analysis *analysis, const Message *message) {
+    const char *variant =
+        analysis->variant ? arena_printf(arena, "with %s", analysis->variant) : NULL;
+    return arena_printf(arena, "%s%s", message->diagnostic.message,
+                        aside(arena, analysis, message->gpus, variant));
+}
+
+static bool is_new(json_t *seen, const char *key) {
+    return !json_object_get(seen, key) && json_object_set_new_nocheck(seen, key, json_true()) == 0;
 }
 
 bool finding_is_new(Arena *arena, json_t *seen, const Finding *finding) {
+    // What fails the run is said for every kernel.
+    const char *kernel =
+        finding->severity == SEVERITY_ERROR && finding->kernel ? finding->kernel : "";
     Text key = {.arena = arena};
     text_printf(&key, "%s\n%s\n%s\n%d\n", figure_location(arena, finding->location), finding->rule,
-                finding->kernel ? finding->kernel : "", finding->severity);
+                kernel, finding->severity);
     for (const char *character = finding->message; *character; character++)
         if (!strchr("0123456789.,", *character))
             text_append_char(&key, *character);
-    if (json_object_get(seen, text_string(&key)))
-        return false;
-    json_object_set_new_nocheck(seen, text_string(&key), json_true());
-    return true;
+    return is_new(seen, text_string(&key));
+}
+
+bool message_is_new(Arena *arena, json_t *seen, const Analysis *analysis, const Message *message) {
+    return !analysis->variant ||
+           is_new(seen,
+                  arena_printf(arena, "%s\n%s\n%s\n%s\n%s", analysis->file,
+                               figure_location(arena, message->diagnostic.location),
+                               message->kernel ? message->kernel : "", message->diagnostic.message,
+                               figure_gpus(arena, message->gpus)));
 }
 
 Severity message_severity(const Analysis *analysis, const Message *message) {

@@ -1,16 +1,25 @@
-// Findings for the formats that give them apart from the results: `check`, SARIF and editors.
+// What every format that prints findings and messages says of them.
 #pragma once
 
 #include "results/analysis.h"
 
 #include <jansson.h>
 
-// The message, the hint, and the GPUs unless it holds for all, on one line.
+// " (on VLIW5; figures for the HD 5770)". Empty if it holds alike for all the GPUs.
+const char *finding_aside(Arena *arena, const Analysis *analysis, const Finding *finding);
+
+// The message, the hint and the aside, on one line.
 const char *finding_sentence(Arena *arena, const Analysis *analysis, const Finding *finding);
 
-// False if `seen`, an object that starts empty, has had the same finding, bar its figures: from
-// another permutation of the macros, or through another file that includes it.
+// The message, with the GPUs and the macros that it holds for unless that is all of them.
+const char *message_sentence(Arena *arena, const Analysis *analysis, const Message *message);
+
+// False if `seen`, an object that starts empty, has had the same finding, bar its figures: under
+// other macros, or through another kernel that calls the same code.
 bool finding_is_new(Arena *arena, json_t *seen, const Finding *finding);
+
+// Likewise false if the same file has given the same message under other macros.
+bool message_is_new(Arena *arena, json_t *seen, const Analysis *analysis, const Message *message);
 
 // How grave a compiler's message is, in a finding's terms.
 Severity message_severity(const Analysis *analysis, const Message *message);

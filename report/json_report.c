@@ -22,14 +22,19 @@ json_t *json_report_create(void) {
     return report;
 }
 
+// Takes over the remark.
+static void add_remark(json_t *report, List list, const Analysis *analysis, json_t *remark) {
+    json_object_set_new(remark, "defines", defines_to_json(analysis->defines));
+    json_array_append_new(json_object_get(report, LIST_NAMES[list]), remark);
+}
+
 void json_report_add_remarks(json_t *report, const Analysis *analysis) {
     for (int i = 0; i < analysis->findings.count; i++)
-        json_array_append_new(json_object_get(report, LIST_NAMES[LIST_FINDINGS]),
-                              finding_to_json(&analysis->findings.items[i]));
+        add_remark(report, LIST_FINDINGS, analysis, finding_to_json(&analysis->findings.items[i]));
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
         List list = message->diagnostic.kind > DIAGNOSTIC_WARNING ? LIST_ERRORS : LIST_WARNINGS;
-        json_array_append_new(json_object_get(report, LIST_NAMES[list]), message_to_json(message));
+        add_remark(report, list, analysis, message_to_json(message));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "report/messages.h"
 
 #include "report/figures.h"
+#include "report/findings.h"
 #include "results/source_lines.h"
 #include "support/numbers.h"
 
@@ -10,9 +11,12 @@ enum { EXCERPT_COLUMNS = PAGE_COLUMNS - 12, EXCERPT_LEAD_BYTES = 40 };
 static const Style SEVERITY_STYLES[] = {
     [SEVERITY_NOTE] = STYLE_CYAN, [SEVERITY_WARNING] = STYLE_MAGENTA, [SEVERITY_ERROR] = STYLE_RED};
 
-static void print_opening(const Console *console, Location location, Severity severity) {
-    console_print(console, STYLE_BOLD, "%s: ", figure_location(console->arena, location));
-    console_print(console, SEVERITY_STYLES[severity], "%s: ", severity_id(severity));
+// Returns the columns that it takes.
+static int print_opening(const Console *console, Location location, Severity severity) {
+    const char *place = figure_location(console->arena, location), *level = severity_id(severity);
+    console_print(console, STYLE_BOLD, "%s: ", place);
+    console_print(console, SEVERITY_STYLES[severity], "%s: ", level);
+    return console_width(place) + console_width(level) + 2 * console_width(": ");
 }
 
 static const char *source_line(Arena *arena, SourceFiles sources, Location location) {
@@ -60,13 +64,6 @@ void print_diagnostic(const Console *console, const Diagnostic *diagnostic, Sour
     print_excerpt(console, diagnostic->location, sources);
 }
 
-// " (on HD 5770 and HD 6870)", unless that is all of them.
-static const char *where_it_holds(Arena *arena, const Analysis *analysis, GpuList gpus) {
-    if (gpus.count == 0 || gpus.count >= analysis->gpus.count)
-        return "";
-    return arena_printf(arena, " (on %s)", figure_gpus(arena, gpus));
-}
-
 void print_messages(const Console *console, const Analysis *analysis, bool with_unsupported) {
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
@@ -76,36 +73,26 @@ void print_messages(const Console *console, const Analysis *analysis, bool with_
                 continue;
             diagnostic.kind = DIAGNOSTIC_NOTE;
         }
-        diagnostic.message = arena_printf(console->arena, "%s%s", diagnostic.message,
-                                          where_it_holds(console->arena, analysis, message->gpus));
+        diagnostic.message = message_sentence(console->arena, analysis, message);
         print_diagnostic(console, &diagnostic, analysis->sources);
     }
 }
 
-static const char *finding_text(Arena *arena, const Analysis *analysis, const Finding *finding) {
-    return console_safe(arena, arena_printf(arena, "%s%s [%s]", finding->message,
-                                            where_it_holds(arena, analysis, finding->gpus),
-                                            finding->rule));
-}
-
-static void print_hint(const Console *console, const Finding *finding) {
-    if (finding->hint && *finding->hint)
-        console_paragraph(console, STYLE_PLAIN, "    hint: ", 4, finding->hint);
-}
-
 void print_finding(const Console *console, const Analysis *analysis, const Finding *finding) {
+    Arena *arena = console->arena;
+    const char *text =
+        arena_printf(arena, "%s [%s]", finding_sentence(arena, analysis, finding), finding->rule);
     print_opening(console, finding->location, finding->severity);
-    console_print(console, STYLE_PLAIN, "%s\n", finding_text(console->arena, analysis, finding));
-    print_hint(console, finding);
+    console_print(console, STYLE_PLAIN, "%s\n", console_safe(arena, text));
 }
 
 void print_finding_wrapped(const Console *console, const Analysis *analysis,
                            const Finding *finding) {
     Arena *arena = console->arena;
-    print_opening(console, finding->location, finding->severity);
-    int column =
-        console_width(arena_printf(arena, "%s: %s: ", figure_location(arena, finding->location),
-                                   severity_id(finding->severity)));
-    console_wrap(console, STYLE_PLAIN, column, 4, finding_text(arena, analysis, finding));
-    print_hint(console, finding);
+    int column = print_opening(console, finding->location, finding->severity);
+    console_wrap(console, STYLE_PLAIN, column, 4,
+                 arena_printf(arena, "%s%s [%s]", finding->message,
+                              finding_aside(arena, analysis, finding), finding->rule));
+    if (finding->hint && *finding->hint)
+        console_paragraph(console, STYLE_PLAIN, "    hint: ", 4, finding->hint);
 }

@@ -85,6 +85,11 @@ static void print_contest(const Console *console, StringList names, const Trial 
         add_figure_cells(&table, trial, &trials[0]);
     }
     table_print(&table, console);
+    const char *listing = json_string_value(field_value(trials[0].result, "isa"));
+    if (!listing)
+        return;
+    console_print(console, STYLE_BOLD, "\nListing of the best\n");
+    console_print(console, STYLE_PLAIN, "%s", listing);
 }
 
 // The winners' assumptions, since the ranking rests on them.

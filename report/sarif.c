@@ -79,12 +79,14 @@ static void add(Report *report, const Analysis *analysis) {
     }
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
+        if (!message_is_new(sources.arena, sarif->seen, analysis, message))
+            continue;
         Severity severity = message_severity(analysis, message);
         sarif->failed |= severity == SEVERITY_ERROR;
         json_array_append_new(
             sarif->notifications,
             json_pack("{ss so so}", "level", severity_id(severity), "message",
-                      message_of(message->diagnostic.message), "locations",
+                      message_of(message_sentence(sources.arena, analysis, message)), "locations",
                       locations_of(&sources, message->diagnostic.location, message->kernel)));
     }
 }

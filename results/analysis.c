@@ -1,6 +1,7 @@
 #include "results/analysis.h"
 
 #include "support/string_list.h"
+#include <string.h>
 
 const char *severity_id(Severity severity) {
     static const char *const IDS[] = {
@@ -46,4 +47,29 @@ bool message_is_failure(const Analysis *analysis, const Message *message) {
     if (message->diagnostic.kind == DIAGNOSTIC_UNSUPPORTED)
         return !analysis->may_not_fit && !analysis_has_kernel(analysis, message->kernel);
     return message->diagnostic.kind > DIAGNOSTIC_WARNING;
+}
+
+void result_names(Arena *arena, const Result *result, StringList *arguments, StringList *textures) {
+    const Kernel *kernel = result->program->kernel;
+    for (int i = 0; i < kernel->arguments.count; i++) {
+        const Argument *argument = &kernel->arguments.items[i];
+        if (argument->name && *argument->name) {
+            strings_add_once(arena, arguments, argument->name);
+            if (argument->kind == ARGUMENT_IMAGE)
+                strings_add_once(arena, textures, argument->name);
+        }
+        for (int j = 0; j < argument->uniforms.count; j++)
+            strings_add_once(arena, arguments, argument->uniforms.items[j].name);
+    }
+    for (int i = 0; i < kernel->inputs.count; i++)
+        if (kernel->inputs.items[i].name)
+            strings_add_once(arena, arguments, kernel->inputs.items[i].name);
+    for (int i = 0; i < kernel->outputs.count; i++)
+        if (kernel->outputs.items[i].name)
+            strings_add_once(arena, textures, kernel->outputs.items[i].name);
+}
+
+bool names_cover(Arena *arena, StringList names, const char *name) {
+    return strings_find(names, name) >= 0 ||
+           strings_find(names, arena_strndup(arena, name, strcspn(name, "[."))) >= 0;
 }

@@ -23,6 +23,7 @@ typedef struct {
     Location location;
     const char *kernel;
     GpuList gpus;
+    const Gpu *quoted; // whose figures the message gives; NULL if they are the same on all
     const char *message, *hint;
     const char *summary; // what the rule looks for
 } Finding;
@@ -37,6 +38,7 @@ typedef struct {
 typedef struct {
     const char *file;
     NamedValues defines;
+    const char *variant; // "TAPS=5, FOG=1" if the file is analysed in several ways; else NULL
     SourceFiles sources;
     GpuList gpus;          // those asked for, in order
     ARRAY(Result) results; // by kernel, then by GPU
@@ -48,6 +50,12 @@ typedef struct {
 const char *severity_id(Severity severity); // "warning"
 const char *language_id(Language language); // "opencl"; NULL if unknown
 const char *stage_id(Stage stage);          // "pixel"; NULL if unknown
+
+// Adds, once each, the names that --arg and --texel can give a value to.
+void result_names(Arena *arena, const Result *result, StringList *arguments, StringList *textures);
+
+// Whether it is one of those names, or a part of one: "lights[2].colour".
+bool names_cover(Arena *arena, StringList names, const char *name);
 
 // Whether the kernel, or with NULL any kernel, has a result on some GPU.
 bool analysis_has_kernel(const Analysis *analysis, const char *kernel);

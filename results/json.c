@@ -146,6 +146,8 @@ json_t *finding_to_json(const Finding *finding) {
     json_object_update_new(object, remark_to_json(finding->location, finding->kernel, finding->gpus,
                                                   finding->message));
     json_object_set_new(object, "hint", json_from_text(finding->hint));
+    json_object_set_new(object, "figures_for",
+                        json_from_text(finding->quoted ? finding->quoted->id : NULL));
     return object;
 }
 

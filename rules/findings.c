@@ -16,18 +16,18 @@ static void merge(Arena *arena, GatheredFinding *gathered, Finding finding, cons
         ARRAY_PUSH(arena, &gpus, gpu);
         gathered->varies |= !string_equal(finding.message, gathered->finding.message);
     }
-    if (finding.severity > gathered->finding.severity) {
+    if (finding.severity > gathered->finding.severity)
         gathered->finding = finding;
-        gathered->quoted = gpu;
-    }
     gathered->finding.gpus = gpus;
 }
 
 void findings_add(Findings *findings, Finding finding, const char *cause, const Gpu *gpu) {
+    finding.quoted = gpu;
     // Without the column, which two back ends may give differently for one cause.
-    const char *key = arena_printf(findings->arena, "%s\n%s\n%s\n%d\n%s", finding.rule,
-                                   finding.kernel, finding.location.file ? finding.location.file : "",
-                                   finding.location.line, cause ? cause : "");
+    const char *key =
+        arena_printf(findings->arena, "%s\n%s\n%s\n%d\n%s", finding.rule, finding.kernel,
+                     finding.location.file ? finding.location.file : "", finding.location.line,
+                     cause ? cause : "");
     const json_t *index = json_object_get(findings->indices, key);
     if (index) {
         merge(findings->arena, &findings->gathered.items[json_integer_value(index)], finding, gpu);
@@ -35,7 +35,7 @@ void findings_add(Findings *findings, Finding finding, const char *cause, const 
     }
     json_object_set_new_nocheck(findings->indices, key, json_integer(findings->gathered.count));
     ARRAY_PUSH(findings->arena, &finding.gpus, gpu);
-    ARRAY_PUSH(findings->arena, &findings->gathered, (GatheredFinding){finding, gpu, false});
+    ARRAY_PUSH(findings->arena, &findings->gathered, (GatheredFinding){finding, false});
 }
 
 typedef struct {
@@ -69,9 +69,7 @@ void findings_finish(Findings *findings, Analysis *analysis) {
     for (int i = 0; i < count; i++) {
         const GatheredFinding *gathered = &findings->gathered.items[ranks[i].index];
         Finding finding = gathered->finding;
-        if (gathered->varies)
-            finding.message =
-                arena_printf(arena, "%s: %s", gathered->quoted->short_name, finding.message);
+        finding.quoted = gathered->varies ? finding.quoted : NULL;
         ARRAY_PUSH(arena, &analysis->findings, finding);
     }
     json_decref(findings->indices);

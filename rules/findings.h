@@ -7,8 +7,7 @@
 
 typedef struct {
     Finding finding;
-    const Gpu *quoted; // whose figures the message gives
-    bool varies;       // other GPUs have other figures
+    bool varies; // other GPUs than the quoted one have other figures
 } GatheredFinding;
 
 typedef struct {

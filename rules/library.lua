@@ -90,6 +90,14 @@ function kanalyze.compute_bound(result)
         and kanalyze.headroom(result) < 1.2
 end
 
+---Whether something was guessed that this option would set.
+---@param result Result
+---@param option string Such as "--arg".
+---@return boolean
+function kanalyze.assumes(result, option)
+    return table.concat(result.assumptions, " "):find(option, 1, true) ~= nil
+end
+
 ---Adds up a weight for each source line. Items that weigh nothing are left out.
 ---@generic T: Place
 ---@param items T[]

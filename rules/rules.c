@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Rules *rules;
+    const char *variant;
     Suppressions suppressions;
     Findings findings;
 } Run;
@@ -201,9 +202,9 @@ static void add_report(Run *run, const RunningRule *rule, const RuleLevel *level
         finding.location.file = result->file;
     if (finding.location.line && !finding.location.column)
         finding.location.column = 1;
-    if (run->rules->permutation)
+    if (run->variant)
         finding.hint = arena_printf(arena, "%s%sseen with %s", finding.hint ? finding.hint : "",
-                                    finding.hint ? "; " : "", run->rules->permutation);
+                                    finding.hint ? "; " : "", run->variant);
     if (finding.message &&
         !suppressions_cover(run->suppressions, finding.rule, finding.location, kernel))
         findings_add(&run->findings, finding, member_text(arena, report, "cause"), result->gpu);
@@ -231,7 +232,10 @@ void rules_apply(Arena *arena, const Rules *rules, Analysis *analysis) {
         return;
     Diagnostics diagnostics = {.arena = arena};
     SourceLines sources = {.arena = arena, .files = analysis->sources};
-    Run run = {.arena = arena, .rules = rules, .findings = findings_create(arena)};
+    Run run = {.arena = arena,
+               .rules = rules,
+               .variant = analysis->variant,
+               .findings = findings_create(arena)};
     run.suppressions = suppressions_find(&sources, rule_names(arena, rules->own), &diagnostics);
     RuleGroups groups = start_groups(arena, rules->own, &diagnostics);
     for (int i = 0; i < analysis->results.count; i++) {

@@ -37,7 +37,6 @@ typedef struct {
 typedef struct Rules {
     RuleList own;               // one with the name of a built-in rule takes its place
     ARRAY(RulePolicy) policies; // a later one overrides an earlier
-    const char *permutation;    // "TAPS=5, FOG=1" if the file has several; else NULL
     const char *settings_path;  // or NULL
 } Rules;
 

@@ -6,16 +6,9 @@
 #include "report/messages.h"
 
 static void add_findings(Report *report, const Analysis *analysis) {
-    Arena *arena = report->console.arena;
-    for (int i = 0; i < analysis->findings.count; i++) {
-        Finding line = analysis->findings.items[i];
-        if (!finding_is_new(arena, report->state, &line))
-            continue;
-        line.message = finding_sentence(arena, analysis, &line);
-        line.gpus.count = 0;
-        line.hint = NULL;
-        print_finding(&report->console, analysis, &line);
-    }
+    for (int i = 0; i < analysis->findings.count; i++)
+        if (finding_is_new(report->console.arena, report->state, &analysis->findings.items[i]))
+            print_finding(&report->console, analysis, &analysis->findings.items[i]);
 }
 
 static const ReportFormat check_format = {.id = "text", .add = add_findings};

@@ -4,6 +4,7 @@
 #include "driver/inputs.h"
 #include "report/figures.h"
 #include "results/matching.h"
+#include "support/string_list.h"
 
 #include <math.h>
 
@@ -62,6 +63,22 @@ static double worsening(Pair pair, Figure figure) {
     return fabs(pair.after->figures[figure] - before) / fmax(before, 1e-30);
 }
 
+static void add_regression(Arena *arena, Analysis *analysis, const Kernel *kernel, GpuList gpus,
+                           const Gpu *quoted, const char *what) {
+    Finding finding = {
+        .rule = "regression",
+        .summary = "A kernel is slower, has fewer wavefronts or takes more scratch than in the "
+                   "baseline",
+        .severity = SEVERITY_ERROR,
+        .location = kernel->location.file ? kernel->location : (Location){.file = analysis->file},
+        .kernel = kernel->name,
+        .gpus = gpus,
+        .quoted = gpus.count > 1 ? quoted : NULL,
+        .message = arena_printf(arena, "'%s' has regressed: %s", kernel->name, what),
+        .hint = "'kanalyze diff' shows what changed; if that is meant, renew the baseline"};
+    ARRAY_PUSH(arena, &analysis->findings, finding);
+}
+
 // One finding for all the GPUs on which the figure regressed, with the numbers of the worst.
 static void judge_figure(Arena *arena, const Baseline *baseline, Analysis *analysis,
                          const Result *results, Pairs pairs, Figure figure) {
@@ -75,24 +92,28 @@ static void judge_figure(Arena *arena, const Baseline *baseline, Analysis *analy
         if (worst < 0 || worsening(pairs.items[i], figure) > worsening(pairs.items[worst], figure))
             worst = i;
     }
-    if (worst < 0)
-        return;
-    const Kernel *kernel = results[worst].program->kernel;
-    const char *where =
-        gpus.count > 1 ? arena_printf(arena, ", most on %s", results[worst].gpu->short_name) : "";
-    Finding finding = {
-        .rule = "regression",
-        .summary = "A kernel is slower, has fewer wavefronts or takes more scratch than in the "
-                   "baseline.",
-        .severity = SEVERITY_ERROR,
-        .location = kernel->location.file ? kernel->location : (Location){.file = analysis->file},
-        .kernel = kernel->name,
-        .gpus = gpus,
-        .message =
-            arena_printf(arena, "'%s' has regressed%s: %s", kernel->name, where,
-                         regression_text(arena, pairs.items[worst], figure, tolerance_percent)),
-        .hint = "'kanalyze diff' shows what changed. If the change is meant, renew the baseline."};
-    ARRAY_PUSH(arena, &analysis->findings, finding);
+    if (worst >= 0)
+        add_regression(arena, analysis, results[worst].program->kernel, gpus, results[worst].gpu,
+                       regression_text(arena, pairs.items[worst], figure, tolerance_percent));
+}
+
+// The GPUs that ran the kernel, and now lack something that it needs. `now` is any of its results.
+static void judge_lost_gpus(Arena *arena, Baseline *baseline, Analysis *analysis,
+                            const Kernel *kernel, Summary now) {
+    GpuList lost = {0};
+    for (int i = 0; i < analysis->messages.count; i++) {
+        const Message *message = &analysis->messages.items[i];
+        if (message->diagnostic.kind != DIAGNOSTIC_UNSUPPORTED ||
+            (message->kernel && !string_equal(message->kernel, kernel->name)))
+            continue;
+        for (int k = 0; k < message->gpus.count; k++) {
+            now.gpu = message->gpus.items[k]->id;
+            if (matcher_take(baseline->matcher, &now))
+                ARRAY_PUSH(arena, &lost, message->gpus.items[k]);
+        }
+    }
+    if (lost.count)
+        add_regression(arena, analysis, kernel, lost, NULL, "it can no longer run");
 }
 
 void baseline_judge(Arena *arena, Baseline *baseline, Analysis *analysis) {
@@ -108,6 +129,8 @@ void baseline_judge(Arena *arena, Baseline *baseline, Analysis *analysis) {
         }
         for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
             judge_figure(arena, baseline, analysis, &analysis->results.items[first], pairs, figure);
+        judge_lost_gpus(arena, baseline, analysis, analysis->results.items[first].program->kernel,
+                        *pairs.items[0].after);
     }
 }
 

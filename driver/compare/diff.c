@@ -88,6 +88,13 @@ static Summaries chosen_results(const Options *options, Summaries results) {
     return results;
 }
 
+static bool any_in_common(Pairs pairs) {
+    for (int i = 0; i < pairs.count; i++)
+        if (pairs.items[i].before && pairs.items[i].after)
+            return true;
+    return false;
+}
+
 static bool any_regression(Pairs pairs, double tolerance_percent) {
     for (int i = 0; i < pairs.count; i++)
         for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
@@ -137,6 +144,9 @@ Outcome command_diff(Arena *arena, const Options *options, Diagnostics *diagnost
     }
     Pairs pairs = match_runs(arena, sides[0].stored.results, sides[1].stored.results);
     print_changes(arena, options, pairs, diagnostics);
+    if (options->has_tolerance && !any_in_common(pairs))
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                 "nothing was compared: the two sides have no result in common");
     bool fails = options->has_tolerance && any_regression(pairs, options->tolerance_percent);
     return outcome_worse(outcome, fails ? OUTCOME_FLAGGED : OUTCOME_PASSED);
 }

@@ -20,8 +20,8 @@ typedef struct {
     ARRAY(StringList) values;       // for each name
     ARRAY(StringList) combinations; // for each request: one value for each name
     int delivered;
-    bool *mentioned; // for each name: some source has it
-    Trials trials;
+    bool *mentioned;           // for each name: some source has it
+    Trials trials, uncompiled; // the latter are of no kernel
     StringList contests;
     json_t *report;
 } Sweep;
@@ -88,13 +88,26 @@ static Options options_with(const Sweep *sweep, Options options, StringList valu
     words->capacity = words->count;
     for (int i = 0; i < sweep->names.count; i++) {
         const char *name = sweep->names.items[i];
-        if (is_size(name))
+        if (is_size(name)) {
             *(strcmp(name, "local") == 0 ? &options.local : &options.global) = values.items[i];
-        else
-            ARRAY_PUSH(sweep->arena, words,
-                       arena_printf(sweep->arena, "-D%s=%s", name, values.items[i]));
+            continue;
+        }
+        ARRAY_PUSH(sweep->arena, words, arena_printf(sweep->arena, "-U%s", name)); // over any -D
+        ARRAY_PUSH(sweep->arena, words,
+                   arena_printf(sweep->arena, "-D%s=%s", name, values.items[i]));
     }
     return options;
+}
+
+// `permutation` is what the settings vary beside the sweep, or NULL.
+static const char *describe(const Sweep *sweep, StringList values, const char *permutation) {
+    StringList parts = {0};
+    for (int i = 0; i < values.count; i++)
+        ARRAY_PUSH(sweep->arena, &parts,
+                   arena_printf(sweep->arena, "%s=%s", sweep->names.items[i], values.items[i]));
+    if (permutation)
+        ARRAY_PUSH(sweep->arena, &parts, permutation);
+    return strings_join(sweep->arena, parts, ", ");
 }
 
 static RequestList build_requests(Sweep *sweep, int count, Diagnostics *diagnostics) {
@@ -107,6 +120,7 @@ static RequestList build_requests(Sweep *sweep, int count, Diagnostics *diagnost
         Options options = options_with(sweep, base, values);
         RequestList some = requests_build(sweep->arena, &options, diagnostics);
         for (int j = 0; j < some.count; j++) {
+            some.items[j].variant = describe(sweep, values, some.items[j].variant);
             some.items[j].rules = NULL;
             some.items[j].may_not_fit = true;
             ARRAY_PUSH(sweep->arena, &requests, some.items[j]);
@@ -124,13 +138,57 @@ static void add_trial(Sweep *sweep, Arena *scratch, const Analysis *analysis, co
         if (strings_find(sweep->names, analysis->defines.items[i].name) < 0)
             ARRAY_PUSH(scratch, &fixed, analysis->defines.items[i]);
     trial.summary.file = arena_strdup(sweep->arena, figure_file(scratch, analysis->file, fixed));
+    trial.order = sweep->delivered;
+    trial.values = sweep->combinations.items[sweep->delivered];
+    trial.gpu_name = gpu->short_name;
+    if (!trial.summary.kernel) {
+        ARRAY_PUSH(sweep->arena, &sweep->uncompiled, trial);
+        return;
+    }
     trial.contest = strings_add_once(
         sweep->arena, &sweep->contests,
         arena_printf(scratch, "%s\n%s\n%s", trial.summary.file, trial.summary.kernel, gpu->id));
-    trial.order = sweep->trials.count;
-    trial.values = sweep->combinations.items[sweep->delivered];
-    trial.gpu_name = gpu->short_name;
     ARRAY_PUSH(sweep->arena, &sweep->trials, trial);
+}
+
+// A combination that didn't compile has lost every contest of its file on its GPU.
+static void enter_uncompiled(Sweep *sweep) {
+    Trials entrants = sweep->trials;
+    for (int i = 0, contest = 0; i < entrants.count; i++) {
+        const Trial *first = &entrants.items[i];
+        if (first->contest != contest)
+            continue;
+        for (int k = 0; k < sweep->uncompiled.count; k++) {
+            Trial trial = sweep->uncompiled.items[k];
+            trial.contest = contest;
+            trial.summary.kernel = first->summary.kernel;
+            if (string_equal(trial.summary.file, first->summary.file) &&
+                string_equal(trial.gpu_name, first->gpu_name))
+                ARRAY_PUSH(sweep->arena, &sweep->trials, trial);
+        }
+        contest++;
+    }
+}
+
+// Only the first of its errors, for each kernel on each GPU.
+static void add_failures(Sweep *sweep, Arena *scratch, const Analysis *analysis) {
+    StringList failed = {0};
+    for (int i = 0; i < analysis->messages.count; i++) {
+        const Message *message = &analysis->messages.items[i];
+        const char *kernel = message->kernel ? arena_strdup(sweep->arena, message->kernel) : NULL;
+        for (int j = 0; j < message->gpus.count && message->diagnostic.kind > DIAGNOSTIC_WARNING;
+             j++) {
+            const Gpu *gpu = message->gpus.items[j];
+            int known = failed.count;
+            if (strings_add_once(scratch, &failed,
+                                 arena_printf(scratch, "%s %s", gpu->id, kernel ? kernel : "")) ==
+                known)
+                add_trial(
+                    sweep, scratch, analysis, gpu,
+                    (Trial){.summary.kernel = kernel,
+                            .failure = arena_strdup(sweep->arena, message->diagnostic.message)});
+        }
+    }
 }
 
 static bool mentions(const char *text, const char *name) {
@@ -154,15 +212,7 @@ static void add(Report *report, const Analysis *analysis) {
         summary_from_json(sweep->arena, trial.result, &trial.summary);
         add_trial(sweep, scratch, analysis, result->gpu, trial);
     }
-    for (int i = 0; i < analysis->messages.count; i++) {
-        const Message *message = &analysis->messages.items[i];
-        if (!message->kernel || message->diagnostic.kind <= DIAGNOSTIC_WARNING)
-            continue;
-        Trial trial = {.summary.kernel = arena_strdup(sweep->arena, message->kernel),
-                       .failure = arena_strdup(sweep->arena, message->diagnostic.message)};
-        for (int j = 0; j < message->gpus.count; j++)
-            add_trial(sweep, scratch, analysis, message->gpus.items[j], trial);
-    }
+    add_failures(sweep, scratch, analysis);
     for (int i = 0; i < sweep->names.count; i++)
         for (int j = 0; j < analysis->sources.count; j++)
             sweep->mentioned[i] |= mentions(analysis->sources.items[j].text, sweep->names.items[i]);
@@ -171,6 +221,7 @@ static void add(Report *report, const Analysis *analysis) {
 
 static void end(Report *report) {
     Sweep *sweep = report->state;
+    enter_uncompiled(sweep);
     trials_rank(sweep->trials);
     json_t *results = json_object_get(sweep->report, "results");
     for (int i = 0; i < sweep->trials.count; i++)

@@ -2,6 +2,7 @@
 
 #include "driver/lsp/digest.h"
 #include "driver/lsp/headers.h"
+#include "driver/misnamed.h"
 #include "driver/project.h"
 #include "driver/requests.h"
 
@@ -14,8 +15,15 @@
 // Someone who is typing can't wait for thousands; `kanalyze check` takes them all.
 enum { MAX_PERMUTATIONS_ON_SAVE = 8 };
 
-static void deliver(void *digest, const Request *request, const Analysis *analysis) {
-    digest_add(digest, request->source.path, analysis);
+typedef struct {
+    json_t *digest;
+    Misnamed *misnamed;
+} Gathering;
+
+static void deliver(void *context, const Request *request, const Analysis *analysis) {
+    Gathering *gathering = context;
+    digest_add(gathering->digest, request->source.path, analysis);
+    misnamed_observe(gathering->misnamed, request, analysis);
 }
 
 // Whether the document is one to compile, and if so in which language.
@@ -47,7 +55,8 @@ static RequestList requests_for(Arena *arena, const Document *document, const Do
 }
 
 static _Noreturn void run_analysis(const Document *document, const Document *documents,
-                                   const Options *options, int descriptor) {
+                                   const Options *options, GcnGenerators *generators,
+                                   int descriptor) {
     // On this signal analyze() ends its own workers first.
     signal(SIGTERM, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -55,12 +64,16 @@ static _Noreturn void run_analysis(const Document *document, const Document *doc
     Diagnostics diagnostics = {.arena = arena};
     json_t *digest = digest_create();
     RequestList requests = requests_for(arena, document, documents, options, &diagnostics);
-    digest_add_diagnostics(digest, document_source(document), &diagnostics);
+    Misnamed *misnamed = misnamed_create(arena);
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,
                                         .timeout_seconds = options->timeout_seconds,
+                                        .memory_mib = options->memory_mib,
                                         .cancel_descriptor = -1,
+                                        .generators = generators,
                                         .deliver = deliver,
-                                        .context = digest});
+                                        .context = &(Gathering){digest, misnamed}});
+    misnamed_report(misnamed, &diagnostics);
+    digest_add_diagnostics(digest, document_source(document), &diagnostics);
     FILE *stream = fdopen(descriptor, "w");
     if (stream) {
         json_dumpf(digest, stream, JSON_COMPACT);
@@ -69,14 +82,15 @@ static _Noreturn void run_analysis(const Document *document, const Document *doc
     _exit(0);
 }
 
-bool background_start(Document *document, const Document *documents, const Options *options) {
+bool background_start(Document *document, const Document *documents, const Options *options,
+                      GcnGenerators *generators) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
     pid_t process = fork();
     if (process == 0) {
         close(ends[0]);
-        run_analysis(document, documents, options, ends[1]);
+        run_analysis(document, documents, options, generators, ends[1]);
     }
     close(ends[1]);
     if (process < 0) {
@@ -102,6 +116,19 @@ json_t *background_listen(Document *document) {
         return NULL;
     json_t *digest = json_loadb(document->output.bytes, document->output.end, 0, NULL);
     return digest ? digest : background_failure(document, "the analysis ended without a result");
+}
+
+void background_warm_up(GcnGenerators *generators, const Document *document) {
+    const char *chip;
+    json_t *wave_size;
+    json_object_foreach(json_object_get(document->digest, "targets"), chip, wave_size) {
+        const Gpu *gpu = gpu_find(chip);
+        if (!gpu)
+            continue;
+        Target target = gpu->target;
+        target.wave_size = (int)json_integer_value(wave_size);
+        gcn_generators_warm_up(generators, &target);
+    }
 }
 
 void background_stop(Document *document) {

@@ -4,10 +4,16 @@
 
 #include "driver/lsp/document.h"
 #include "driver/options.h"
+#include "isa/gcn/gcn.h"
 
 // `documents` are all that are open, whose text is read in place of the disk. Returns false if no
 // process could be started.
-bool background_start(Document *document, const Document *documents, const Options *options);
+bool background_start(Document *document, const Document *documents, const Options *options,
+                      GcnGenerators *generators);
+
+// Sets up, in the server, the code generators that the document's last analysis needed. The next
+// one inherits them, which saves a third of its time.
+void background_warm_up(GcnGenerators *generators, const Document *document);
 
 // Call it when document->descriptor can be read. Gives the digest once the analysis has ended, and
 // else NULL. The caller owns the reference, and then calls background_stop().

@@ -18,8 +18,8 @@ typedef struct {
 } Digester;
 
 json_t *digest_create(void) {
-    return json_pack("{s{} s{} s{} s{} s{} sb}", "diagnostics", "lenses", "hovers", "sources",
-                     "seen", "failed", false);
+    return json_pack("{s{} s{} s{} s{} s{} s{} sb}", "diagnostics", "lenses", "hovers", "sources",
+                     "targets", "seen", "failed", false);
 }
 
 // A path need not be UTF-8, and a key must be, so the key is the path as a URI.
@@ -75,9 +75,7 @@ static void add_message(Digester *digester, const Analysis *analysis, const Mess
     Arena *arena = digester->arena;
     Severity severity = message_severity(analysis, message);
     Location location = message->diagnostic.location;
-    const char *text = message->diagnostic.message;
-    if (message->gpus.count > 0 && message->gpus.count < analysis->gpus.count)
-        text = arena_printf(arena, "%s (on %s)", text, figure_gpus(arena, message->gpus));
+    const char *text = message_sentence(arena, analysis, message);
     // A name such as <command line> is no file that an editor could show.
     if (!location.file || *location.file == '<')
         location = (Location){.file = digester->path};
@@ -125,11 +123,18 @@ void digest_add(json_t *digest, const char *path, const Analysis *analysis) {
     Digester digester = {arena, digest, path, {.arena = arena, .files = analysis->sources}};
     for (int i = 0; i < analysis->sources.count; i++)
         entry_for(&digester, "sources", analysis->sources.items[i].path, json_true());
+    for (int i = 0; i < analysis->results.count; i++) {
+        const Target *target = &analysis->results.items[i].gpu->target;
+        json_object_set_new(json_object_get(digest, "targets"), target->name,
+                            json_integer(target->wave_size));
+    }
+    json_t *seen = json_object_get(digest, "seen");
     for (int i = 0; i < analysis->messages.count; i++)
-        add_message(&digester, analysis, &analysis->messages.items[i]);
+        if (message_is_new(arena, seen, analysis, &analysis->messages.items[i]))
+            add_message(&digester, analysis, &analysis->messages.items[i]);
     for (int i = 0; i < analysis->findings.count; i++) {
         const Finding *finding = &analysis->findings.items[i];
-        if (finding_is_new(arena, json_object_get(digest, "seen"), finding))
+        if (finding_is_new(arena, seen, finding))
             add_diagnostic(&digester, finding->location, finding->severity, finding->rule,
                            finding_sentence(arena, analysis, finding));
     }

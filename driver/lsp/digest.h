@@ -3,7 +3,7 @@
 //
 //     { "diagnostics": { FILE: [Diagnostic] }, "lenses": { FILE: [CodeLens] },
 //       "hovers": { FILE: { "LINE FROM 0": markdown } }, "sources": { FILE: true },
-//       "failed": bool, "seen": the findings so far }
+//       "targets": { CHIP: wavefront size }, "failed": bool, "seen": the remarks so far }
 #pragma once
 
 #include "results/analysis.h"

@@ -20,7 +20,7 @@ static int count_running(const Server *server) {
 }
 
 // Returns the milliseconds until the next one is due, or -1.
-static int start_due_analyses(Server *server, const Options *options) {
+static int start_due_analyses(Server *server, const Options *options, GcnGenerators *generators) {
     double wait_seconds = INFINITY;
     for (Document *document = server->documents; document; document = document->next) {
         if (!document->stale || count_running(server) == MAX_RUNNING)
@@ -30,7 +30,7 @@ static int start_due_analyses(Server *server, const Options *options) {
             continue;
         }
         document->stale = false;
-        if (!background_start(document, server->documents, options))
+        if (!background_start(document, server->documents, options, generators))
             server_take_digest(server, document,
                                background_failure(document, "can't start the analysis"));
     }
@@ -38,8 +38,9 @@ static int start_due_analyses(Server *server, const Options *options) {
 }
 
 // Returns false when the conversation is over.
-static bool serve_once(Server *server, const Options *options, Diagnostics *diagnostics) {
-    int wait_milliseconds = start_due_analyses(server, options);
+static bool serve_once(Server *server, const Options *options, GcnGenerators *generators,
+                       Diagnostics *diagnostics) {
+    int wait_milliseconds = start_due_analyses(server, options, generators);
     struct pollfd polled[1 + MAX_RUNNING] = {{.fd = STDIN_FILENO, .events = POLLIN}};
     Document *running[1 + MAX_RUNNING];
     int count = 1;
@@ -63,8 +64,10 @@ static bool serve_once(Server *server, const Options *options, Diagnostics *diag
     }
     for (int i = 1; i < count; i++) {
         json_t *digest = polled[i].revents ? background_listen(running[i]) : NULL;
-        if (digest)
+        if (digest) {
             server_take_digest(server, running[i], digest);
+            background_warm_up(generators, running[i]);
+        }
     }
     return true;
 }
@@ -77,15 +80,16 @@ static FILE *take_standard_output(void) {
 }
 
 Outcome command_lsp(Arena *arena, const Options *options, Diagnostics *diagnostics) {
-    (void)arena;
     Server server = {.output = take_standard_output()};
     if (!server.output) {
         diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "can't write to the editor");
         return OUTCOME_BAD_INPUT;
     }
     signal(SIGPIPE, SIG_IGN);
-    while (serve_once(&server, options, diagnostics) && !ferror(server.output)) {
-    }
+    GcnGenerators *generators = gcn_generators_create(arena);
+    while (serve_once(&server, options, generators, diagnostics) && !ferror(server.output))
+        continue;
+    gcn_generators_dispose(generators);
     server_release(&server);
     fclose(server.output);
     // The protocol asks for status 1 after an exit that no shutdown came before.

@@ -146,7 +146,8 @@ static const Function *find_function(Parser *parser, const char *name, const cha
     const char *plain = starts_with(name, "native_") ? name + strlen("native_") : name;
     StringList names = {0};
     for (int i = 0; i < COUNT_OF(FUNCTIONS); i++) {
-        if (string_equal(FUNCTIONS[i].name, plain))
+        if (string_equal(FUNCTIONS[i].name, plain) ||
+            string_equal(arena_printf(parser->arena, "%sf", FUNCTIONS[i].name), plain))
             return &FUNCTIONS[i];
         ARRAY_PUSH(parser->arena, &names, FUNCTIONS[i].name);
     }

@@ -159,6 +159,7 @@ Analysis job_collect(Arena *arena, const Job *job) {
     const Request *request = job->request;
     Analysis analysis = {.file = request->source.path,
                          .defines = defines_of(arena, request->source.build_options),
+                         .variant = request->variant,
                          .gpus = request->gpus,
                          .may_not_fit = request->may_not_fit};
     Entries entries = ordered_entries(arena, job);

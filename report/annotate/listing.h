@@ -1,4 +1,5 @@
-// A listing by its lines, without the padding that suits a page with nothing else on it.
+// A listing by its lines, for a page that shows more beside it: with less padding, and each literal
+// as its value alone.
 #pragma once
 
 #include "isa/program.h"

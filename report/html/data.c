@@ -1,6 +1,7 @@
 #include "report/html/data.h"
 
 #include "report/figures.h"
+#include "report/findings.h"
 #include "report/html/code.h"
 #include "report/pack/words.h"
 #include "results/fields.h"
@@ -112,8 +113,8 @@ static json_t *kernel_to_json(Arena *arena, const Result *results, int count) {
                      cards, "programs", programs);
 }
 
-static json_t *naming_gpus(Arena *arena, json_t *remark, GpuList gpus) {
-    json_object_set_new(remark, "gpus", json_from_text(figure_gpus(arena, gpus)));
+static json_t *with_text(json_t *remark, const char *text) {
+    json_object_set_new(remark, "message", json_from_text(text));
     return remark;
 }
 
@@ -133,13 +134,14 @@ json_t *html_analysis(Arena *arena, const Analysis *analysis) {
     }
     for (int i = 0; i < analysis->findings.count; i++) {
         const Finding *finding = &analysis->findings.items[i];
-        json_array_append_new(findings,
-                              naming_gpus(arena, finding_to_json(finding), finding->gpus));
+        const char *text =
+            arena_printf(arena, "%s%s", finding->message, finding_aside(arena, analysis, finding));
+        json_array_append_new(findings, with_text(finding_to_json(finding), text));
     }
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
-        json_array_append_new(messages,
-                              naming_gpus(arena, message_to_json(message), message->gpus));
+        json_array_append_new(messages, with_text(message_to_json(message),
+                                                  message_sentence(arena, analysis, message)));
     }
     const char *title = analysis->file ? figure_file(arena, analysis->file, analysis->defines) : "";
     return json_pack("{so so so so so}", "title", json_from_text(title), "sources", sources,

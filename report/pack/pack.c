@@ -152,8 +152,13 @@ static void add_analysis(Report *report, const Analysis *analysis) {
         if (first || report->analyses_done)
             console_print(console, STYLE_PLAIN, "\n");
         console_paragraph(console, STYLE_BOLD, "", 2, heading_of(console->arena, view, results));
-        print_kernel(console, view,
-                     distinct_packings(console->arena, results, end - first, view->bare));
+        Packings packings = distinct_packings(console->arena, results, end - first, view->bare);
+        print_kernel(console, view, packings);
+        for (int i = 0; i < packings.count && report->options.listing; i++) {
+            console_print(console, STYLE_BOLD, "\nListing for %s\n",
+                          title_of(console->arena, &packings.items[i]));
+            console_print(console, STYLE_PLAIN, "%s", packings.items[i].grid->program->listing);
+        }
     }
 }
 

@@ -148,30 +148,16 @@ static void add_note(Arena *arena, Notes *notes, const Gpu *gpu, const char *tex
         ARRAY_PUSH(arena, &notes->items[index].gpus, gpu);
 }
 
-// "VLIW5 and VLIW4" where the GPUs are just those of some architectures, else their names.
-static const char *name_gpus(const KernelView *view, GpuList gpus) {
-    bool holds_on[ARCH_COUNT] = {false};
-    for (int i = 0; i < gpus.count; i++)
-        holds_on[gpus.items[i]->target.arch] = true;
-    int covered = 0;
-    for (int i = 0; i < view->count; i++)
-        covered += holds_on[view->results[i].gpu->target.arch];
-    if (covered != gpus.count || gpus.count == 1)
-        return figure_gpus(view->arena, gpus);
-    StringList names = {0};
-    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
-        if (holds_on[arch])
-            ARRAY_PUSH(view->arena, &names, arch_name(arch));
-    return strings_join(view->arena, names, ", ");
-}
-
 static void print_notes(const KernelView *view, const char *label, Notes notes) {
+    GpuList all = {0};
+    for (int i = 0; i < view->count; i++)
+        ARRAY_PUSH(view->arena, &all, view->results[i].gpu);
     for (int i = 0; i < notes.count; i++) {
         const Note *note = &notes.items[i];
-        const char *prefix =
-            note->gpus.count == view->count
-                ? arena_printf(view->arena, "%s: ", label)
-                : arena_printf(view->arena, "%s on %s: ", label, name_gpus(view, note->gpus));
+        const char *prefix = note->gpus.count == view->count
+                                 ? arena_printf(view->arena, "%s: ", label)
+                                 : arena_printf(view->arena, "%s on %s: ", label,
+                                                figure_gpus_among(view->arena, note->gpus, all));
         console_paragraph(view->console, STYLE_PLAIN, prefix, 4,
                           figure_clause(view->arena, note->text));
     }
@@ -236,7 +222,8 @@ void print_summary(const KernelView *view) {
                      result->estimate->assumptions.items[j]);
     }
     console_print(view->console, STYLE_PLAIN, "\n");
-    print_overheads(view);
+    if (view->kernel->stage == STAGE_COMPUTE) // a draw finds its textures on the card
+        print_overheads(view);
     print_notes(view, "Memory", memory);
     print_notes(view, "Assumed", assumptions);
 }

@@ -8,8 +8,12 @@
 #include "support/text.h"
 
 typedef struct {
-    bool started;    // something has been printed
-    bool has_tables; // so that a glossary has something to explain
+    bool started; // something has been printed
+    int kernels;  // that have tables
+    int files, failed_files;
+    const char *last_file;
+    bool last_failed;
+    int findings[SEVERITY_ERROR + 1];
 } State;
 
 static void separate(const Report *report) {
@@ -115,16 +119,56 @@ static void begin(Report *report) {
     report->state = ARENA_NEW(report->arena, State);
 }
 
+// A file's permutations follow each other.
+static void tally(const Report *report, const Analysis *analysis) {
+    State *state = report->state;
+    bool failed = false;
+    for (int i = 0; i < analysis->messages.count; i++)
+        failed |= message_is_failure(analysis, &analysis->messages.items[i]);
+    if (!analysis->file || (!failed && !analysis->results.count))
+        return;
+    if (!string_equal(analysis->file, state->last_file)) {
+        state->last_file = arena_strdup(report->arena, analysis->file);
+        state->last_failed = false;
+        state->files++;
+    }
+    state->failed_files += failed && !state->last_failed;
+    state->last_failed |= failed;
+    for (int i = 0; i < analysis->findings.count; i++)
+        state->findings[analysis->findings.items[i].severity]++;
+}
+
+// After many files, the errors have long scrolled away.
+static void print_tally(const Report *report) {
+    const State *state = report->state;
+    Arena *arena = report->console.arena;
+    StringList counts = {0};
+    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--)
+        if (state->findings[severity])
+            ARRAY_PUSH(arena, &counts,
+                       figure_counted(arena, state->findings[severity], severity_id(severity)));
+    separate(report);
+    console_print(&report->console, STYLE_BOLD, "%s in %s: the rules gave %s.",
+                  figure_counted(arena, state->kernels, "kernel"),
+                  figure_counted(arena, state->files, "file"),
+                  counts.count ? figure_list(arena, counts) : "no finding");
+    if (state->failed_files)
+        console_print(&report->console, STYLE_RED, " Errors in %s.",
+                      figure_counted(arena, state->failed_files, "file"));
+    console_print(&report->console, STYLE_PLAIN, "\n");
+}
+
 static void add_text(Report *report, const Analysis *analysis) {
     if (report->options.emitted) {
         print_bare_code(report, analysis, true);
         return;
     }
+    tally(report, analysis);
     bool *printed = ARENA_ARRAY(report->console.arena, bool, analysis->findings.count);
     for (int first = 0; first < analysis->results.count;) {
         KernelView view = view_at(report, analysis, first);
         separate(report);
-        ((State *)report->state)->has_tables = true;
+        ((State *)report->state)->kernels++;
         console_paragraph(view.console, STYLE_BLUE, "", 4, title_of(&view));
         print_summary(&view);
         print_findings(report, analysis, view.kernel->name, printed);
@@ -138,8 +182,11 @@ static void add_text(Report *report, const Analysis *analysis) {
 }
 
 static void end_text(Report *report) {
-    if (report->options.explain && ((State *)report->state)->has_tables)
+    const State *state = report->state;
+    if (report->options.explain && state->kernels)
         print_glossary(&report->console);
+    if (state->files > 1 && state->kernels)
+        print_tally(report);
 }
 
 static void add_listings(Report *report, const Analysis *analysis) {

@@ -3,6 +3,7 @@
 local MIN_WAYS = 2
 local MIN_SHARE = 0.3 -- of the time in local memory
 local COSTLY_WAYS = 4
+local WIDEST_STRUCT_BYTES = 32
 
 ---@type Rule
 return {
@@ -33,8 +34,10 @@ return {
                 math.floor(access.conflict + 0.5), access.kind, kanalyze.elsewhere(lines),
                 access.stride and (": neighbouring threads are %s bytes apart"):format(
                     kanalyze.number(math.abs(access.stride))) or ""),
-            hint = ("pad each row by one word, so that the stride is an odd number of words; "
-                .. "that would save about %s of the time%s"):format(
+            hint = ("%s; that would save about %s of the time%s"):format(
+                access.stride and math.abs(access.stride) <= WIDEST_STRUCT_BYTES
+                and "let neighbouring threads use neighbouring words, with an array for each member"
+                or "pad each row by one word, so that the stride is an odd number of words",
                 kanalyze.percent(saving >= 0.05 and saving or wasted / turns),
                 saving >= 0.05 and "" or " in local memory"),
             guessed = access.assumed,

@@ -6,9 +6,7 @@ local INTERLEAVE_BYTES = 256
 ---@param access table
 ---@return boolean
 local function is_crowded(access)
-    -- A guessed size is a power of two, and so would make the very conflict that is looked for.
-    if not access.channels or not access.ideal_channels or access.stride == 0
-        or access.assumed then
+    if not access.channels or not access.ideal_channels or access.stride == 0 then
         return false
     end
     -- Where it is not the threads that are far apart but their groups, only a clear case counts.
@@ -21,6 +19,8 @@ return {
     summary = "A power-of-two stride sends the traffic to few memory channels",
     severity = "warning",
     check = function(result, report)
+        -- A guessed size is a power of two, and so would make the very conflict that is looked for.
+        local sizes_guessed = result.launch.global_assumed or kanalyze.assumes(result, "--arg")
         local touched = 0
         local lines, crowded = kanalyze.by_line(result.accesses, function(access)
             if access.space ~= "global" or not access.lines then
@@ -28,7 +28,7 @@ return {
             end
             local weight = access.lines * access.frequency
             touched = touched + weight
-            return is_crowded(access) and weight or nil
+            return is_crowded(access) and not (access.assumed and sizes_guessed) and weight or nil
         end)
         if not lines[1] or crowded < MIN_SHARE * touched or kanalyze.compute_bound(result) then
             return
@@ -42,6 +42,7 @@ return {
             hint = ("pad each row by %d bytes, so that its pitch is no power of two; they could "
                 .. "then run up to %s times as fast"):format(INTERLEAVE_BYTES,
                 kanalyze.number(access.ideal_channels / access.channels)),
+            guessed = access.assumed,
         })
     end,
 }

@@ -22,19 +22,22 @@ return {
         local branch = lines[1] and lines[1].worst
         local wasted = branch and lines[1].weight or 0
         local saving = kanalyze.saving(result, { alu = wasted, salu = wasted })
-        if saving < MIN_SAVING
-            or wasted < (branch.assumed and MIN_GUESSED_WASTED or MIN_WASTED) then
+        -- Which threads share a wavefront depends on the group's shape.
+        local guessed = branch and branch.assumed
+            or result.launch.local_assumed and result.launch["local"][2] > 1
+        if saving < MIN_SAVING or wasted < (guessed and MIN_GUESSED_WASTED or MIN_WASTED) then
             return
         end
         report({
             at = branch,
-            message = ("%s of wavefronts %s here, and their idle lanes waste %s of the ALU time")
-                :format(kanalyze.percent(branch.divergent),
+            message = ("%s wavefronts %s here, and their idle lanes waste %s of the ALU time")
+                :format(branch.divergent > 0.995 and "all"
+                or kanalyze.percent(branch.divergent) .. " of",
                 branch.assumed and "are assumed to split" or "split",
                 kanalyze.percent(wasted)),
             hint = ("order the work so that %d neighbouring threads go the same way; that would "
                 .. "save about %s"):format(result.device.wave_size, kanalyze.percent(saving)),
-            guessed = branch.assumed,
+            guessed = guessed,
         })
     end,
 }

@@ -25,7 +25,7 @@ return {
                     wave, kanalyze.percent(idle)),
             })
         elseif #limited_by == 1 and limited_by[1] == "group_size" and threads < 4 * wave
-            and result.occupancy.percent <= LOW_PERCENT
+            and result.occupancy.percent <= LOW_PERCENT and result.filled_share >= 1
             and kanalyze.headroom(result) >= MIN_HEADROOM then
             local gain = math.min(kanalyze.headroom(result), 100 / result.occupancy.percent)
             report({

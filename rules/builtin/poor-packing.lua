@@ -5,6 +5,19 @@ local REACHABLE_PACKING = 0.75
 local MIN_BUNDLES = 32 -- that a thread runs
 local MIN_BUNDLES_PER_LDS = 16 -- with fewer, the waiting is for local memory and barriers
 local MIN_SAVING = 0.2
+local MIN_LINE_SHARE = 0.25 -- of the ALU time, for one line to take the blame
+
+---On VLIW5 a bundle holds one transcendental or integer multiply, however much else is ready.
+---@param result Result
+---@return number
+local function reachable_packing(result)
+    local in_t = 0
+    for _, each in ipairs(result.arch == "vliw5" and result.expressions or {}) do
+        in_t = in_t + each.share * (each.transcendentals + each.integer_multiplies)
+            / math.max(each.alu_ops, 1)
+    end
+    return math.min(REACHABLE_PACKING, 1 / (5 * in_t))
+end
 
 ---@type Rule
 return {
@@ -16,8 +29,8 @@ return {
             or counters.ALUInsts < MIN_BUNDLES_PER_LDS * (counters.LDSInsts or 0) then
             return
         end
-        local packing = counters.ALUPacking / 100
-        local saving = kanalyze.saving(result, { alu = 1 - packing / REACHABLE_PACKING })
+        local packing, reachable = counters.ALUPacking / 100, reachable_packing(result)
+        local saving = kanalyze.saving(result, { alu = 1 - packing / reachable })
         if packing > POOR_PACKING or saving < MIN_SAVING then
             return
         end
@@ -25,11 +38,11 @@ return {
             return expression.share
         end)
         report({
-            at = lines[1] and lines[1].worst,
+            at = lines[1] and lines[1].weight >= MIN_LINE_SHARE and lines[1].worst or nil,
             message = ("only %s of the VLIW slots are filled, as operations wait for each other")
                 :format(kanalyze.percent(packing)),
             hint = ("give each thread four independent items (float4), or split long chains; at %s "
-                .. "that would save about %s"):format(kanalyze.percent(REACHABLE_PACKING),
+                .. "that would save about %s"):format(kanalyze.percent(reachable),
                 kanalyze.percent(saving)),
         })
     end,

@@ -57,15 +57,19 @@ return {
         end
         local expression = lines[1].worst
         local name, faster = slow_operation(expression)
+        local others = -1
+        for _, line in ipairs(lines) do
+            others = others + #line.items
+        end
         report({
             at = expression,
             message = ("%s takes %s of the ALU time (%s)%s"):format(name,
                 kanalyze.percent(expression.share), kanalyze.count(expression.alu_ops, "operation"),
-                #lines > 1 and ", with more slow math on " .. kanalyze.count(#lines - 1,
-                    "other line") or ""),
+                others > 0 and ", with more slow math in " .. kanalyze.count(others, "other place")
+                or ""),
             hint = ("use %s%s; %s would save about %s"):format(faster[1],
                 faster == INTEGER_DIVISION and "" or " if less precision will do",
-                #lines > 1 and "doing so on all" or "that", kanalyze.percent(saving)),
+                others > 0 and "mending them all" or "that", kanalyze.percent(saving)),
         })
     end,
 }

@@ -1,4 +1,6 @@
 -- A launch can be too small to give every SIMD work, or too short to be worth its fixed cost.
+local MOST_BUSY = 0.75 -- of the SIMDs
+local LAUNCH_FACTOR = 4 -- its cost over the run time
 
 ---@param seconds number
 ---@return string
@@ -16,17 +18,30 @@ return {
             return
         end
         local threads = launch.global[1] * launch.global[2] * launch.global[3]
-        local wanted = device.simds * device.wave_size
-        if threads < wanted then
+        local group = launch["local"][1] * launch["local"][2] * launch["local"][3]
+        local groups = math.ceil(threads / group)
+        local by_threads = math.ceil(threads / device.wave_size)
+        -- A group stays on one compute unit.
+        local busy = math.min(by_threads, groups * result.occupancy.simds)
+        if by_threads <= MOST_BUSY * device.simds then
             report({
                 message = ("%s can keep only %d of the %d SIMDs busy"):format(
-                    kanalyze.count(threads, "thread"), math.ceil(threads / device.wave_size),
-                    device.simds),
+                    kanalyze.count(threads, "thread"), by_threads, device.simds),
                 hint = ("launch at least %s threads, by giving each less work or by batching; the "
                     .. "GPU could do %s times as much in about the same time"):format(
-                    kanalyze.number(wanted), kanalyze.number(wanted / threads)),
+                    kanalyze.number(device.simds * device.wave_size),
+                    kanalyze.number(device.simds * device.wave_size / threads)),
             })
-        elseif (result.launch_seconds or 0) > 4 * result.seconds then
+        elseif busy <= MOST_BUSY * device.simds then
+            report({
+                message = ("%s can keep only %d of the %d SIMDs busy"):format(
+                    kanalyze.count(groups, "group"), busy, device.simds),
+                hint = ("launch at least %d groups, smaller ones if need be; that would save up to "
+                    .. "%s"):format(device.simds // result.occupancy.simds,
+                    kanalyze.percent(1 - busy / device.simds)),
+                guessed = launch.local_assumed,
+            })
+        elseif (result.launch_seconds or 0) > LAUNCH_FACTOR * result.seconds then
             report({
                 message = ("the kernel runs for %s, but starting it takes %s"):format(
                     microseconds(result.seconds), microseconds(result.launch_seconds)),

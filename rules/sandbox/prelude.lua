@@ -61,10 +61,16 @@ function print(...)
     print_line(table.concat(words, " "))
 end
 
+local WITHHELD = {
+    io = true, os = true, require = true, package = true, load = true, loadfile = true,
+    dofile = true, debug = true, coroutine = true, collectgarbage = true,
+}
+
 -- A misspelt global, or one that the sandbox lacks, is an error where it is read.
 set_metatable(_G, {
     __index = function(_, name)
-        error(("'%s' is not defined; scripts have string, table, math and utf8, but no files, "
-            .. "processes or coroutines"):format(name), 2)
+        error(("'%s' is not defined; %s"):format(name, WITHHELD[name]
+            and "scripts have string, table, math and utf8, but no files, processes or coroutines"
+            or "if it is meant as text, put it in quotes"), 2)
     end,
 })

@@ -8,7 +8,20 @@
 #include <math.h>
 #include <string.h>
 
-static void read_bounds(Entry entry, GpuList own_gpus, Budget *budget) {
+static const char *read_word(Entry entry, const FieldInfo *field) {
+    Arena *arena = entry.reader->arena;
+    StringList units = {0};
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
+        ARRAY_PUSH(arena, &units, limit_id(limit));
+    if (field->better != BETTER_NEITHER)
+        entry_error(entry, "the budget on '%s' takes a number, without quotes", field->name);
+    if (strcmp(field->name, "bottleneck") != 0)
+        return entry_string(entry);
+    int unit = entry_choice(entry, strings_join(arena, units, "|"));
+    return unit < 0 ? NULL : units.items[unit];
+}
+
+static void read_bounds(Entry entry, const FieldInfo *field, GpuList own_gpus, Budget *budget) {
     Entries members = entry_members(entry);
     for (int i = 0; i < members.count; i++) {
         Entry member = members.items[i];
@@ -17,7 +30,7 @@ static void read_bounds(Entry entry, GpuList own_gpus, Budget *budget) {
         else if (strcmp(member.key, "max") == 0)
             budget->max = entry_number(member, -INFINITY, INFINITY);
         else if (strcmp(member.key, "equals") == 0)
-            budget->equals = entry_string(member);
+            budget->equals = read_word(member, field);
         else if (strcmp(member.key, "gpus") == 0)
             budget->gpus = settings_gpu_list(member, own_gpus);
         else
@@ -33,9 +46,9 @@ static void read_bounds(Entry entry, GpuList own_gpus, Budget *budget) {
 static void read_budget(Entry entry, const FieldInfo *field, GpuList own_gpus, RulePolicy *policy) {
     Budget budget = {field->name, NAN, NAN, .location = entry_location(entry)};
     if (json_is_string(entry.value))
-        budget.equals = entry_string(entry);
+        budget.equals = read_word(entry, field);
     else if (!json_is_number(entry.value))
-        read_bounds(entry, own_gpus, &budget);
+        read_bounds(entry, field, own_gpus, &budget);
     else if (field->better == BETTER_LESS)
         budget.max = json_number_value(entry.value);
     else if (field->better == BETTER_MORE)

@@ -29,10 +29,10 @@ typedef struct {
 #define FIGURE(member, whole, least, most) {#member, offsetof(Gpu, member), whole, least, most}
 
 static const Figure FIGURES[] = {
-    FIGURE(compute_units, true, 1, 4096), FIGURE(core_mhz, false, 1, 1e5),
-    FIGURE(memory_gbps, false, 0.1, 1e6), FIGURE(memory_bus_bits, true, 64, 16384),
+    FIGURE(compute_units, true, 1, 4096),  FIGURE(core_mhz, false, 1, 1e5),
+    FIGURE(memory_gbps, false, 0.1, 1e6),  FIGURE(memory_bus_bits, true, 64, 16384),
     FIGURE(texture_units, true, 1, 65536), FIGURE(rops, true, 1, 4096),
-    FIGURE(l2_kib, true, 1, 1 << 20),     FIGURE(last_level_cache_mib, true, 0, 65536),
+    FIGURE(l2_kib, true, 1, 1 << 20),      FIGURE(last_level_cache_mib, true, 0, 65536),
 };
 
 static void read_figure(Entry entry, Gpu *gpu) {

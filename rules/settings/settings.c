@@ -1,9 +1,11 @@
 // One table lists the keys, each with where it may stand and the function that reads it.
 #include "rules/settings/settings.h"
 
+#include "frontend/build_options.h"
 #include "rules/script.h"
 #include "rules/settings/budgets.h"
 #include "rules/settings/gpus.h"
+#include "support/nearest.h"
 #include "support/paths.h"
 #include "support/string_list.h"
 #include "support/text.h"
@@ -67,17 +69,31 @@ static void read_forced_includes(Entry entry, Context into) {
     read_path_options(entry, into, "-include");
 }
 
-// Nothing else may reach the compiler from a stranger's file.
+// Nothing but -cl- options may reach the compiler from a stranger's file.
+static void read_option(Entry entry, const char *option, Context into) {
+    StringList names = {0};
+    for (int i = 0; build_option_name(i); i++)
+        ARRAY_PUSH(into.arena, &names, build_option_name(i));
+    if (!starts_with(option, "-cl-"))
+        entry_error(entry,
+                    "'options' takes -cl- options, not '%s'; macros go in 'defines', and "
+                    "folders in 'include_paths'",
+                    option);
+    else if (!build_options_parse(into.arena, (StringList){&option, 1, 1}, &(BuildOptions){0},
+                                  &(Diagnostics){.arena = into.arena}))
+        entry_error(entry, "unknown option '%s'%s", option,
+                    nearest_hint(into.arena, option, names));
+    ARRAY_PUSH(into.arena, &into.scope->build_options, option);
+}
+
 static void read_options(Entry entry, Context into) {
     Entries items = entry_items(entry);
     for (int i = 0; i < items.count; i++) {
-        const char *option = entry_string(items.items[i]);
-        if (option && (!starts_with(option, "-cl-") || strchr(option, ' ')))
-            entry_error(items.items[i],
-                        "'options' takes one -cl- option in each string, not '%s'; macros go in "
-                        "'defines', and folders in 'include_paths'",
-                        option);
-        ARRAY_PUSH(into.arena, &into.scope->build_options, option);
+        const char *text = entry_string(items.items[i]);
+        StringList words = strings_split(into.arena, text ? text : "", " ");
+        for (int k = 0; k < words.count; k++)
+            if (*words.items[k])
+                read_option(items.items[i], words.items[k], into);
     }
 }
 
@@ -98,7 +114,8 @@ static void read_defines(Entry entry, Context into) {
     for (int i = 0; i < members.count; i++) {
         Entry *member = &members.items[i];
         if (json_is_array(member->value))
-            entry_error(*member, "'%s' takes one value; a list goes in 'permutations'", member->key);
+            entry_error(*member, "'%s' takes one value; a list goes in 'permutations'",
+                        member->key);
         else
             add_macro(*member, (Entries){member, 1, 1}, into);
     }
@@ -131,21 +148,24 @@ static void read_local_size(Entry entry, Context into) {
     into.scope->local_size = (SizeSetting){whole_text(entry), entry_location(entry)};
 }
 
-static NamedValues named_values(Entry entry) {
+static NamedValues named_values(Entry entry, WrittenNames *names) {
+    Arena *arena = entry.reader->arena;
     NamedValues values = {0};
     Entries members = entry_members(entry);
-    for (int i = 0; i < members.count; i++)
-        ARRAY_PUSH(entry.reader->arena, &values,
-                   (NamedValue){members.items[i].key, whole_text(members.items[i])});
+    for (int i = 0; i < members.count; i++) {
+        Entry member = members.items[i];
+        ARRAY_PUSH(arena, &values, (NamedValue){member.key, whole_text(member)});
+        ARRAY_PUSH(arena, names, (WrittenName){member.key, entry_location(member)});
+    }
     return values;
 }
 
 static void read_args(Entry entry, Context into) {
-    into.scope->launch.arguments = named_values(entry);
+    into.scope->launch.arguments = named_values(entry, &into.scope->argument_names);
 }
 
 static void read_texels(Entry entry, Context into) {
-    into.scope->launch.texels = named_values(entry);
+    into.scope->launch.texels = named_values(entry, &into.scope->texture_names);
 }
 
 // The keys are lines, as in [12] or ["blur.h:12"].
@@ -158,7 +178,8 @@ static LineValues line_values(Entry entry, double most) {
         char *end;
         long line = strtol(colon ? colon + 1 : key, &end, 10);
         if (*end || line < 1 || line > INT_MAX)
-            entry_error(members.items[i], "'%s' is not a line, such as [12] or [\"blur.h:12\"]", key);
+            entry_error(members.items[i], "'%s' is not a line, such as [12] or [\"blur.h:12\"]",
+                        key);
         ARRAY_PUSH(arena, &values,
                    (LineValue){colon ? arena_strndup(arena, key, (size_t)(colon - key)) : NULL,
                                (int)line, entry_number(members.items[i], 0, most)});
@@ -176,10 +197,11 @@ static void read_taken(Entry entry, Context into) {
 
 static void read_filter(Entry entry, Context into) {
     into.scope->launch.filter = (Filter)entry_choice(entry, "bilinear|trilinear|aniso");
+    into.scope->has_filter = true;
 }
 
 static void read_quad_efficiency(Entry entry, Context into) {
-    into.scope->launch.quad_efficiency = entry_number(entry, 0.25, 1);
+    into.scope->launch.quad_efficiency = entry_number(entry, 0.01, 1);
 }
 
 static void read_launch_cost(Entry entry, Context into) {
@@ -200,7 +222,8 @@ static void read_rules(Entry entry, Context into) {
     Entries members = entry_members(entry);
     for (int i = 0; i < members.count; i++) {
         Entry member = members.items[i];
-        int choice = json_is_false(member.value) ? 0 : entry_choice(member, "off|note|warning|error");
+        int choice =
+            json_is_false(member.value) ? 0 : entry_choice(member, "off|note|warning|error");
         ARRAY_PUSH(into.arena, &into.scope->policy.levels,
                    (RuleLevel){member.key, choice <= 0, choice <= 0 ? SEVERITY_NOTE : choice - 1,
                                entry_location(member)});
@@ -210,7 +233,9 @@ static void read_rules(Entry entry, Context into) {
 static void read_kernels(Entry entry, Context into) {
     Entries members = entry_members(entry);
     for (int i = 0; i < members.count; i++) {
-        Scope kernel = {.name = members.items[i].key, .policy.kernel = members.items[i].key};
+        Scope kernel = {.name = members.items[i].key,
+                        .location = entry_location(members.items[i]),
+                        .policy.kernel = members.items[i].key};
         read_scope(members.items[i], into.settings, &kernel, LEVEL_KERNEL);
         ARRAY_PUSH(into.arena, &into.scope->kernels, kernel);
     }
@@ -300,10 +325,10 @@ bool settings_read(Arena *arena, const char *path, Settings *settings, Diagnosti
     if (value) {
         SettingsReader reader = {arena, settings->path, words_scan(arena, &script), &found};
         Entry root = {&reader, path_name(path), value, NO_WORD};
-        if (json_is_object(value) || json_is_array(value))
+        if (json_is_object(value) || (json_is_array(value) && !json_array_size(value)))
             read_scope(root, settings, &settings->project, LEVEL_PROJECT);
         else if (reader.words.count > 0)
-            entry_error(root, "the settings must return a table, as in "
+            entry_error(root, "the settings must return a table with keys, as in "
                               "`return { gpus = { \"hd7970\" } }`");
         json_decref(value);
     }
@@ -314,7 +339,8 @@ bool settings_read(Arena *arena, const char *path, Settings *settings, Diagnosti
 
 bool settings_pattern_matches(Arena *arena, const char *pattern, const char *path) {
     const char *anchored = path_join(arena, strchr(pattern, '/') ? "." : "**", pattern);
-    StringList wanted = strings_split(arena, anchored, "/"), parts = strings_split(arena, path, "/");
+    StringList wanted = strings_split(arena, anchored, "/"),
+               parts = strings_split(arena, path, "/");
     // reached[n]: the pattern so far matches the first n parts of the path.
     bool *reached = ARENA_ARRAY(arena, bool, parts.count + 1);
     reached[0] = true;

@@ -17,11 +17,21 @@ typedef struct {
     Location location;
 } SizeSetting;
 
+typedef struct {
+    const char *name;
+    Location location;
+} WrittenName;
+
+typedef ARRAY(WrittenName) WrittenNames;
+
 // What the settings say of everything, of the files that match a pattern, or of one kernel.
 typedef struct Scope {
-    const char *name; // the pattern, or the kernel's name; NULL for the whole project
+    const char *name;  // the pattern, or the kernel's name; NULL for the whole project
+    Location location; // of a kernel's name
 
     Launch launch; // all but the sizes
+    bool has_filter;
+    WrittenNames argument_names, texture_names; // where the launch's names stand
     SizeSetting global_size, local_size;
     RulePolicy policy;
 

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 import harness
-from scratch_project import ProjectTest
+from workspace import Workspace
 
 KERNEL = """kernel void scale(global float *v) {
     float x = v[get_global_id(0)] * 3.0f;
@@ -14,7 +14,7 @@ KERNEL = """kernel void scale(global float *v) {
 """
 
 
-class Editors(ProjectTest):
+class Editors(Workspace):
     def edit(self, *command):
         environment = {**os.environ, "HOME": str(self.folder), "LC_ALL": "C.UTF-8",
                        "PATH": f"{Path(harness.PROGRAM).parent}{os.pathsep}{os.environ['PATH']}"}

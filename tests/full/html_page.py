@@ -59,7 +59,7 @@ class HtmlPage(unittest.TestCase):
         self.assertEqual(self.count("img"), 0)
 
     def test_each_card_has_one_bottleneck_a_roof_and_occupancy_curves(self):
-        self.assertEqual(self.browser.texts("tbody th"), ["HD 5870", "HD 6970", "HD 7970"])
+        self.assertEqual(self.browser.texts("#cards tbody th"), ["HD 5870", "HD 6970", "HD 7970"])
         self.assertEqual(self.browser.texts("td.limiting"), ["100% ◀"] * 3)
         self.assertEqual((self.count("#roofline .curve"), self.count("#roofline .point")), (3, 3))
         self.assertEqual(self.count("#architectures .pane"), 3)
@@ -69,6 +69,22 @@ class HtmlPage(unittest.TestCase):
             self.assertEqual(self.count("#occupancy .point"), plots)
         self.browser.click("tbody th", "HD 7970")
         self.assertEqual((self.count("#packing[hidden]"), self.count("#occupancy .point")), (1, 4))
+
+    def test_the_table_of_kernels_has_the_slowest_first_and_chooses_one(self):
+        self.assertEqual(self.browser.texts("#kernels tbody th"), ["curve", "idle"])
+        self.browser.click("#kernels tbody th", "idle")
+        self.assertEqual(self.text("option:checked"), "idle (<b>curve.cl)")
+        self.assertIn("no-effect", self.text("#finding-list"))
+
+    def test_a_listing_opens_at_its_busiest_loop(self):
+        steps = "".join(f"x = native_sin(x) + {step};" for step in range(30))
+        self.browser.open(self.report("late.cl", f"""kernel void k(global float *v, int n) {{
+            float x = v[get_global_id(0)]; {steps}
+            for (int i = 0; i < n; i++) x = x * x + 0.25f;
+            v[get_global_id(0)] = x; }}""", "--gpu", "hd5870"))
+        for pane in ("#listing", "#grid"):
+            self.assertGreater(self.browser.evaluate(
+                f"document.querySelector('{pane} .scroller').scrollTop"), 1000)
 
     def test_source_and_listing_are_linked_both_ways(self):
         self.browser.click("#source .row", "powr")

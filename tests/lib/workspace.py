@@ -1,4 +1,5 @@
 """A test case that runs the program in a folder of its own."""
+import json
 import subprocess
 import tempfile
 import unittest
@@ -10,9 +11,8 @@ import harness
 
 class Workspace(unittest.TestCase):
     def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
+        # With a space in its name, as users' folders have.
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(" a project"))).resolve()
 
     def write(self, name: str, text: str) -> Path:
         path = self.folder / name
@@ -27,5 +27,5 @@ class Workspace(unittest.TestCase):
         self.assertEqual(process.returncode, status, process.stderr or process.stdout)
         return process
 
-    def report(self, *arguments: object, **options: Any) -> Any:
-        return harness.report(*arguments, cwd=self.folder, **options)
+    def report(self, *arguments: object, status: int = 0, **options: Any) -> Any:
+        return json.loads(self.expect(status, *arguments, "--format", "json", **options).stdout)

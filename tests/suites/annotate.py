@@ -1,10 +1,9 @@
 """--annotate: its shares, its marks and its arrows."""
 import re
-import tempfile
 import unittest
-from pathlib import Path
 
 import harness
+from workspace import Workspace
 
 GPUS = ("hd5870", "hd6970", "hd7970")
 SHARE = re.compile(r"^([» ]) *(\d+\.\d)%(.*)$", re.MULTILINE)
@@ -24,16 +23,7 @@ def annotated(path, gpu, *options):
     return re.split(r"^ +Share +Live +Line +\w+$", process.stdout, flags=re.MULTILINE)[1:]
 
 
-class Annotate(unittest.TestCase):
-    def setUp(self):
-        work = tempfile.TemporaryDirectory()
-        self.addCleanup(work.cleanup)
-        self.folder = Path(work.name)
-
-    def file(self, name, text):
-        (self.folder / name).write_text(text)
-        return self.folder / name
-
+class Annotate(Workspace):
     def test_the_printed_shares_add_up_to_100_and_fit_the_page(self):
         for gpu in GPUS:
             for part in annotated(harness.SAMPLES / "matmul.cl", gpu):
@@ -43,7 +33,7 @@ class Annotate(unittest.TestCase):
 
     def test_a_built_in_is_charged_to_the_line_that_calls_it(self):
         for gpu in GPUS:
-            source, _ = annotated(self.file("curve.cl", POWR), gpu)
+            source, _ = annotated(self.write("curve.cl", POWR), gpu)
             (share, rest), = [each[1:] for each in SHARE.findall(source) if each[0] == "»"]
             self.assertIn("powr(value, exponent)", rest)
             self.assertGreater(float(share), 80, gpu)
@@ -53,10 +43,19 @@ class Annotate(unittest.TestCase):
             _, listing = annotated(harness.SAMPLES / "mandelbrot.cl", gpu, "--arg", "limit=64")
             self.assertRegex(listing, r"(?s)┌[─┼┴┬]*→.*│.*└[─┼┴┬]*[↑→]", gpu)
 
+    def test_a_literal_is_shown_by_its_value(self):
+        path = self.write("a.isa", "0 x: ADD R0.x, R0.x, (0x4020A3D7, 2.50999999f).x\n"
+                          "  y: ADD_INT R0.y, R0.y, (0xFFFFFFF9, 1.#QNANf).y\n"
+                          "  z: AND_INT R0.z, R0.z, (0x00FF00FF, 2.341840948e-38f).z\n"
+                          "  w: MUL R0.w, R0.w, -(0x437A0000, 250.0f).w\nEND_OF_PROGRAM\n")
+        [listing] = annotated(path, "hd5870")
+        self.assertEqual(re.findall(r", (\S+)$", listing, re.MULTILINE),
+                         ["2.51f", "-7", "0xFF00FF", "-250.0f"])
+
     def test_a_header_s_lines_come_under_its_name_and_stay_text(self):
-        self.file("cube.h", "float cube(float x) {\n\treturn x * x * x; // \x1b[2J\n}\n")
-        path = self.file("k.cl", '#include "cube.h"\n'
-                         "kernel void k(global float *p) { *p = cube(p[get_global_id(0)]); }\n")
+        self.write("cube.h", "float cube(float x) {\n\treturn x * x * x; // \x1b[2J\n}\n")
+        path = self.write("k.cl", '#include "cube.h"\n'
+                          "kernel void k(global float *p) { *p = cube(p[get_global_id(0)]); }\n")
         source, listing = annotated(path, "hd7970")
         self.assertRegex(source, r"cube\.h\n.*% .* 2 +return x \* x \* x; // \\x1b\[2J\n")
         self.assertIn("; cube.h:2: return x * x * x;", listing)

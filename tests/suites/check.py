@@ -4,7 +4,7 @@ import re
 import unittest
 
 import harness
-from scratch_project import ProjectTest
+from workspace import Workspace
 
 IDLE = "kernel void idle(global float *v) {}\n"
 BUSY = "kernel void busy(global float *v) {\n    v[get_global_id(0)] *= 3.0f;\n}\n"
@@ -14,29 +14,44 @@ def rule(body):
     return f"return {{ check = function(result, report)\n{body}\nend }}\n"
 
 
-class Check(ProjectTest):
-    def check(self, *arguments):
-        return self.kanalyze("check", "--gpu", "hd7970", *arguments)
+class Check(Workspace):
+    def check(self, *arguments, status=0):
+        return self.expect(status, "check", "--gpu", "hd7970", *arguments)
 
     def test_each_finding_is_a_line_that_the_vs_code_task_matches(self):
         self.write("a b.cl", BUSY + IDLE)
         process = self.check("a b.cl")
-        self.assertEqual((process.returncode, process.stderr), (0, ""))
+        self.assertEqual(process.stderr, "")
         tasks = json.loads((harness.ROOT / "editors" / "vscode-tasks.json").read_text())
         pattern = tasks["tasks"][0]["problemMatcher"]["pattern"]
         [line] = process.stdout.splitlines()
         match = re.match(pattern["regexp"], line)
         self.assertEqual([match[pattern[part]] for part in ("file", "line", "severity", "code")],
                          ["a b.cl", "4", "warning", "no-effect"])
-        self.assertEqual(self.check("a b.cl", "--fail-on", "warning").returncode, 1)
+        self.check("a b.cl", "--fail-on", "warning", status=1)
 
     def test_one_cause_is_one_finding(self):
         self.write("a.cl", IDLE)
         self.write("kanalyze.lua", 'return { gpus = { "hd6970", "hd7970" }, '
                    "permutations = { N = { 1, 2 } } }")
         self.assertEqual(self.report("a.cl")["findings"][0]["gpus"], ["hd6970", "hd7970"])
-        [line] = self.kanalyze("check", "a.cl").stdout.splitlines()
+        [line] = self.expect(0, "check", "a.cl").stdout.splitlines()
         self.assertIn("seen with N=1", line)
+
+    def test_a_finding_names_its_gpus_and_whose_figures_it_gives(self):
+        self.write("a.cl", BUSY)
+        self.write("own.lua", rule('if result.packing then report({ message = result.gpu }) end'))
+        self.assertEqual(self.expect(0, "check", "a.cl", "--rules", "own.lua").stdout,
+                         "a.cl:1:13: warning: hd5770 (on VLIW5 and VLIW4; figures for the HD 5770) "
+                         "[own]\n")
+        [finding] = self.report("a.cl", "--rules", "own.lua")["findings"]
+        self.assertEqual((finding["message"], finding["figures_for"]), ("hd5770", "hd5770"))
+
+    def test_a_helper_is_blamed_once_for_all_its_callers(self):
+        self.write("a.cl", "float bend(float x) { return pow(x, 2.2f); }\n" + "".join(
+            f"kernel void {name}(global float *v) {{ v[get_global_id(0)] = bend(*v); }}\n"
+            for name in "ab"))
+        self.assertEqual(self.check("a.cl").stdout.count("[slow-math]"), 1)
 
     def test_levels_but_a_guess_stays_a_note(self):
         self.write("a.cl", IDLE)
@@ -97,7 +112,7 @@ class Check(ProjectTest):
     def test_sarif(self):
         self.write("my kernels/é.cl", "/* 😀 */ " + IDLE)
         self.write("my kernels/wrong.cl", "\nkernel void k() { nope; }\n")
-        self.assertEqual(self.check("my kernels", "-o", "out.sarif").returncode, 2)
+        self.check("my kernels", "-o", "out.sarif", status=2)
         log = json.loads((self.folder / "out.sarif").read_text())
         self.assertEqual(log["version"], "2.1.0")
         [run] = log["runs"]

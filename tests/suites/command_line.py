@@ -48,6 +48,9 @@ class Errors(Workspace):
                 ("a.cl -cl-mad-enabled", "did you mean '-cl-mad-enable'"),
                 ("a.cl --format jsno", "did you mean 'json'"),
                 ("chek a.cl", "did you mean 'check'"),
+                ("a.cl --gpu ,", "names no GPU"),
+                ("a.cl --global 1,000,000", "commas part the dimensions"),
+                ("a.cl --global 1e99", "too large"),
                 ("a.cl --gpu", "--gpu needs a value"),
                 ("a.cl --isa=1", "takes no value"),
                 ("a.cl --clock nan", "expected a number"),
@@ -109,6 +112,13 @@ class Inputs(Workspace):
         self.assertEqual([result["file"] for result in self.report("k", *ONE)["results"]],
                          ["k/a/z.cl", "k/b.cl"])
 
+    def test_a_broken_link_in_a_folder_is_an_error(self):
+        self.write("k/a.cl", SCALE)
+        (self.folder / "k/b.cl").symlink_to("gone.cl")
+        report = self.report("k", *ONE, status=2)
+        self.assertEqual([each["file"] for each in report["results"] + report["errors"]],
+                         ["k/a.cl", "k/b.cl"])
+
     def test_a_kernel_is_picked_from_many_files(self):
         self.write("a.cl", SCALE)
         self.write("b.cl", SCALE.replace("scale", "other"))
@@ -126,6 +136,8 @@ class Inputs(Workspace):
                              "--global=4096/TILE,64", "--local", "SIDE,SIDE")["results"][0]
         self.assertEqual(result["launch"], {"global": [1024, 64, 1], "local": [8, 8, 1]})
         self.assertEqual(result["defines"], {"TILE": "4", "FLAG": "1"})
+        launch = self.report("a.cl", *ONE, "--global", "2e6/2")["results"][0]["launch"]
+        self.assertEqual(launch["global"], [1000000, 1, 1])
 
     def test_gpus_as_people_type_them(self):
         self.write("a.cl", SCALE)
@@ -169,6 +181,15 @@ class Outputs(Workspace):
         with subprocess.Popen(["cat", self.folder / "pipe"], stdout=subprocess.PIPE) as reader:
             self.expect(0, "a.cl", *ONE, "-o", "pipe")
             self.assertIn(b"kernel scale", reader.communicate()[0])
+
+    def test_a_closed_pipe_ends_the_run_in_silence(self):
+        self.write("a.cl", SCALE)
+        reader, writer = os.pipe()
+        os.close(reader)
+        process = subprocess.run([harness.PROGRAM, "a.cl", "a.cl", *ONE], cwd=self.folder,
+                                 stdout=writer, stderr=subprocess.PIPE, check=False)
+        os.close(writer)
+        self.assertEqual((process.returncode, process.stderr), (-signal.SIGPIPE, b""))
 
     def test_analysing_nothing_keeps_the_old_report(self):
         report = self.write("r.json", "old")

@@ -3,6 +3,7 @@ import copy
 import csv
 import io
 import json
+import re
 import unittest
 from pathlib import Path
 
@@ -55,6 +56,13 @@ class Diff(Comparing):
                          ["20"] * 3 + ["16", "20", ""])
         self.expect(1, "diff", "old.json", "new.json", "-k", "up", "--tolerance", 49)
         self.expect(0, "diff", "old.json", "new.json", "-k", "up", "--tolerance", 51)
+
+    def test_a_gate_with_nothing_in_common_fails(self):
+        self.store("old.json", result(kernel="left"))
+        self.store("new.json", result(kernel="came"))
+        self.expect(0, "diff", "old.json", "new.json")
+        self.assertIn("nothing was compared",
+                      self.expect(2, "diff", "old.json", "new.json", "--tolerance", 5).stderr)
 
     def test_two_sources_and_a_report(self):
         self.write("old.cl", chain(20))
@@ -137,6 +145,17 @@ class Baseline(Comparing):
                            "    for (int i = 0; i < 999; i++) a[i] = p[i];\n    *p = a[*p];\n}\n")
         self.assertIn("scratch grew from 0", self.against(1, "--tolerance", 1e9).stdout)
 
+    def test_a_gpu_that_can_no_longer_run_the_kernel(self):
+        both = ("--gpu", "hd5770,hd5870")
+        self.expect(0, "a.cl", *both, "-o", "base.json")
+        self.write("a.cl", "kernel void k(global double *p) { p[get_global_id(0)] *= 3.0; }\n")
+        gate = ("--baseline", "base.json", "--tolerance", 1e9)
+        findings = self.report("a.cl", *both, *gate, status=1)["findings"]
+        self.assertEqual([each["gpus"] for each in findings if each["rule"] == "regression"],
+                         [["hd5770"]])
+        self.expect(0, "a.cl", *both, "-o", "base.json")
+        self.expect(0, "a.cl", *both, *gate)
+
     def test_comparing_nothing_never_passes(self):
         self.assertIn("nothing was compared", self.against(2, gpu="hd7970").stderr)
         (self.folder / "empty").mkdir()
@@ -181,6 +200,20 @@ class Sweep(Workspace):
         self.assertRegex(process.stdout, r"1 +64 +1 +.*best.*\n +- +2048 +1 +\w+")
         self.assertIn("--vary X has no effect", process.stderr)
         self.expect(2, "sweep", "a.cl", *ONE, "--vary", "local=2048")
+
+    def test_a_combination_that_does_not_compile_is_listed_and_named(self):
+        self.write("a.cl", chain("N") + chain("N", "second"))
+        process = self.expect(2, "sweep", "a.cl", *ONE, "--vary", "N=oops,4")
+        self.assertEqual(len(re.findall(r"1 +4 .*best.*\n +- +oops +use of", process.stdout)), 2)
+        self.assertIn("'oops' (with N=oops)", process.stderr)
+
+    def test_values_add_up_and_override_a_define(self):
+        self.write("a.cl", chain("N"))
+        process = self.expect(0, "sweep", "a.cl", *ONE, "-DN=9", "--vary", "N=40", "--vary", "N=20",
+                              "--isa")
+        self.assertEqual(process.stderr, "")
+        self.assertRegex(process.stdout, r"1 +20 .*\n +2 +40 ")
+        self.assertEqual(process.stdout.count(" SIN "), 20)
 
     def test_wrong_usage(self):
         self.write("a.cl", chain(4))

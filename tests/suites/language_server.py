@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from lsp_client import Client
-from scratch_project import ProjectTest
+from workspace import Workspace
 
 GOOD = "kernel void scale(global float *v) {\n    v[get_global_id(0)] *= 3.0f;\n}\n"
 IDLE = "kernel void scale(global float *v) {\n}\n"
@@ -30,7 +30,7 @@ def children(process):
     return found
 
 
-class Server(ProjectTest):
+class Server(Workspace):
     def setUp(self):
         super().setUp()
         self.write("kanalyze.lua", 'return { gpus = { "hd7970" } }')

@@ -53,6 +53,10 @@ class Expressions(unittest.TestCase):
         self.assertIn("left for bundle 1: the bundle has no room for its literals", text)
         self.assertEqual(empty_slots(text), {"literals": 1, "end": 4})
 
+    def test_the_listing_follows_on_request(self):
+        self.assertRegex(pack("-e", "sqrtf(a)", "--isa"),
+                         r"(?s)Lower bound.*Listing for VLIW5.* t: SQRT.*END_OF_PROGRAM")
+
     def test_a_mistake_is_shown_at_its_column(self):
         for expression, column, words in [
                 ("a*+", 4, "the expression ends"), ("(a", 3, "expected ')'"),

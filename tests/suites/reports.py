@@ -56,6 +56,14 @@ class Text(Workspace):
         text = self.expect(0, "a.cl", "--gpu", "hd5870").stdout
         self.assertRegex(text, r"(?s)kernel idle\n.*Expected time.*\[no-effect\].*kernel k\n")
 
+    def test_many_files_end_with_a_tally(self):
+        self.write("k/a.cl", "kernel void idle(global int *p) {}\n" + STORE)
+        self.write("k/b.cl", STORE + "oops")
+        self.write("k/helper.cl", "int one(void) { return 1; }\n")
+        self.assertEqual(self.expect(2, "k", "--gpu", "hd5870").stdout.splitlines()[-1],
+                         "2 kernels in 2 files: the rules gave 1 warning. Errors in 1 file.")
+        self.assertNotIn("the rules gave", self.expect(0, "k/a.cl", "--gpu", "hd5870").stdout)
+
     def test_launch_and_transfer_cost(self):
         self.write("a.cl", STORE)
         text = self.expect(0, "a.cl", "--gpu", "hd5870", "--global", 1000000, "--local", 64,

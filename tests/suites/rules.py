@@ -5,7 +5,7 @@ import shlex
 import unittest
 
 import harness
-from scratch_project import ProjectTest
+from workspace import Workspace
 
 MANUAL = (harness.ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
 EXAMPLES = {name: re.findall(r"```(\w+)\n(.*?)```", text, re.S)
@@ -16,7 +16,7 @@ def wording(text):
     return re.sub(r"\d[\d.,]*", "N", text).split()
 
 
-class Rules(ProjectTest):
+class Rules(Workspace):
     def run_example(self, rule, blocks):
         """A block of code replaces the kernel or the settings, and a console block is run."""
         findings = []
@@ -25,7 +25,7 @@ class Rules(ProjectTest):
                 path = self.write("kanalyze.lua" if kind == "lua" else "example.cl", text)
                 continue
             command, _, printed = text.partition("\n")
-            process = self.kanalyze(*shlex.split(command)[2:])
+            process = harness.run(*shlex.split(command)[2:], cwd=self.folder)
             self.assertEqual(process.stderr, "")
             found = [line for line in process.stdout.splitlines() if line.endswith(f"[{rule}]")]
             self.assertEqual(wording(" ".join(found)), wording(printed))
@@ -50,6 +50,45 @@ class Rules(ProjectTest):
         samples = [path for path in sorted(harness.SAMPLES.iterdir()) if path.suffix == ".cl"]
         process = harness.run("check", *samples, "--gpu", "hd5870,hd7970")
         self.assertEqual((process.returncode, process.stdout), (0, ""))
+
+
+class Causes(Workspace):
+    """A rule names the right one of its causes, and is quiet where its cure would not help."""
+
+    def findings(self, rule, body, *options, gpu="hd7970"):
+        self.write("a.cl", "kernel void k(global float *v, int n) {\n"
+                   f"size_t i = get_global_id(0), j = get_global_id(1);\n{body}\n}}\n")
+        return "".join(f"{each['severity']}: {each['message']}; {each['hint']}"
+                       for each in self.report("a.cl", "--gpu", gpu, *options)["findings"]
+                       if each["rule"] == rule)
+
+    def test_a_volatile_variable_is_no_array(self):
+        self.assertRegex(self.findings("scratch", "volatile float x = v[i];\nv[i] = x * x;"),
+                         "note: volatile variables take . bytes")
+
+    def test_too_few_groups(self):
+        self.assertIn("warning: 8 groups can keep only 8 of the 20 SIMDs",
+                      self.findings("small-launch", "v[i] = 1;", "--global", 2048, "--local", 256,
+                                    gpu="hd5870"))
+
+    def test_larger_groups_are_no_cure_for_a_small_launch(self):
+        self.assertEqual(self.findings("group-size", "v[i] *= 3;", "--global", 1024, "--local", 64,
+                                       gpu="hd5870"), "")
+
+    def test_a_guessed_pitch_makes_no_channel_conflict(self):
+        transpose = ("channel-conflict", "v[i * n + j] = 1;", "--global", "2048,2048")
+        self.assertEqual(self.findings(*transpose, gpu="hd7870"), "")
+        self.assertRegex(self.findings(*transpose, "--arg", "n=2048", gpu="hd7870"), "^note")
+        self.assertRegex(self.findings(*transpose, "--arg", "n=2048", "--local", "16,16",
+                                       gpu="hd7870"), "^warning")
+
+    def test_vectors_are_no_cure_for_a_busy_t_slot(self):
+        roots = "float x = v[i];\n" + "x = native_sqrt(native_log2(x));\n" * 30 + "v[i] = x;"
+        self.assertEqual(self.findings("poor-packing", roots, gpu="hd5870"), "")
+
+    def test_slow_math_counts_every_function_on_a_line(self):
+        both = "v[i] = exp(v[i]) + pow(v[i], 2.2f);"
+        self.assertIn("in 1 other place", self.findings("slow-math", both, gpu="hd5870"))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """kanalyze.lua: how it is found, what it means, and how its mistakes are reported."""
+import re
 import shutil
 import unittest
 
 import harness
-from scratch_project import ProjectTest
+from workspace import Workspace
 
 KERNEL = "kernel void scale(global float *v) { v[get_global_id(0)] *= 3.0f; }\n"
 
 
-class Settings(ProjectTest):
+class Settings(Workspace):
     def setUp(self):
         super().setUp()
         self.write("src/a.cl", KERNEL)
@@ -88,14 +89,52 @@ class Settings(ProjectTest):
             options = { "-load=plugin.so" },
             quad_efficiency = "high",
             custom_gpus = { mine = { like = "hd7970", core_mzh = 1 } },
+            files = { ["*.cl"] = { options = "-cl-mad-enable -cl-finite-mth-only",
+                budgets = { gprs = "32",
+                bottleneck = "memory" } } },
             }""")
         errors = {each["line"]: each["message"] for each in self.report("src", status=2)["errors"]}
         expected = {3: "did you mean 'gpus'", 5: "did you mean 'local_size'",
                     6: "belongs at the top", 7: "did you mean 'gprs'", 9: "hd7979", 10: "-cl-",
-                    11: "takes a number", 12: "did you mean 'core_mhz'"}
+                    11: "takes a number", 12: "did you mean 'core_mhz'",
+                    13: "did you mean '-cl-finite-math-only'", 14: "without quotes",
+                    15: '"bandwidth"'}
         self.assertEqual(errors.keys(), expected.keys())
         for line, words in expected.items():
             self.assertIn(words, errors[line])
+
+    def test_a_misspelt_kernel_or_argument_is_not_passed_over(self):
+        self.write("src/b.cl", "kernel void blur_x(global int *v, int width) { *v = width; }\n")
+
+        def complaints(status, kernels):
+            self.write("kanalyze.lua", f'return {{ gpus = "hd7970", kernels = {{\n{kernels} }} }}')
+            return self.expect(status, "check", "src").stderr
+        self.assertRegex(complaints(0, "scael = { budgets = { gprs = 0 } }"),
+                         "kanalyze.lua:2:1: warning: .*'scael'; did you mean 'scale'")
+        self.assertRegex(complaints(2, "blur_x = { args = { widht = 1 } }"),
+                         "kanalyze.lua:2:21: error: .*'widht'; did you mean 'width'")
+        self.assertEqual(complaints(0, "blur_y = { args = { height = 1 } }, other = {}"), "")
+
+    def test_an_error_is_printed_once_and_names_its_permutation(self):
+        self.write("kanalyze.lua", 'return { gpus = "hd7970", '
+                   "permutations = { A = { 1, 2 }, B = { 1, 2 } } }")
+        self.write("src/a.cl", "#if A == 2\n#error no\n#endif\n" + KERNEL)
+        self.assertEqual(re.findall("error: (.*)", self.expect(2, "src").stderr),
+                         ["no (with A=2, B=1)"])
+        self.assertEqual([each["defines"] for each in self.report("src", status=2)["errors"]],
+                         [{"A": "2", "B": "1"}, {"A": "2", "B": "2"}])
+
+    def test_the_default_filter_overrides_another(self):
+        self.write("a.hlsl", "Texture2D t; SamplerState s;\n"
+                   "float4 main(float2 uv : TEXCOORD) : SV_Target { return t.Sample(s, uv); }\n")
+
+        def fetch_rate(settings, *options):
+            self.write("kanalyze.lua", f'return {{ gpus = "hd7970", {settings} }}')
+            return self.report("a.hlsl", *options)["results"][0]["limits"]["fetch"]
+        usual, slow = fetch_rate(""), 'filter = "trilinear"'
+        self.assertAlmostEqual(fetch_rate(slow) / usual, 0.5)
+        self.assertEqual(fetch_rate(slow, "--filter", "bilinear"), usual)
+        self.assertEqual(fetch_rate(slow + ', kernels = { main = { filter = "bilinear" } }'), usual)
 
     def test_wrong_settings_cost_only_their_own_files(self):
         self.write("bad/a.cl", KERNEL)

@@ -1,9 +1,10 @@
 // The table of the cards with a bar for each unit, the findings, and the compilers' messages.
-/* global ANALYSES, WORDS, byId, html, lineKey, percent, short, term, tip, view */
+/* global ANALYSES, WORDS, byId, findingsOf, html, lineKey, percent, short, term, tip, view */
 /* exported drawCards, drawFindings, drawMessages */
 "use strict";
 
 const CARD_FIGURES = ["arch", "alu", "packing", "gprs", "occupancy.percent"];
+const ITEMS = {compute: "threads", pixel: "pixels", vertex: "vertices"};
 
 const bar = (share, text) => html("div", {class: "bar"},
     html("span", {class: "fill", style: `width: ${percent(share, 1)}`}), html("span", {}, text));
@@ -22,7 +23,7 @@ function unitCell(card, unit) {
     const alone = `${WORDS.units[unit]} alone would allow ${short(limit)} threads/s.`;
     return html("td", {class: limiting ? "unit limiting" : "unit", ...heading,
                        ...workingTip(card, `limits.${unit}`, alone)},
-                bar(load, `${percent(load)}${limiting ? " ◀" : ""}`));
+                bar(load, `${load < 0.005 ? "<1%" : percent(load)}${limiting ? " ◀" : ""}`));
 }
 
 function cardRow(card, units, fastest) {
@@ -33,15 +34,16 @@ function cardRow(card, units, fastest) {
     return html("tr", {class: card === view.card && "chosen", onclick: () => view.change({card})},
         html("th", {scope: "row"}, card.shown.gpu),
         CARD_FIGURES.map(field => cell(field)),
-        units.map(unit => unitCell(card, unit)),
-        cell("bottleneck", html("strong", {}, card.shown.bottleneck)),
+        cell("seconds"),
         cell("threads_per_second", rate, "rate"),
-        cell("seconds"));
+        cell("bottleneck", html("strong", {}, card.shown.bottleneck)),
+        units.map(unit => unitCell(card, unit)));
 }
 
 function cardNotes(card) {
-    const launch = `${card.shown["launch.global"]} threads in groups of ` +
-        `${card.shown["launch.local"]} take ${card.shown.seconds}`;
+    const launch = `${card.shown["launch.global"]} ${ITEMS[card.stage]}` +
+        (card.stage === "compute" ? ` in groups of ${card.shown["launch.local"]}` : "") +
+        ` take ${card.shown.seconds}`;
     const workings = card.workings.map(([field, text]) => html("div", {},
         html("dt", {}, WORDS.fields[field] ? term(field) : field), html("dd", {}, text)));
     return html("div", {},
@@ -57,13 +59,13 @@ function drawCards() {
     const cards = view.kernel.cards;
     const units = Object.keys(WORDS.units).filter(unit => cards.some(card => card.limits[unit]));
     const fastest = Math.max(...cards.map(card => card.threads_per_second));
+    const fields = ["gpu", ...CARD_FIGURES, "seconds", "threads_per_second", "bottleneck"];
     const heading = field => html("th", {scope: "col", rowspan: 2}, term(field));
     byId("card-table").replaceChildren(html("table", {},
         html("thead", {},
-             html("tr", {}, ["gpu", ...CARD_FIGURES].map(heading),
-                  units.length > 0 &&
-                      html("th", {colspan: units.length, class: "over"}, term("units")),
-                  ["bottleneck", "threads_per_second", "seconds"].map(heading)),
+             html("tr", {}, fields.map(heading),
+                units.length > 0 &&
+                    html("th", {colspan: units.length, class: "over"}, term("units"))),
              html("tr", {}, units.map(unit =>
                  html("th", {scope: "col"}, term(`limits.${unit}`, WORDS.units[unit]))))),
         html("tbody", {}, cards.map(card => cardRow(card, units, fastest)))));
@@ -75,17 +77,15 @@ const placeOf = remark => [remark.file, remark.line, remark.column].filter(Boole
 function remarkItem(level, place, remark) {
     return html("li", {class: level},
         html("strong", {class: "level"}, level), place, " ", remark.message,
-        remark.hint && html("p", {}, remark.hint),
-        html("p", {class: "aside"}, [remark.rule, remark.gpus].filter(Boolean).join(" · ")));
+        remark.rule && html("span", {class: "aside"}, ` [${remark.rule}]`),
+        remark.hint && html("p", {}, html("span", {class: "aside"}, "Hint: "), remark.hint));
 }
 
 function drawFindings() {
-    const findings = view.kernel.analysis.findings.filter(
-        finding => !finding.kernel || finding.kernel === view.kernel.name);
     const link = finding => html("a", {href: "#code", onclick: () =>
         view.change({line: lineKey(finding.file, finding.line), instruction: null})},
                                  placeOf(finding));
-    const items = findings.map(finding => remarkItem(finding.severity, link(finding), finding));
+    const items = findingsOf(view.kernel).map(each => remarkItem(each.severity, link(each), each));
     byId("finding-list").replaceChildren(
         ...items.length ? items : [html("li", {class: "aside"}, "The rules found nothing.")]);
 }

@@ -81,7 +81,7 @@ function listingPane(card, title) {
         const own = program.lines.has(key) ? program.lines.get(key).instructions : [];
         return own.length ? (own.includes(view.instruction) ? view.instruction : own[0]).row : -1;
     };
-    return {list, rowOf};
+    return {list, rowOf, busyRow: program.busiest ? program.busiest.row : 0};
 }
 
 // The first card of each architecture, or the chosen one for its own.
@@ -121,6 +121,8 @@ const codePanes = {
         const [hottest] = [...programOf(view.card).lines].sort((a, b) => b[1].share - a[1].share);
         if (hottest && !view.line)
             source.list.reveal(Math.max(0, source.rowOf(hottest[0])));
+        for (const {list, busyRow} of view.line ? [] : [listing, ...others])
+            list.reveal(busyRow);
         this.follow(null);
     },
 

@@ -5,6 +5,8 @@
 
 // The page's own terms. Those of the results come from the field table.
 const PAGE_TERMS = {
+    kernels: ["Kernels", "Every kernel of the report, each for its own launch. Choose one to " +
+        "see it below."],
     cards: ["Cards", "Each unit of a GPU could, on its own, finish so many threads a second. The " +
         "slowest is the bottleneck, and its rate is the ceiling."],
     units: ["Load on each unit", "How busy each unit is while the kernel runs at its ceiling. " +

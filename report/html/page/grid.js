@@ -97,6 +97,9 @@ const slotGrid = {
         byId("grid").replaceChildren(this.list.element);
         byId("grid-status").textContent = `${view.card.shown.gpu}: ${this.grid.tally}`;
         this.stepTo(null);
+        const {busiest} = programOf(view.card);
+        if (busiest && busiest.cell)
+            this.list.reveal(busiest.cell.row.index);
     },
 
     makeCell(cell) {

@@ -1,6 +1,6 @@
 // Ties the parts together: the choice of kernel and card, the buttons and the keys.
-/* global KERNELS, byId, codePanes, drawCards, drawFindings, drawGlossary, drawMessages,
-   drawOccupancy, drawRoofline, html, linkHeadings, slotGrid, tip, view */
+/* global KERNELS, byId, codePanes, drawCards, drawFindings, drawGlossary, drawKernels,
+   drawMessages, drawOccupancy, drawRoofline, html, linkHeadings, slotGrid, tip, view */
 "use strict";
 
 // Tab is the page's until Escape gives it back to the browser, for moving among the controls.
@@ -73,6 +73,7 @@ function onChange(changes, origin) {
     tabFindsHottest = tabFindsHottest || Boolean(changes.line);
     if (changes.kernel) {
         document.title = `${view.kernel.name} (${view.kernel.analysis.title}) - kanalyze`;
+        byId("kernel-choice").selectedIndex = KERNELS.indexOf(view.kernel);
         drawMessages();
         drawFindings();
     }
@@ -80,6 +81,7 @@ function onChange(changes, origin) {
         view.instruction = null;
         tip.hide();
         drawCardChoice();
+        drawKernels(chooseKernel);
         drawCards();
         codePanes.draw();
         slotGrid.draw();

@@ -1,5 +1,5 @@
 // The results as report/html/data.c and code.c wrote them, and what the reader has chosen to see.
-/* exported WORDS, ANALYSES, KERNELS, SLOTS, view, programOf, lineKey */
+/* exported WORDS, ANALYSES, KERNELS, SLOTS, view, programOf, findingsOf, lineKey */
 "use strict";
 
 const readData = kind =>
@@ -24,6 +24,9 @@ const view = {
         this.listeners.forEach(listener => listener(changes, origin));
     },
 };
+
+const findingsOf = kernel =>
+    kernel.analysis.findings.filter(each => !each.kernel || each.kernel === kernel.name);
 
 const lineKey = (file, line) => `${line}:${file}`;
 
@@ -78,8 +81,11 @@ function readProgram(data) {
         return rows[row].instruction = {row, file, line, key: lineKey(file, line), live, runs,
                                         share: share || 0, cycles: cycles || 0};
     });
+    const mostRuns = instructions.reduce((most, each) => Math.max(most, each.runs), 0);
     return {
         rows,
+        // Where the code that runs most begins, which is where a reader wants to start.
+        busiest: instructions.find(each => each.share > 0 && each.runs >= mostRuns / 2),
         lines: sumByLine(instructions),
         hottest: instructions.filter(each => each.share > 0).sort((a, b) => b.share - a.share),
         grid: data.grid && readGrid(data.grid, instructions),
