@@ -1,6 +1,7 @@
 #include "frontend/shader/glslang.h"
 
 #include "frontend/shader/crash_guard.h"
+#include "frontend/shader/hlsl/matrices.h"
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
@@ -109,6 +110,8 @@ void compile(void *context) {
         result.log = arena_strdup(arena, shader.getInfoLog());
         return;
     }
+    if (is_hlsl(request))
+        hlsl_split_matrix_operations(*shader.getIntermediate());
     glslang::TProgram program;
     program.addShader(&shader);
     if (program.link(rules))
@@ -131,8 +134,8 @@ GlslangResult glslang_compile(Arena *arena, const GlslangRequest *request) {
     if (!crash_guard(compile, &compilation))
         compilation.result.log =
             arena_printf(arena,
-                         "%s\nERROR: glslang crashes on this shader (one cause is a shift or "
-                         "bitwise operation on a matrix); try the .spv from another compiler",
+                         "%s\nERROR: glslang crashes on this shader (one cause is sampling a "
+                         "texture that a function returns); try the .spv from another compiler",
                          compilation.shader.getInfoLog());
     return compilation.result;
 }

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const char *path;
     char *source;
     ARRAY(Token) list;
     // Where #version, #extension, #pragma and the like start in the source. They make no tokens;
@@ -26,6 +27,9 @@ typedef struct {
 Tokens tokens_scan(Arena *arena, const char *path, const char *text);
 
 const char *tokens_render(const Tokens *tokens);
+
+// Makes tokens afresh of the text as it has been rewritten.
+void tokens_rescan(Tokens *tokens);
 
 // Outside the list, an empty token.
 const Token *tokens_at(const Tokens *tokens, int index);
@@ -51,12 +55,18 @@ bool tokens_define_function(const Tokens *tokens, const char *name);
 // As tokens_find, but passing over what further brackets enclose. The list's end if there is none.
 int tokens_find_at_level(const Tokens *tokens, int first, const char *choices);
 
+// The first token of the statement or declaration that this one is in.
+int tokens_statement_start(const Tokens *tokens, int index);
+
 // The tokens from `first` to before `end`, on one line.
 const char *tokens_spell(const Tokens *tokens, int first, int end);
+
+// Likewise for putting at the token `place`, with #line directives that keep both where they are.
+const char *tokens_spell_elsewhere(const Tokens *tokens, int first, int end, int place);
 
 static inline const char *tokens_text(const Tokens *tokens, int index) {
     return tokens_at(tokens, index)->text;
 }
 
-// Gives a token a new text, which must hold no line break.
+// Gives a token a new text, in which a line break needs a #line directive to undo it.
 void tokens_replace(Tokens *tokens, int index, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -4,13 +4,9 @@
 #include "frontend/shader/spirv/translate.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CAST_ELEMENTS = 4096 };
-
-// Whether "float3x4" is `scalar` with a size, or none, after it.
-static bool is_type_of(const char *word, const char *scalar) {
+bool hlsl_is_type_of(const char *word, const char *scalar) {
     return starts_with(word, scalar) &&
            strspn(word + strlen(scalar), "1234x") == strlen(word + strlen(scalar));
 }
@@ -23,20 +19,48 @@ static void rename_type(Tokens *tokens, int index, HlslDialect *dialect) {
                  {"float32_t", "float", false}, {"float64_t", "double", false},
                  {"int16_t", "min16int", true}, {"uint16_t", "min16uint", true},
                  {"float16_t", "half", true},   {"min16float", "half", false},
-                 {"min10float", "half", false}};
+                 {"min10float", "half", false}, {"FLOAT", "float", false},
+                 {"DWORD", "uint", false}};
     const char *word = tokens_text(tokens, index);
     for (int i = 0; i < COUNT_OF(names); i++)
-        if (is_type_of(word, names[i].from)) {
+        if (hlsl_is_type_of(word, names[i].from)) {
             tokens_replace(tokens, index, "%s%s", names[i].to, word + strlen(names[i].from));
             dialect->has_16_bit_types |= names[i].has_16_bits;
         }
 }
 
+// `vector<half, 2>` becomes `half2`, as glslang takes few scalar types in those brackets.
+static void name_generic_type(Tokens *tokens, int index) {
+    bool is_matrix = tokens_is(tokens, index, "matrix");
+    int close = index + (is_matrix ? 7 : 5);
+    if (!tokens_is(tokens, index, "vector matrix") || !tokens_is(tokens, index + 1, "<") ||
+        !tokens_is(tokens, index + 4, "1 2 3 4") || !tokens_is(tokens, close - 1, "1 2 3 4") ||
+        !tokens_is(tokens, close, ">"))
+        return;
+    tokens_replace(tokens, index, "%s%s%s%s ", tokens_text(tokens, index + 2),
+                   tokens_text(tokens, index + 4), is_matrix ? "x" : "",
+                   is_matrix ? tokens_text(tokens, close - 1) : "");
+    tokens_erase(tokens, index + 1, close);
+}
+
+// fxc takes these two in any case, unless the source has types of those names.
+static void lower_case_types(Tokens *tokens) {
+    static const char *const types[][2] = {
+        {"Matrix", "matrix"}, {"MATRIX", "matrix"}, {"Vector", "vector"}, {"VECTOR", "vector"}};
+    for (int t = 0; t < COUNT_OF(types); t++) {
+        int first = tokens_find(tokens, 0, types[t][0]);
+        for (int i = first; tokens_at(tokens, first + 1)->is_word && i >= 0;
+             i = tokens_find(tokens, i + 1, types[t][0]))
+            if (tokens_at(tokens, i + 1)->is_word)
+                tokens_replace(tokens, i, "%s", types[t][1]);
+    }
+}
+
 static void rewrite_qualifier(Tokens *tokens, int index) {
     const char *next = tokens_text(tokens, index + 1);
     if (tokens_is(tokens, index, "unsigned")) {
-        tokens_replace(tokens, index, "u%s", is_type_of(next, "int") ? next : "int");
-        if (is_type_of(next, "int"))
+        tokens_replace(tokens, index, "u%s", hlsl_is_type_of(next, "int") ? next : "int");
+        if (hlsl_is_type_of(next, "int"))
             tokens_erase(tokens, index + 1, index + 1);
     } else if (tokens_is(tokens, index, "export") && tokens_at(tokens, index + 1)->is_word) {
         tokens_erase(tokens, index, index);
@@ -66,39 +90,6 @@ static void rename_shadowed_struct(Tokens *tokens, int index) {
             tokens_replace(tokens, i, RENAMED_PREFIX "%s", name);
 }
 
-// The components of each element, if a variable of this name is an array of vectors; else 0.
-static int vector_array_width(const Tokens *tokens, const char *name) {
-    int declared = tokens_find(tokens, 0, name);
-    const char *type = tokens_text(tokens, declared - 1);
-    if (!*type || !tokens_is(tokens, declared + 1, "["))
-        return 0;
-    char last = type[strlen(type) - 1];
-    return last >= '2' && last <= '4' ? last - '0' : 1;
-}
-
-// `= (float[8])vectors;` unpacks a constant buffer's registers. It becomes a list of components.
-static void expand_array_cast(Tokens *tokens, int equals) {
-    static const char *const pattern[] = {"=", "(", NULL, "[", NULL, "]", ")"};
-    enum { LENGTH = 4, OPERAND = COUNT_OF(pattern) };
-    for (int i = 0; i < COUNT_OF(pattern); i++)
-        if (pattern[i] && !tokens_is(tokens, equals + i, pattern[i]))
-            return;
-    long length = strtol(tokens_text(tokens, equals + LENGTH), NULL, 0);
-    int end = tokens_find_at_level(tokens, equals + OPERAND, "; ,");
-    if (length < 1 || length > MAX_CAST_ELEMENTS || tokens_is(tokens, equals + OPERAND, "0"))
-        return;
-    const char *operand = tokens_spell(tokens, equals + OPERAND, end);
-    int width = end == equals + OPERAND + 1 ? vector_array_width(tokens, operand) : 0;
-    Text list = {.arena = tokens->arena};
-    for (int i = 0; i < length; i++) {
-        text_printf(&list, "%s(%s)[%d]", i ? ", " : "", operand, width ? i / width : i);
-        if (width > 1)
-            text_printf(&list, "[%d]", i % width);
-    }
-    tokens_erase(tokens, equals, end - 1);
-    tokens_replace(tokens, equals, "= {%s}", text_string(&list));
-}
-
 // A static within a cbuffer is no member of it.
 static void move_statics_out(Tokens *tokens, int cbuffer) {
     int open = tokens_find_at_level(tokens, cbuffer, "{"), close = tokens_next(tokens, open) - 1;
@@ -110,6 +101,15 @@ static void move_statics_out(Tokens *tokens, int cbuffer) {
                        tokens_spell(tokens, i, end));
         tokens_erase(tokens, i, end < close ? end : close - 1);
     }
+}
+
+// A semicolon too many, as after a macro that ends in one.
+static void drop_empty_members(Tokens *tokens, int keyword) {
+    int open = tokens_find_at_level(tokens, keyword, "{ ;");
+    for (int i = tokens_next(tokens, open) - 2; i > open; i--)
+        if (tokens_is(tokens, i, ";") && tokens_is(tokens, i - 1, "; {") &&
+            tokens_at(tokens, i)->depth == tokens_at(tokens, open)->depth + 1)
+            tokens_erase(tokens, i, i);
 }
 
 // InterlockedCompareStore is an exchange whose result goes nowhere.
@@ -134,8 +134,11 @@ static void define_missing_functions(const Tokens *tokens, Text *preamble) {
             text_printf(preamble, "#define %s%s\n", functions[i].name, functions[i].definition);
 }
 
-HlslDialect hlsl_rewrite(Tokens *tokens) {
+HlslDialect hlsl_rewrite(Tokens *tokens, Diagnostics *diagnostics) {
+    hlsl_rewrite_scopes(tokens);
+    hlsl_rewrite_handles(tokens, diagnostics);
     HlslDialect dialect = {.has_direct3d9_samplers = hlsl_rewrite_effect(tokens)};
+    lower_case_types(tokens);
     for (int i = 0; i < tokens->list.count; i++) {
         if (tokens_at(tokens, i)->is_word) {
             rewrite_qualifier(tokens, i);
@@ -145,8 +148,11 @@ HlslDialect hlsl_rewrite(Tokens *tokens) {
             bracket_swizzled_literal(tokens, i);
         }
     }
-    for (int i = 0; (i = tokens_find(tokens, i, "=")) >= 0; i++)
-        expand_array_cast(tokens, i);
+    for (int i = 0; (i = tokens_find(tokens, i, "vector matrix")) >= 0; i++)
+        name_generic_type(tokens, i);
+    hlsl_rewrite_initializers(tokens);
+    for (int i = 0; (i = tokens_find(tokens, i, "struct class cbuffer")) >= 0; i++)
+        drop_empty_members(tokens, i);
     for (int i = 0; (i = tokens_find(tokens, i, "cbuffer")) >= 0; i++)
         move_statics_out(tokens, i);
 

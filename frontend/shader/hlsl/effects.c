@@ -7,14 +7,21 @@
 
 // Techniques and render states say nothing about what a shader costs.
 static void remove_effect_syntax(Tokens *tokens, int index) {
-    static const char *const states = "BlendState DepthStencilState RasterizerState VertexShader "
-                                      "PixelShader texture Texture textureCUBE texture1D texture3D "
-                                      "texture2D";
+    static const char *const states =
+        "BlendState DepthStencilState RasterizerState VertexShader "
+        "PixelShader GeometryShader HullShader DomainShader ComputeShader texture Texture "
+        "textureCUBE texture1D texture3D "
+        "texture2D";
     if (tokens_is(tokens, index, HLSL_TECHNIQUES)) {
         tokens_erase(tokens, index,
                      tokens_next(tokens, tokens_find_at_level(tokens, index, "{")) - 1);
     } else if (tokens_is(tokens, index, "sampler_state") && tokens_is(tokens, index - 1, "=")) {
         tokens_erase(tokens, index - 1, tokens_next(tokens, index + 1) - 1);
+    } else if (tokens_is(tokens, index, "SamplerState SamplerComparisonState")) {
+        int state = tokens_find_at_level(tokens, index, "{ ;");
+        if (tokens_is(tokens, state, "{") && !tokens_is(tokens, index + 2, "("))
+            tokens_erase(tokens, state - tokens_is(tokens, state - 1, "="),
+                         tokens_next(tokens, state) - 1);
     } else if (tokens_is(tokens, index, states) && tokens_at(tokens, index + 1)->is_word) {
         int first = index, end = tokens_find_at_level(tokens, index, "; <");
         if (tokens_is(tokens, end, "<")) // annotations

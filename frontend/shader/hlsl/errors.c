@@ -10,11 +10,33 @@ static bool is_on_line(const Token *token, Location location) {
            string_equal(token->location.file, location.file);
 }
 
-bool hlsl_widen_loop_variable(Tokens *tokens, Diagnostic error) {
-    if (error.message[0] != '\'' || !ends_with(error.message, "': unknown variable"))
+// The name in "'name': complaint", or NULL if the error is another.
+static const char *subject_of(Arena *arena, Diagnostic error, const char *complaint) {
+    if (error.message[0] != '\'' || !ends_with(error.message, complaint))
+        return NULL;
+    return arena_strndup(arena, error.message + 1, strcspn(error.message + 1, "'"));
+}
+
+bool hlsl_drop_repeated_overload(Tokens *tokens, Diagnostic error) {
+    const char *name = subject_of(tokens->arena, error, "function already has a body");
+    if (!name || !tokens_have(tokens, "half half2 half3 half4 min16int min16uint"))
         return false;
-    const char *name =
-        arena_strndup(tokens->arena, error.message + 1, strcspn(error.message + 1, "'"));
+    for (int i = tokens->list.count - 1; i > 0; i--) {
+        int body = tokens_next(tokens, i + 1);
+        if (tokens_is(tokens, i, name) && tokens_is(tokens, body, "{") &&
+            (is_on_line(tokens_at(tokens, i), error.location) ||
+             is_on_line(tokens_at(tokens, body), error.location))) {
+            tokens_erase(tokens, tokens_statement_start(tokens, i), tokens_next(tokens, body) - 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool hlsl_widen_loop_variable(Tokens *tokens, Diagnostic error) {
+    const char *name = subject_of(tokens->arena, error, "unknown variable");
+    if (!name)
+        return false;
     int use = tokens->list.count - 1;
     while (use >= 0 &&
            !(is_on_line(tokens_at(tokens, use), error.location) && tokens_is(tokens, use, name)))
@@ -49,6 +71,18 @@ static bool has_arguments_after_offset(const Tokens *tokens, int method) {
                                                               : 4);
 }
 
+// glslang crashes on the first three, and then its error has no line.
+static bool calls_missing_function(const Tokens *tokens, int index, Diagnostic error) {
+    static const char *const names =
+        "noise msad4 GetRenderTargetSampleCount sizeof SampleCmpLevel SampleCmpBias SampleCmpGrad "
+        "dot2add dot4add_u8packed dot4add_i8packed pack_u8 pack_s8 pack_clamp_u8 pack_clamp_s8 "
+        "unpack_u8u32 unpack_s8s32 unpack_u8u16 unpack_s8s16 asuint16 asint16 asfloat16 "
+        "EvaluateAttributeCentroid IsHelperLane WaveMatch QuadAny QuadAll";
+    return (!error.location.line || is_on_line(tokens_at(tokens, index), error.location)) &&
+           tokens_is(tokens, index, names) && tokens_is(tokens, index + 1, "(") &&
+           !tokens_define_function(tokens, tokens_text(tokens, index));
+}
+
 const char *hlsl_missing_construct(const Tokens *tokens, Diagnostic error) {
     static const struct {
         const char *words, *construct;
@@ -56,9 +90,11 @@ const char *hlsl_missing_construct(const Tokens *tokens, Diagnostic error) {
         {"template", "templates"},
         {"operator", "operator overloading"},
         {"interface", "interfaces"},
-        {"enum", "enumerations"},
+        {"DispatchMesh", "amplification shaders"},
+        {"GlobalRootSignature LocalRootSignature", "state objects"},
         {"RayQuery RayDesc RaytracingAccelerationStructure TraceRay", "ray tracing"},
-        {"ResourceDescriptorHeap SamplerDescriptorHeap", "descriptor heaps"},
+        {"ResourceDescriptorHeap SamplerDescriptorHeap",
+         "descriptor heaps, other than as a variable's first value"},
         {"GetAttributeAtVertex SV_Barycentrics", "barycentrics"},
         {"CheckAccessFullyMapped", "sparse residency"},
         {"RasterizerOrderedTexture2D RasterizerOrderedBuffer RasterizerOrderedStructuredBuffer",
@@ -67,6 +103,8 @@ const char *hlsl_missing_construct(const Tokens *tokens, Diagnostic error) {
         {"uint64_t int64_t", "64-bit integers"},
         {"RawBufferLoad RawBufferStore BufferPointer", "buffer addresses"}};
     for (int i = 0; i < tokens->list.count; i++) {
+        if (calls_missing_function(tokens, i, error))
+            return tokens_text(tokens, i);
         if (!is_on_line(tokens_at(tokens, i), error.location))
             continue;
         if (tokens_is(tokens, i, "Load Store") && tokens_is(tokens, i + 1, "<"))

@@ -6,13 +6,14 @@
 #include "frontend/shader/languages.h"
 #include "support/string_list.h"
 
-enum { MAX_WIDENED_LOOPS = 64 };
+enum { MAX_MENDED_ERRORS = 256 };
 
 typedef struct {
     const ShaderJob *job;
     Tokens tokens;
     HlslEntries entries;
     HlslDialect dialect;
+    int dropped_overloads;
 } Hlsl;
 
 static GlslangResult run_glslang(const Hlsl *hlsl, const EntryPoint *entry) {
@@ -39,15 +40,27 @@ static bool report_errors(const Hlsl *hlsl, const char *log, Diagnostic first) {
     return false;
 }
 
+static bool mend(Hlsl *hlsl, Diagnostic error) {
+    if (hlsl_drop_repeated_overload(&hlsl->tokens, error)) {
+        if (hlsl->dropped_overloads++ == 0)
+            diagnose(hlsl->job->reader.diagnostics, DIAGNOSTIC_WARNING, error.location,
+                     "half and min16float have 32 bits, so overloads such as this repeat earlier "
+                     "ones, which are called in their place");
+    } else if (!hlsl_widen_loop_variable(&hlsl->tokens, error)) {
+        return false;
+    }
+    tokens_rescan(&hlsl->tokens);
+    return true;
+}
+
 static bool translate_entry(Hlsl *hlsl, const EntryPoint *entry) {
     const ShaderJob *job = hlsl->job;
     const SourceRequest *request = job->reader.request;
     GlslangResult result = run_glslang(hlsl, entry);
-    for (int widened = 0; !result.spirv; widened++) {
+    for (int mended = 0; !result.spirv; mended++) {
         Diagnostic error = glslang_first_error(job->scratch, result.log, request->path);
-        if (widened == MAX_WIDENED_LOOPS || !hlsl_widen_loop_variable(&hlsl->tokens, error))
+        if (mended == MAX_MENDED_ERRORS || !mend(hlsl, error))
             return report_errors(hlsl, result.log, error);
-        hlsl->tokens = tokens_scan(job->scratch, request->path, tokens_render(&hlsl->tokens));
         result = run_glslang(hlsl, entry);
     }
     if (entry->stage == STAGE_COMPUTE && entry->stage_is_guess)
@@ -72,7 +85,7 @@ bool hlsl_translate(const ShaderJob *job, const SourceFile *file) {
     EntryPoints *points = &hlsl.entries.points;
     if (!stages_select(points, job->reader.request, job->module, job->reader.diagnostics))
         return false;
-    hlsl.dialect = hlsl_rewrite(&hlsl.tokens);
+    hlsl.dialect = hlsl_rewrite(&hlsl.tokens, job->reader.diagnostics);
     for (int i = 0; i < points->count; i++)
         if (points->items[i].is_selected && !translate_entry(&hlsl, &points->items[i]))
             return false;

@@ -305,8 +305,18 @@ static void widen(Translator *t, LLVMOpcode opcode, bool is_signed) {
     spirv_define(t, result);
 }
 
-bool spirv_translate_arithmetic(Translator *t) {
+// glslang writes HLSL's `&=`, `|=` and `^=` on bools as it would on integers.
+static SpvOp opcode_meant(Translator *t) {
     SpvOp opcode = t->instruction->opcode;
+    SpvOp logical = opcode == SpvOpBitwiseAnd   ? SpvOpLogicalAnd
+                    : opcode == SpvOpBitwiseOr  ? SpvOpLogicalOr
+                    : opcode == SpvOpBitwiseXor ? SpvOpLogicalNotEqual
+                                                : opcode;
+    return logical != opcode && spirv_result_type(t)->scalar == t->i1 ? logical : opcode;
+}
+
+bool spirv_translate_arithmetic(Translator *t) {
+    SpvOp opcode = opcode_meant(t);
     switch (opcode) {
     case SpvOpAny:
     case SpvOpAll:

@@ -178,8 +178,7 @@ static ValueType buffer_element(const Variable *variable) {
 static void add_storage_buffer(Translator *t, Variable *variable) {
     variable->storage = SpvStorageClassStorageBuffer;
     if (variable->type->kind == TYPE_ARRAY && variable->type->element->is_unsized)
-        diagnose(t->diagnostics, DIAGNOSTIC_NOTE, t->location,
-                 "the buffers of the array '%s' are taken to be one and the same",
+        diagnose(t->diagnostics, DIAGNOSTIC_NOTE, t->location, MERGED_BUFFERS_NOTE,
                  block_name(t, variable, true));
     // glslang pads a structured buffer as GLSL would; Direct3D packs it.
     if (t->options->language == LANGUAGE_HLSL && variable->type->is_unsized)

@@ -7,6 +7,8 @@
 // Rewritten source puts this before a name that glslang would refuse. Kernels show it without.
 #define RENAMED_PREFIX "kanalyze_"
 
+#define MERGED_BUFFERS_NOTE "the buffers of the array '%s' are taken to be one and the same"
+
 // Code that rewriting adds says that it is from this file, and is charged to the line that calls
 // it.
 #define GENERATED_FILE "<kanalyze>"
