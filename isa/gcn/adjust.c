@@ -42,15 +42,17 @@ static bool holds(LLVMValueRef value, LLVMTypeKind scalar) {
 }
 
 // LLVM makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying to merge two of
-// those. A freeze after each costs no instruction and stops the merging.
+// those. A copy between them that it can't see through costs no instruction and stops the merging.
+// A freeze would not do, as LLVM drops one whose operands are all frozen.
 static void guard_select(Lowering *lowering, LLVMValueRef select) {
     if (!holds(select, LLVMFloatTypeKind) ||
         !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
         return;
     build_before(lowering, LLVMGetNextInstruction(select));
-    LLVMValueRef frozen = LLVMBuildFreeze(lowering->builder, select, "");
-    LLVMReplaceAllUsesWith(select, frozen);
-    LLVMSetOperand(frozen, 0, select);
+    LLVMValueRef copy = bridge_call_intrinsic(lowering->builder, "llvm.amdgcn.softwqm",
+                                              LLVMTypeOf(select), &select, 1);
+    LLVMReplaceAllUsesWith(select, copy);
+    LLVMSetOperand(copy, 0, select);
 }
 
 // It can't freeze a half on a chip that only stores them, and turns a frozen comparison into that.

@@ -138,6 +138,8 @@ static LLVMValueRef raise_call(Lowering *lowering, LLVMValueRef call, const char
                          name[strlen(name) - 1] - 'x');
     if (strcmp(name, "s.barrier") == 0 || strcmp(name, "s.barrier.wait") == 0)
         return call_with(lowering, NEUTRAL_BARRIER, FENCE_LOCAL | FENCE_GLOBAL);
+    if (starts_with(name, "softwqm."))
+        return LLVMGetOperand(call, 0);
     if (strcmp(name, "kill") == 0)
         return neutral_call(lowering->builder, NEUTRAL_DISCARD,
                             VALUES(LLVMBuildNot(lowering->builder, LLVMGetOperand(call, 0), "")));

@@ -31,6 +31,23 @@ kernel void least(global float *p) {
     p[0] = lower < p[3] ? lower : p[3];
 }
 
+// Nor may a sorting network, whose later minima have only earlier ones for operands.
+// RUN: kanalyze %s -k median --gpu hd7970 --format isa | FileCheck %s --check-prefix MEDIAN
+// MEDIAN: v_{{min|max}}_legacy_f32
+kernel void median(global float *p) {
+    float s[5];
+    for (int i = 0; i < 5; i++)
+        s[i] = p[i];
+#pragma unroll
+    for (int pass = 0; pass < 5; pass++)
+        for (int i = pass % 2; i < 4; i += 2) {
+            float a = s[i], b = s[i + 1];
+            s[i] = a > b ? b : a;
+            s[i + 1] = a > b ? a : b;
+        }
+    p[0] = s[2];
+}
+
 // GCN 1 stores halves, and works on them as floats.
 // RUN: kanalyze %s -k least_half --gpu hd7970 --format isa | FileCheck %s --check-prefix HALF
 // HALF: v_cvt_f32_f16
