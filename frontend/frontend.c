@@ -2,6 +2,7 @@
 #include "frontend/frontend.h"
 
 #include "frontend/build_options.h"
+#include "frontend/hints.h"
 #include "frontend/opencl/opencl.h"
 #include "frontend/shader/shader.h"
 #include "frontend/source.h"
@@ -42,6 +43,25 @@ void frontend_warm_up(void) {
     }
 }
 
+static bool compile_language(const SourceReader *reader, const Target *target, Module *module) {
+    const SourceRequest *request = reader->request;
+    switch (request->language) {
+    case LANGUAGE_OPENCL:
+    case LANGUAGE_HOST:
+        return opencl_compile(reader, target, module);
+    case LANGUAGE_HLSL:
+    case LANGUAGE_GLSL:
+    case LANGUAGE_SPIRV:
+        return shader_compile(reader->arena, request, target, module, reader->diagnostics);
+    case LANGUAGE_ISA:
+        return diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = request->path},
+                        "this is a VLIW listing; give -x isa to read it");
+    case LANGUAGE_UNKNOWN:
+        break;
+    }
+    return false;
+}
+
 bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *target,
                       Module *module, Diagnostics *diagnostics) {
     frontend_warm_up();
@@ -55,19 +75,9 @@ bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *
     if (resolved.language == LANGUAGE_UNKNOWN)
         resolved.language = language_of_contents(&reader);
 
-    switch (resolved.language) {
-    case LANGUAGE_OPENCL:
-    case LANGUAGE_HOST:
-        return opencl_compile(&reader, target, module);
-    case LANGUAGE_HLSL:
-    case LANGUAGE_GLSL:
-    case LANGUAGE_SPIRV:
-        return shader_compile(arena, &resolved, target, module, diagnostics);
-    case LANGUAGE_ISA:
-        return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = request->path},
-                        "this is a VLIW listing; give -x isa to read it");
-    case LANGUAGE_UNKNOWN:
-        break;
-    }
-    return false;
+    bool compiled = compile_language(&reader, target, module);
+    hint_at_missing_macro(diagnostics);
+    for (int i = 0; i < module->kernels.count; i++)
+        hint_at_missing_macro(&module->kernels.items[i].diagnostics);
+    return compiled;
 }

@@ -27,6 +27,7 @@ typedef struct {
     const char *path;
     StringList arguments;  // for `clang -cc1`; the request's -D, -U, -I and -include follow them
     SourceFiles stand_ins; // what Clang sees in place of these files, which need not exist
+    SourceFile (*prepare)(Arena *arena, SourceFile file); // if not NULL, Clang sees what it gives
     ARRAY(Objection) objections;
     // If not NULL, is asked about each identifier of the user's; `word_bits` gathers the answers. A
     // floating literal without a suffix counts as the word "double".

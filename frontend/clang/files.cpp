@@ -68,6 +68,7 @@ ErrorOr<vfs::Status> ReaderFileSystem::status(const Twine &name) {
 
 ErrorOr<std::unique_ptr<vfs::File>> ReaderFileSystem::openFileForRead(const Twine &name) {
     if (std::optional<SourceFile> file = find(name.str()))
-        return std::make_unique<OpenFile>(*file);
+        return std::make_unique<OpenFile>(job.prepare ? job.prepare(job.reader->arena, *file)
+                                                      : *file);
     return std::make_error_code(std::errc::no_such_file_or_directory);
 }

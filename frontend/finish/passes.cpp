@@ -6,6 +6,7 @@ extern "C" {
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
@@ -33,12 +34,14 @@ constexpr StringRef CLEAN_UP = "sroa<modify-cfg>,early-cse,simplifycfg";
     "loop(indvars,loop-deletion,plan-unrolling,loop-unroll-full),sroa<modify-cfg>,"                \
     "resolve-generic-pointers"
 constexpr StringRef OPTIMISE =
-    "sroa<modify-cfg>,resolve-generic-pointers,early-cse<memssa>,speculative-execution,"
+    "sroa<modify-cfg>,resolve-generic-pointers,early-cse<memssa>,drop-zero-products,speculative-"
+    "execution,"
     "correlated-propagation,simplifycfg<switch-range-to-icmp>," COMBINE ",aggressive-instcombine,"
     "reassociate-if-allowed,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,"
     "licm<allowspeculation>,simple-loop-unswitch<no-nontrivial;trivial>),"
-    "simplifycfg," COMBINE "," UNROLL ",vector-combine,mldst-motion,gvn,sccp,bdce," COMBINE ","
+    "simplifycfg," COMBINE "," UNROLL
+    ",vector-combine,mldst-motion,gvn,sccp,drop-zero-products,bdce," COMBINE ","
     "correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm<allowspeculation>),"
     "simplifycfg<hoist-common-insts;sink-common-insts>," UNROLL ","
     "loop-unroll<O3;no-partial;no-runtime;no-peeling>,early-cse<memssa>," COMBINE ","
@@ -85,6 +88,52 @@ class PassRunner {
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager call_graphs;
     llvm::ModuleAnalysisManager modules;
+};
+
+// LLVM's pass leaves volatile accesses alone, so it is not told which they are.
+struct ResolveGenericPointers : llvm::PassInfoMixin<ResolveGenericPointers> {
+    static void set_volatile(llvm::Value *access, bool is_volatile) {
+        if (auto *load = llvm::dyn_cast_or_null<llvm::LoadInst>(access))
+            load->setVolatile(is_volatile);
+        else if (auto *store = llvm::dyn_cast_or_null<llvm::StoreInst>(access))
+            store->setVolatile(is_volatile);
+        else if (auto *update = llvm::dyn_cast_or_null<llvm::AtomicRMWInst>(access))
+            update->setVolatile(is_volatile);
+        else if (auto *exchange = llvm::dyn_cast_or_null<llvm::AtomicCmpXchgInst>(access))
+            exchange->setVolatile(is_volatile);
+    }
+
+    static PreservedAnalyses run(Function &function, llvm::FunctionAnalysisManager &analyses) {
+        llvm::SmallVector<llvm::WeakVH> accesses;
+        for (llvm::Instruction &instruction : llvm::instructions(function))
+            if (instruction.isVolatile()) {
+                accesses.emplace_back(&instruction);
+                set_volatile(&instruction, false);
+            }
+        PreservedAnalyses preserved = llvm::InferAddressSpacesPass(0).run(function, analyses);
+        for (llvm::Value *access : accesses)
+            set_volatile(access, true);
+        return preserved;
+    }
+};
+
+// Shader compilers take x * 0 for 0, even if x is infinite. LLVM would need to be told that there
+// is no NaN, and would then drop every isnan().
+struct DropZeroProducts : llvm::PassInfoMixin<DropZeroProducts> {
+    static PreservedAnalyses run(Function &function, llvm::FunctionAnalysisManager &) {
+        using namespace llvm::PatternMatch;
+        for (llvm::Instruction &product : llvm::instructions(function)) {
+            bool is_fused = match(&product, m_Intrinsic<llvm::Intrinsic::fmuladd>());
+            if ((is_fused || product.getOpcode() == llvm::Instruction::FMul) &&
+                product.hasAllowReassoc() &&
+                (match(product.getOperand(0), m_AnyZeroFP()) ||
+                 match(product.getOperand(1), m_AnyZeroFP())))
+                product.replaceAllUsesWith(is_fused
+                                               ? product.getOperand(2)
+                                               : llvm::Constant::getNullValue(product.getType()));
+        }
+        return PreservedAnalyses::allInSet<llvm::CFGAnalyses>();
+    }
 };
 
 struct Failure {
@@ -254,8 +303,12 @@ void optimise_kernels(Module *module, const Target *target, bool as_written) {
     std::unique_ptr<llvm::TargetMachine> machine = create_machine(target);
     PassRunner runner(machine.get());
     std::optional<Failure> failure;
-    runner.define<llvm::FunctionPassManager>("resolve-generic-pointers", [](auto &passes) {
-        passes.addPass(llvm::InferAddressSpacesPass(0));
+    runner.define<llvm::FunctionPassManager>(
+        "resolve-generic-pointers", [](auto &passes) { passes.addPass(ResolveGenericPointers()); });
+    runner.define<llvm::FunctionPassManager>("drop-zero-products", [=](auto &passes) {
+        Language language = module->kernels.items[0].kernel.language;
+        if (language != LANGUAGE_OPENCL && language != LANGUAGE_HOST)
+            passes.addPass(DropZeroProducts());
     });
     runner.define<llvm::FunctionPassManager>("reassociate-if-allowed", [=](auto &passes) {
         if (!as_written)

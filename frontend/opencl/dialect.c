@@ -2,6 +2,7 @@
 
 #include "frontend/build_options.h"
 #include "frontend/finish.h"
+#include "frontend/opencl/quoting.h"
 #include "support/embedded.h"
 #include "support/numbers.h"
 #include "support/text.h"
@@ -130,6 +131,7 @@ void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
     for (int i = 0; i < COUNT_OF(fixed_arguments); i++)
         ARRAY_PUSH(arena, &job->arguments, fixed_arguments[i]);
     job->classify_word = classify_word;
+    job->prepare = without_quoting;
     if (dialect.standard || ends_with(job->path, ".clcpp")) {
         add(job, "-cl-std=%s", dialect.standard ? dialect.standard : "CLC++");
         options.version = max_int(options.version, 200);

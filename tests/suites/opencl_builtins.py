@@ -124,6 +124,31 @@ class Builtins(Workspace):
             self.run_kernel(body, "<20f", struct.pack("<4f", *values), 1),
             [0.75, 0.75, 0.5, 0, 0, -2, 6, 1, 0.75, -0.625, 0.8125, 0.5, 0, 1, 3, 1, -1, -1, 0, 0])
 
+    def test_the_most_negative_number(self):
+        least, most = -2**31, 2**31 - 1
+        calls = {"sub_sat(zero, least)": most, "sub_sat(0, INT_MIN)": most,
+                 "sub_sat(least, 1)": least, "add_sat(least, least)": least,
+                 "sub_sat((int2)zero, (int2)least).y": most, "(int)abs(least) >> 2": least // 4,
+                 "abs_diff(least, 1) == 0x80000001u": 1, "mad_sat(least, -1, zero)": most,
+                 "sub_sat((long)zero, upsample(least, 0u)) >> 32": most,
+                 "(long)abs(upsample(least, 0u)) >> 34": least // 4,
+                 "abs((char)(least >> 24))": 128, "hadd(least, least)": least}
+        body = "int zero = in[0], least = in[1];" + "".join(
+            f"out[{row}] = {call};" for row, call in enumerate(calls))
+        found = self.run_kernel(body, f"<{len(calls)}i", words([0, 2**31]), 1)
+        self.assertEqual(dict(zip(calls, found)), calls)
+
+    def test_volatile_accesses_through_generic_pointers(self):
+        body = """local uint tile[1];
+            uint own = in[1];
+            volatile uint *a = out, *b = tile, *c = &own;
+            *b = in[0];
+            *c += *b;
+            *a = *c;"""
+        self.assertEqual(self.run_kernel(body, "<I", words([5, 7]), 1, "-cl-std=CL2.0"), [12])
+        on_gcn = self.report("k.cl", "-cl-std=CL2.0", "--gpu", "hd7970")["results"][0]
+        self.assertEqual(on_gcn["lds_ops"], 2)
+
     def test_relaxed_math_keeps_the_meaning(self):
         calls = {"pow(-x, y)": -2.5**3, "pow(-x, y + 1)": 2.5**4, "pown(-x, -3)": -2.5**-3,
                  "exp(x)": math.exp(2.5), "log10(x)": math.log10(2.5), "tan(x)": math.tan(2.5)}

@@ -169,6 +169,13 @@ class Arithmetic(ShaderCase):
             "(imulExtended(x, y, spare, exponent), spare)": lambda x, y: x * y >> 32,
         })
 
+    def test_a_product_with_zero_is_dropped_unless_precise(self):
+        text = ("Texture2D t; float4 main(int3 at : AT) : SV_Target {{ float none = 0;"
+                "{} float4 product = t.Load(at) * none; return product; }}")
+        fetches = [self.report(self.write("t.hlsl", text.format(qualifier)), "--gpu", "hd5870")
+                   ["results"][0]["fetch"] for qualifier in ("", "precise")]
+        self.assertEqual(fetches, [0, 1])
+
     def test_precise_keeps_the_order_of_a_sum(self):
         shader = self.write("t.hlsl", """
             RWStructuredBuffer<float> v;

@@ -9,6 +9,7 @@
 #include "geometry.cl"
 #include "groups.cl"
 #include "images.cl"
+#include "integers.cl"
 #include "math.cl"
 #include "memory.cl"
 #include "sub_groups.cl"
