@@ -11,7 +11,7 @@ import speed
 from lsp_client import Client
 
 ROUNDS = 31
-SETTINGS = ("hd5870", "hd7970", "hd5870,hd7970", None)
+SETTINGS = (None, "hd5870", "hd7970", "vliw5,vliw4,gcn")
 
 
 def compare(path: Path, gpus: str | None) -> tuple[float, float]:
@@ -44,7 +44,7 @@ def main() -> None:
         for gpus in SETTINGS:
             path.write_text((harness.SAMPLES / "hsv.cl").read_text())
             ours, theirs = compare(path, gpus)
-            print(f"| {gpus or 'the default six'} | {speed.milliseconds(ours)} | "
+            print(f"| {gpus or 'the default two'} | {speed.milliseconds(ours)} | "
                   f"{speed.milliseconds(theirs)} | {theirs / ours:.1f} times as soon |")
 
 

@@ -1,7 +1,7 @@
 // `kanalyze gpus`: the cards, as a table for people or as data.
 #include "driver/command.h"
 #include "driver/output.h"
-#include "driver/project.h"
+#include "driver/project/project.h"
 #include "gpus/names.h"
 #include "report/cards.h"
 #include "support/string_list.h"

@@ -2,7 +2,7 @@
 
 #include "driver/analyze.h"
 #include "driver/option_values.h"
-#include "driver/project.h"
+#include "driver/project/project.h"
 #include "frontend/build_options.h"
 #include "gpus/names.h"
 #include "support/nearest.h"

@@ -1,7 +1,7 @@
 #include "driver/requests.h"
 
 #include "driver/inputs.h"
-#include "driver/project.h"
+#include "driver/project/project.h"
 #include "driver/sizes.h"
 #include "frontend/source.h"
 #include "support/string_list.h"
@@ -74,7 +74,7 @@ static void scan_definition(Arena *arena, const char *line, NamedValues *macros)
     ARRAY_PUSH(arena, macros, (NamedValue){name, value});
 }
 
-NamedValues request_macros(Arena *arena, const Request *request) {
+static NamedValues request_macros(Arena *arena, const Request *request) {
     NamedValues macros = defines_of(arena, request->source.build_options), own = {0};
     Diagnostics unheard = {.arena = arena};
     SourceFiles files = {0};
@@ -91,17 +91,24 @@ NamedValues request_macros(Arena *arena, const Request *request) {
     return macros;
 }
 
-static bool evaluate(const char *option, const char *text, const Request *request, int64_t sizes[3],
-                     Diagnostics *diagnostics) {
+const char *request_sizes(Arena *arena, const Request *request, const char *text,
+                          int64_t sizes[3]) {
+    // Most sizes name no macro, and then the file need not be read.
     Arena *scratch = arena_create();
     const char *problem = sizes_evaluate(scratch, text, (NamedValues){0}, sizes);
     if (problem)
         problem = sizes_evaluate(scratch, text, request_macros(scratch, request), sizes);
-    if (problem)
-        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = request->source.path},
-                 "%s %s: %s", option, text, problem);
+    problem = problem ? arena_strdup(arena, problem) : NULL;
     arena_destroy(scratch);
-    return !problem;
+    return problem;
+}
+
+static bool evaluate(const char *option, const char *text, const Request *request, int64_t sizes[3],
+                     Diagnostics *diagnostics) {
+    const char *problem = request_sizes(diagnostics->arena, request, text, sizes);
+    return !problem ||
+           diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = request->source.path},
+                    "%s %s: %s", option, text, problem);
 }
 
 bool request_finish(Arena *arena, const Options *options, Request *request,

@@ -2,8 +2,8 @@
 
 #include "driver/compare/baseline.h"
 #include "driver/depfile.h"
-#include "driver/misnamed.h"
 #include "driver/output.h"
+#include "driver/project/misnamed.h"
 #include "driver/unmatched.h"
 #include "report/findings.h"
 #include "report/messages.h"

@@ -113,6 +113,10 @@ const char *figure_limit(Limit limit) {
     return ACRONYMS[limit] ? ACRONYMS[limit] : limit_id(limit);
 }
 
+const char *figure_items(Stage stage) {
+    return stage == STAGE_PIXEL ? "pixels" : stage == STAGE_VERTEX ? "vertices" : "threads";
+}
+
 const char *figure_location(Arena *arena, Location location) {
     Text text = {.arena = arena};
     text_append(&text, location.file ? console_safe(arena, location.file) : "kanalyze");

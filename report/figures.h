@@ -15,6 +15,7 @@ const char *figure_change(Arena *arena, double before, double after);  // "+12.5
 const char *figure_counted(Arena *arena, int count, const char *noun); // "1 file", "2 files"
 const char *figure_alu(Arena *arena, const Result *result);            // "29 bundles", "80 instr."
 const char *figure_limit(Limit limit);                                 // "ALU", "bandwidth"
+const char *figure_items(Stage stage);                                 // "threads", "pixels"
 const char *figure_location(Arena *arena, Location location);          // "a.cl:3:7"
 
 const char *figure_list(Arena *arena, StringList items); // "a, b and c"

@@ -100,12 +100,13 @@ json_t *facts_of(const Result *result, SourceLines *sources, bool with_listing) 
     const Estimate *estimate = result->estimate;
     json_t *facts = result_to_json(result, with_listing);
     json_object_update_new(
-        facts,
-        json_pack("{so so so so si sb so}", "location", location_facts(program->kernel->location),
-                  "device", device_facts(result), "arguments", argument_facts(program->kernel),
-                  "expressions", expression_facts(result, sources), "spill_bytes",
-                  program->spill_bytes, "has_effect", has_effect(program), "filled_share",
-                  json_from_number(estimate->filled_share)));
+        facts, json_pack("{so so so so si sb so so}", "location",
+                         location_facts(program->kernel->location), "device", device_facts(result),
+                         "arguments", argument_facts(program->kernel), "expressions",
+                         expression_facts(result, sources), "spill_bytes", program->spill_bytes,
+                         "has_effect", has_effect(program), "filled_share",
+                         json_from_number(estimate->filled_share), "full_occupancy_seconds",
+                         json_from_number(estimate->full_occupancy_seconds)));
     json_object_update_new(json_object_get(facts, "occupancy"),
                            occupancy_facts(&estimate->occupancy));
     json_object_update_new(json_object_get(facts, "launch"),

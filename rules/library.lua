@@ -74,12 +74,20 @@ function kanalyze.saving(result, removed)
     return rate < math.huge and 1 - result.threads_per_second / rate or 0
 end
 
----The expected time over the time at the ceiling: all that hiding latency could win.
+---The expected time over the time at the ceiling.
 ---@param result Result
 ---@return number
 function kanalyze.headroom(result)
     local ceiling = result.ceiling_seconds or 0
     return ceiling > 0 and (result.seconds or ceiling) / ceiling or 1
+end
+
+---How many times as fast the launch would be with every wavefront slot in use.
+---@param result Result
+---@return number
+function kanalyze.occupancy_gain(result)
+    local best = result.full_occupancy_seconds or 0
+    return best > 0 and result.seconds / best or 1
 end
 
 ---Whether the kernel runs close to the ceiling of its arithmetic, so that memory costs it little.
@@ -162,7 +170,7 @@ function kanalyze.occupancy_limit(result)
             local amount, waves = whole_step(occupancy, use)
             local unit = name == "lds" and "bytes of local memory"
                 or name == "sgprs" and "SGPRs" or result.packing and "GPRs" or "VGPRs"
-            local gain = math.min(waves / occupancy.waves, kanalyze.headroom(result))
+            local gain = math.min(waves / occupancy.waves, kanalyze.occupancy_gain(result))
             local win = gain > 1.02 and "that could save up to " .. kanalyze.percent(1 - 1 / gain)
                 or "that would hide more latency, though this launch has little to hide"
             return {

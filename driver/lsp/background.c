@@ -2,8 +2,8 @@
 
 #include "driver/lsp/digest.h"
 #include "driver/lsp/headers.h"
-#include "driver/misnamed.h"
-#include "driver/project.h"
+#include "driver/project/misnamed.h"
+#include "driver/project/project.h"
 #include "driver/requests.h"
 
 #include <fcntl.h>
@@ -16,12 +16,16 @@
 enum { MAX_PERMUTATIONS_ON_SAVE = 8 };
 
 typedef struct {
+    const Document *document;
     json_t *digest;
     Misnamed *misnamed;
 } Gathering;
 
 static void deliver(void *context, const Request *request, const Analysis *analysis) {
     Gathering *gathering = context;
+    if (!analysis->results.count && looks_like_header(document_source(gathering->document),
+                                                      frontend_language(&request->source)))
+        return;
     digest_add(gathering->digest, request->source.path, analysis);
     misnamed_observe(gathering->misnamed, request, analysis);
 }
@@ -32,7 +36,15 @@ static bool choose_language(const Document *document, Request *request) {
     if (language == LANGUAGE_UNKNOWN)
         language = request->source.language = document->language;
     return language != LANGUAGE_UNKNOWN && language != LANGUAGE_SPIRV &&
-           !looks_like_header(document_source(document), language);
+           !has_header_extension(document->path);
+}
+
+// One card for each back end gives nearly all the findings of the usual six, in half the time.
+static void choose_gpus(Arena *arena, Request *request) {
+    if (request->gpus.count || frontend_language(&request->source) == LANGUAGE_ISA)
+        return;
+    ARRAY_PUSH(arena, &request->gpus, gpu_find("hd5770"));
+    ARRAY_PUSH(arena, &request->gpus, gpu_find("hd7970"));
 }
 
 static RequestList requests_for(Arena *arena, const Document *document, const Document *documents,
@@ -47,10 +59,12 @@ static RequestList requests_for(Arena *arena, const Document *document, const Do
                         diagnostics) &&
         !choose_language(document, &request))
         diagnostics->count = 0;
-    for (int i = 0; i < expanded.count && i < MAX_PERMUTATIONS_ON_SAVE; i++)
-        if (choose_language(document, &expanded.items[i]) &&
-            request_finish(arena, options, &expanded.items[i], diagnostics))
-            ARRAY_PUSH(arena, &requests, expanded.items[i]);
+    for (int i = 0; i < expanded.count && i < MAX_PERMUTATIONS_ON_SAVE; i++) {
+        Request *each = &expanded.items[i];
+        choose_gpus(arena, each);
+        if (choose_language(document, each) && request_finish(arena, options, each, diagnostics))
+            ARRAY_PUSH(arena, &requests, *each);
+    }
     return requests;
 }
 
@@ -71,7 +85,7 @@ static _Noreturn void run_analysis(const Document *document, const Document *doc
                                         .cancel_descriptor = -1,
                                         .generators = generators,
                                         .deliver = deliver,
-                                        .context = &(Gathering){digest, misnamed}});
+                                        .context = &(Gathering){document, digest, misnamed}});
     misnamed_report(misnamed, &diagnostics);
     digest_add_diagnostics(digest, document_source(document), &diagnostics);
     FILE *stream = fdopen(descriptor, "w");

@@ -12,7 +12,7 @@ bool background_start(Document *document, const Document *documents, const Optio
                       GcnGenerators *generators);
 
 // Sets up, in the server, the code generators that the document's last analysis needed. The next
-// one inherits them, which saves a third of its time.
+// one inherits them.
 void background_warm_up(GcnGenerators *generators, const Document *document);
 
 // Call it when document->descriptor can be read. Gives the digest once the analysis has ended, and

@@ -2,58 +2,50 @@
 
 #include "support/text.h"
 
-#include <ctype.h>
+#include <regex.h>
 #include <string.h>
-#include <strings.h>
 
 static const char *const HEADER_EXTENSIONS[] = {".h",   ".hh",    ".hpp",   ".inc", ".inl",
                                                 ".clh", ".hlsli", ".glsli", ".fxh"};
 
-// How such a word begins, in either case, after any underscores: KERNEL_FQ counts.
-static const struct {
-    Language language;
-    const char *opening;
-} ENTRY_WORDS[] = {
-    {LANGUAGE_OPENCL, "kernel"},   {LANGUAGE_GLSL, "main"}, {LANGUAGE_HLSL, "main"},
-    {LANGUAGE_HLSL, "numthreads"}, {LANGUAGE_HLSL, "sv_"},  {LANGUAGE_HLSL, "color"},
-    {LANGUAGE_HLSL, "position"},
+// As extended regular expressions, in which case doesn't count. The second alternative is for
+// macros such as KERNEL_FQ.
+static const char *const ENTRY_PATTERNS[] = {
+    [LANGUAGE_OPENCL] = "\\b(__)?kernel\\b|\\bkernel\\w*\\s+void\\b",
+    [LANGUAGE_GLSL] = "\\bmain\\s*\\(",
+    [LANGUAGE_HLSL] =
+        "\\bmain\\s*\\(|\\bnumthreads\\b|:\\s*(sv_\\w+|color[0-9]?|position[0-9]?)\\b",
 };
 
-static bool is_entry_word(const char *word, Language language) {
-    word += strspn(word, "_");
-    for (int i = 0; i < COUNT_OF(ENTRY_WORDS); i++)
-        if (ENTRY_WORDS[i].language == language &&
-            strncasecmp(word, ENTRY_WORDS[i].opening, strlen(ENTRY_WORDS[i].opening)) == 0)
+bool has_header_extension(const char *path) {
+    for (int i = 0; i < COUNT_OF(HEADER_EXTENSIONS); i++)
+        if (ends_with(path, HEADER_EXTENSIONS[i]))
             return true;
     return false;
 }
 
-static bool in_word(char character) {
-    return character == '_' || isalnum((unsigned char)character);
-}
-
-static bool has_entry_word(const char *text, Language language) {
+static const char *without_comments(Arena *arena, const char *text) {
+    Text code = {.arena = arena};
     while (text && *text) {
         if (starts_with(text, "//"))
             text = strchr(text, '\n');
         else if (starts_with(text, "/*"))
             text = strstr(text + 2, "*/");
-        else if (!in_word(*text))
-            text++;
-        else if (is_entry_word(text, language))
-            return true;
         else
-            while (in_word(*text))
-                text++;
+            text_append_char(&code, *text++);
     }
-    return false;
+    return text_string(&code);
 }
 
 bool looks_like_header(SourceFile file, Language language) {
-    for (int i = 0; i < COUNT_OF(HEADER_EXTENSIONS); i++)
-        if (ends_with(file.path, HEADER_EXTENSIONS[i]))
-            return true;
-    bool includes =
-        language == LANGUAGE_OPENCL || language == LANGUAGE_HLSL || language == LANGUAGE_GLSL;
-    return includes && !has_entry_word(file.text, language);
+    const char *pattern =
+        (int)language < COUNT_OF(ENTRY_PATTERNS) ? ENTRY_PATTERNS[language] : NULL;
+    regex_t entry;
+    if (!pattern || regcomp(&entry, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        return false;
+    Arena *arena = arena_create();
+    bool found = regexec(&entry, without_comments(arena, file.text), 0, NULL, 0) == 0;
+    arena_destroy(arena);
+    regfree(&entry);
+    return !found;
 }

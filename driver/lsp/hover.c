@@ -14,16 +14,13 @@ enum { MAX_INSTRUCTIONS_SHOWN = 24 };
 
 const char *hover_lens_title(Arena *arena, const Result *result) {
     const Estimate *estimate = result->estimate;
-    Stage stage = result->program->kernel->stage;
     Text title = {.arena = arena};
     text_printf(&title, "%s: ", result->gpu->short_name);
     if (isfinite(estimate->ceiling.threads_per_second))
         text_printf(&title, "limited by %s, %s M %s/s, ",
                     figure_limit(estimate->ceiling.bottleneck),
                     figure_number(arena, estimate->ceiling.threads_per_second / 1e6),
-                    stage == STAGE_PIXEL    ? "pixels"
-                    : stage == STAGE_VERTEX ? "vertices"
-                                            : "threads");
+                    figure_items(result->program->kernel->stage));
     text_printf(&title, "%s, %d GPRs, %s occupancy", figure_alu(arena, result),
                 result->program->gprs, figure_share(arena, estimate->occupancy.percent / 100));
     return text_string(&title);

@@ -3,6 +3,7 @@
 #include "report/annotate/arrows.h"
 #include "report/annotate/listing.h"
 #include "report/annotate/shares.h"
+#include "results/source_lines.h"
 #include "support/lines.h"
 #include "support/map.h"
 #include "support/numbers.h"
@@ -26,28 +27,16 @@ typedef struct {
     const Program *program;
     const Estimate *estimate;
     StringList files; // the kernel's own is the first
-    ARRAY(Lines) texts;
-    SourceFiles sources;
+    SourceLines sources;
 } Annotator;
 
 static int file_index(Annotator *annotator, const char *path) {
-    int index = strings_add_once(annotator->arena, &annotator->files, path ? path : "");
-    if (index < annotator->texts.count)
-        return index;
-    Lines lines = {0};
-    for (int i = 0; i < annotator->sources.count; i++) {
-        const SourceFile *source = &annotator->sources.items[i];
-        if (string_equal(source->path, path))
-            lines = lines_split(annotator->arena, source->text, source->length);
-    }
-    ARRAY_PUSH(annotator->arena, &annotator->texts, lines);
-    return index;
+    return strings_add_once(annotator->arena, &annotator->files, path ? path : "");
 }
 
 // Safe to print, with its indentation in spaces.
 static const char *source_text(Annotator *annotator, Location location) {
-    int file = file_index(annotator, location.file);
-    Line line = lines_at(annotator->texts.items[file], location.line);
+    Line line = source_line_at(&annotator->sources, location);
     const char *text = arena_strndup(annotator->arena, line.text, (size_t)line.length);
     int indent = 0;
     for (; *text == ' ' || *text == '\t'; text++)
@@ -257,7 +246,7 @@ static void print_listing(Annotator *annotator) {
 
 void annotate_print(const Console *console, const Analysis *analysis, const Result *result) {
     Annotator annotator = {console, console->arena, result->program, result->estimate,
-                           .sources = analysis->sources};
+                           .sources = {.arena = console->arena, .files = analysis->sources}};
     file_index(&annotator, result->program->kernel->location.file);
     console_print(console, STYLE_BOLD, "Where the ALU time goes on %s (%s)\n",
                   console_safe(console->arena, result->gpu->short_name),

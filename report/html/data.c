@@ -39,6 +39,7 @@ static json_t *shown_to_json(Arena *arena, const Result *result) {
                       figure_number(arena, estimate->ceiling.threads_per_second / 1e6))},
         {"seconds", figure_seconds(arena, estimate->seconds)},
         {"occupancy.percent", figure_share(arena, estimate->occupancy.percent / 100)},
+        {"items", figure_items(result->program->kernel->stage)},
         {"launch.global", figure_sizes(arena, estimate->global)},
         {"launch.local", figure_sizes(arena, estimate->local)},
     };

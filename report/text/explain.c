@@ -57,7 +57,7 @@ static void print_fields(const KernelView *view, json_t *const *objects, const c
 static void print_limits(const KernelView *view) {
     print_section_heading(view, arena_printf(view->arena,
                                              "Limits: the M %s/s that each unit alone would allow",
-                                             view_items(view)));
+                                             figure_items(view->kernel->stage)));
     Table table = gpu_table(view);
     bool used[LIMIT_COUNT] = {false};
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {

@@ -2,11 +2,6 @@
 
 #include "results/fields.h"
 
-const char *view_items(const KernelView *view) {
-    Stage stage = view->kernel->stage;
-    return stage == STAGE_PIXEL ? "pixels" : stage == STAGE_VERTEX ? "vertices" : "threads";
-}
-
 void print_section_heading(const KernelView *view, const char *heading) {
     console_print(view->console, STYLE_PLAIN, "\n");
     console_paragraph(view->console, STYLE_BOLD, "", 0, heading);

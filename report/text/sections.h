@@ -13,9 +13,6 @@ typedef struct {
     int count;
 } KernelView;
 
-// What one thread of the kernel is called: "threads", "pixels" or "vertices".
-const char *view_items(const KernelView *view);
-
 void print_section_heading(const KernelView *view, const char *heading);
 
 // Starts a table whose first column names the GPU, and starts a row of it.

@@ -64,7 +64,8 @@ static void print_ceiling(const KernelView *view) {
     field_column(&table, "packing", ALIGN_RIGHT);
     field_column(&table, "gprs", ALIGN_RIGHT);
     field_column(&table, "bottleneck", ALIGN_LEFT);
-    table_column(&table, arena_printf(view->arena, "M %s/s", view_items(view)), ALIGN_RIGHT);
+    table_column(&table, arena_printf(view->arena, "M %s/s", figure_items(view->kernel->stage)),
+                 ALIGN_RIGHT);
     field_column(&table, "threads_per_clock", ALIGN_RIGHT);
     field_column(&table, "limits.alu", ALIGN_RIGHT);
     for (int i = 0; i < view->analysis->gpus.count; i++) {
@@ -93,7 +94,7 @@ static const char *time_heading(const KernelView *view, bool one_launch) {
                             figure_sizes(view->arena, estimate->global));
     double threads = launched_threads(estimate);
     return arena_printf(view->arena, "Expected time for %s %s", figure_count(view->arena, threads),
-                        threads == 1 ? "thread" : view_items(view));
+                        threads == 1 ? "thread" : figure_items(view->kernel->stage));
 }
 
 // A frame's budget is in milliseconds, so a pixel shader's times are too.

@@ -1,7 +1,7 @@
 -- A group takes whole wavefronts, and a compute unit holds only so many groups.
 local MIN_IDLE = 0.1 -- of the lanes
 local LOW_PERCENT = 50
-local MIN_HEADROOM = 1.5
+local MIN_GAIN = 1.25
 
 ---@type Rule
 return {
@@ -15,7 +15,7 @@ return {
         local threads = sizes[1] * sizes[2] * sizes[3]
         local lanes = math.ceil(threads / wave) * wave
         local idle = 1 - threads / lanes
-        local limited_by = result.occupancy.limited_by
+        local limited_by, gain = result.occupancy.limited_by, kanalyze.occupancy_gain(result)
         if idle >= MIN_IDLE then
             report({
                 message = ("a group of %s takes %s of %d, so %s of the lanes idle"):format(
@@ -25,9 +25,7 @@ return {
                     wave, kanalyze.percent(idle)),
             })
         elseif #limited_by == 1 and limited_by[1] == "group_size" and threads < 4 * wave
-            and result.occupancy.percent <= LOW_PERCENT and result.filled_share >= 1
-            and kanalyze.headroom(result) >= MIN_HEADROOM then
-            local gain = math.min(kanalyze.headroom(result), 100 / result.occupancy.percent)
+            and result.occupancy.percent <= LOW_PERCENT and gain >= MIN_GAIN then
             report({
                 message = ("groups of %d threads hold the occupancy at %s, as a compute unit takes "
                     .. "only so many groups"):format(threads,

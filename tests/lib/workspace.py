@@ -9,6 +9,17 @@ from typing import Any
 import harness
 
 
+def children(process: int) -> list[int]:
+    found = []
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            if int(status.read_text().rpartition(")")[2].split()[1]) == process:
+                found.append(int(status.parent.name))
+        except OSError:  # it has ended since
+            continue
+    return found
+
+
 class Workspace(unittest.TestCase):
     def setUp(self) -> None:
         # With a space in its name, as users' folders have.

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 import harness
-from workspace import Workspace
+from workspace import Workspace, children
 
 SCALE = """kernel void scale(global float *p, float by) {
     p[get_global_id(0)] *= by;
@@ -203,12 +203,12 @@ class Outputs(Workspace):
         with subprocess.Popen([harness.PROGRAM, "a.cl", "hang.cl", "-o", "r.json"], cwd=self.folder,
                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
                               ) as process:
-            while not (workers := children_of(process.pid)):
+            while not (workers := children(process.pid)):
                 self.assertIsNone(process.poll())
                 time.sleep(0.02)
             process.send_signal(signal.SIGINT)
         self.assertEqual(process.returncode, -signal.SIGINT)
-        self.assertFalse([worker for worker in workers if worker.exists()])
+        self.assertFalse([worker for worker in workers if Path(f"/proc/{worker}").exists()])
         self.assertEqual(report.read_text(), "old")
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.cl", "hang.cl", "r.json"])
 
@@ -229,17 +229,6 @@ class Outputs(Workspace):
         self.assertNotIn("--save", own)
         self.assertRegex(self.expect(0, "--version").stdout,
                          r"kanalyze [\d.]+\nLLVM 19[\d.]+\nlibclc 19[\d.]+\nglslang [\d.]+\n")
-
-
-def children_of(parent):
-    children = []
-    for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            if f"\nPPid:\t{parent}\n" in (folder / "status").read_text():
-                children.append(folder)
-        except OSError:  # it has ended since
-            pass
-    return children
 
 
 if __name__ == "__main__":

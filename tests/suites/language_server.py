@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from lsp_client import Client
-from workspace import Workspace
+from workspace import Workspace, children
 
 GOOD = "kernel void scale(global float *v) {\n    v[get_global_id(0)] *= 3.0f;\n}\n"
 IDLE = "kernel void scale(global float *v) {\n}\n"
@@ -17,17 +17,6 @@ ENDLESS = ("#define A0 1\n" + "".join(f"#define A{i + 1} A{i}+A{i}\n" for i in r
 
 def start(diagnostic):
     return diagnostic["range"]["start"]["line"], diagnostic["range"]["start"]["character"]
-
-
-def children(process):
-    found = []
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            if int(status.read_text().rpartition(")")[2].split()[1]) == process:
-                found.append(int(status.parent.name))
-        except OSError:
-            continue
-    return found
 
 
 class Server(Workspace):
@@ -100,8 +89,21 @@ class Server(Workspace):
     def test_a_header_alone_is_no_error(self):
         self.client.initialize()
         for name in "part.h", "part.cl", "part.hlsl":
-            self.client.open(self.folder / name, "// for the kernel\nREAL twice(REAL x);\n")
+            self.client.open(self.folder / name, "// for the kernel\n"
+                             "REAL blend(REAL kernel_size, REAL color, REAL main_light);\n")
             self.assertEqual(self.client.diagnostics(self.folder / name), [])
+
+    def test_a_kernel_that_a_macro_makes_is_no_header(self):
+        self.write("make.h", "#define MAKE(name) kernel void name(global float *v) {}\n")
+        [finding] = self.open('#include "make.h"\nMAKE(idle)\n')
+        self.assertEqual(finding["code"], "no-effect")
+
+    def test_without_settings_both_back_ends_are_asked(self):
+        (self.folder / "kanalyze.lua").unlink()
+        [finding] = self.open(GOOD.replace("3.0f", "0.9"))
+        self.assertRegex(finding["message"], r"0.9 is a double.*\(on HD 7970\)")
+        [lens] = self.client.request("textDocument/codeLens", self.about())["result"]
+        self.assertRegex(lens["command"]["title"], "^HD 5770")
 
     def test_saved_settings_take_effect_and_their_mistakes_show(self):
         self.assertEqual(len(self.open(IDLE)), 1)

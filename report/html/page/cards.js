@@ -4,7 +4,6 @@
 "use strict";
 
 const CARD_FIGURES = ["arch", "alu", "packing", "gprs", "occupancy.percent"];
-const ITEMS = {compute: "threads", pixel: "pixels", vertex: "vertices"};
 
 const bar = (share, text) => html("div", {class: "bar"},
     html("span", {class: "fill", style: `width: ${percent(share, 1)}`}), html("span", {}, text));
@@ -41,7 +40,7 @@ function cardRow(card, units, fastest) {
 }
 
 function cardNotes(card) {
-    const launch = `${card.shown["launch.global"]} ${ITEMS[card.stage]}` +
+    const launch = `${card.shown["launch.global"]} ${card.shown.items}` +
         (card.stage === "compute" ? ` in groups of ${card.shown["launch.local"]}` : "") +
         ` take ${card.shown.seconds}`;
     const workings = card.workings.map(([field, text]) => html("div", {},

@@ -1,4 +1,4 @@
-#include "driver/misnamed.h"
+#include "driver/project/misnamed.h"
 
 #include "rules/settings/settings.h"
 #include "support/map.h"
