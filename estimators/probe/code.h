@@ -3,9 +3,11 @@
 #pragma once
 
 #include "estimators/probe/probe.h"
+#include "frontend/unrolled.h"
 #include "support/numbers.h"
 
 #include <llvm-c/Target.h>
+#include <math.h>
 
 enum { NO_SLOT = -1, NO_SIDE = -1, BUFFER_BASE = 1 << 28 };
 
@@ -158,9 +160,10 @@ typedef struct {
 
 typedef struct {
     ARRAY(OpPlace) tests; // the comparisons that its exits hang on
-    double given_trips;   // --trips, or NAN
-    int branch;           // in the probe's branches
-    int narrowest_bytes;  // of the buffer accesses directly in it; 0 if there are none
+    Unrolling unrolling;
+    double given_trips;  // of its own, by --trips; or NAN
+    int branch;          // in the probe's branches
+    int narrowest_bytes; // of the buffer accesses directly in it; 0 if there are none
     bool has_inner_loop;
 } CodeLoop;
 
@@ -204,6 +207,13 @@ void code_trace_origins(Code *code);
 bool code_set_inputs(Code *code, Diagnostics *diagnostics);
 void code_state_inputs(const Code *code, uint64_t missed_inputs);
 bool origin_is_guessed(const Code *code, Origin origin);
+
+// The trips of a loop that may be unrolled, when the source's makes so many.
+static inline double own_trips(const CodeLoop *loop, double trips) {
+    Unrolling unrolling = loop->unrolling;
+    return unrolling.is_rest ? fmod(round(trips), unrolling.factor)
+                             : floor(round(trips) / unrolling.factor);
+}
 
 static inline bool op_compares(const Op *op) {
     return op->kind >= OP_COMPARE_SIGNED && op->kind <= OP_COMPARE_FLOAT;

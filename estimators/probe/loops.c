@@ -143,7 +143,8 @@ static void foresee(Wave *wave, Visit *visit) {
             visit->last[lane] = last < visit->last[lane] ? last : visit->last[lane];
         }
     }
-    if (!visit->overruled && visit->limit == ASSUMED_TRIPS && isfinite(latest_end(visit))) {
+    if (!visit->overruled && visit->limit == own_trips(&code->loops[visit->loop], ASSUMED_TRIPS) &&
+        isfinite(latest_end(visit))) {
         visit->limit = INFINITY; // it has a bound, which is a better guess
         tally->ran_to_bound = true;
     }
@@ -303,7 +304,8 @@ void loop_run(Wave *wave, int loop) {
     double given = code->loops[loop].given_trips;
     Visit visit = {.loop = loop,
                    .active = wave_arrivals(wave, header),
-                   .limit = isnan(given) ? ASSUMED_TRIPS : fmin(round(given), MOST_TRIPS),
+                   .limit = isnan(given) ? own_trips(&code->loops[loop], ASSUMED_TRIPS)
+                                         : fmin(given, MOST_TRIPS),
                    .overruled = !isnan(given),
                    .weight = wave->weight,
                    .repeats = wave->repeats,

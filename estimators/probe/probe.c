@@ -35,7 +35,9 @@ static void conclude_loop(const Wave *wave, int loop) {
     const LoopTally *tally = &wave->loops[loop];
     const BlockTally *header = &wave->blocks[code->graph.loops.items[loop].header];
     Loop *facts = &code->probe->loops.items[loop].facts;
-    facts->trips = tidy(ratio(header->runs, tally->entries));
+    Unrolling unrolling = code->loops[loop].unrolling;
+    facts->trips =
+        tidy(ratio(header->runs, tally->entries)) * (unrolling.is_rest ? 1 : unrolling.factor);
     facts->assumed |= tally->guessed || tally->cut_short || tally->ran_out;
     ProbedBranch *end = &code->probe->branches.items[code->loops[loop].branch];
     end->lanes = ratio(tally->lanes, tally->entries);

@@ -134,7 +134,9 @@ static Lanes guess_true_lanes(Wave *wave, int index, Lanes unknown) {
     const Value *condition = &wave->values[block->condition];
     BlockTally *tally = &wave->blocks[index];
     if (block->entry_side != NO_SIDE) {
-        bool enters = wave->code->loops[block->entered_loop].given_trips != 0;
+        const CodeLoop *loop = &wave->code->loops[block->entered_loop];
+        bool enters =
+            (isnan(loop->given_trips) ? own_trips(loop, ASSUMED_TRIPS) : loop->given_trips) != 0;
         return enters == (block->entry_side == 0) ? unknown : 0;
     }
     tally->guessed = true;

@@ -5,7 +5,7 @@
 
 #include "frontend/ir.h"
 #include "frontend/neutral.h"
-#include "support/text.h"
+#include "frontend/unrolled.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
@@ -125,9 +125,6 @@ static long distance_to_work(const Code *code, const Path *path) {
 }
 
 static int find_then_side(const Code *code, const Path paths[2]) {
-    for (int side = 0; side < 2; side++)
-        if (starts_with(LLVMGetBasicBlockName(code->blocks[paths[side].blocks[1]].ir), "if.then"))
-            return side;
     return distance_to_work(code, &paths[1]) < distance_to_work(code, &paths[0]);
 }
 
@@ -251,6 +248,25 @@ static void collect_tests(Code *code, int loop, int slot, int *seen) {
     }
 }
 
+// What most of its instructions say, since a few may have moved in from another loop.
+static Unrolling find_unrolling(const Code *code, int loop) {
+    const Graph *graph = &code->graph;
+    Unrolling found = {.factor = 1};
+    int lead = 0;
+    for (int at = graph->loops.items[loop].begin; at < graph->loops.items[loop].end; at++) {
+        if (graph->nodes[graph->order.items[at]].loop != loop)
+            continue;
+        FOR_EACH_INSTRUCTION (instruction, code->blocks[graph->order.items[at]].ir) {
+            Unrolling said = unrolling_of(instruction);
+            if (!said.factor || !code_location(code, instruction).line)
+                continue;
+            found = lead ? found : said;
+            lead += said.factor == found.factor ? 1 : -1;
+        }
+    }
+    return found;
+}
+
 static void find_given_trips(Code *code, int loop) {
     const ProbedLoop *probed = &code->probe->loops.items[loop];
     const char *home = code->request->program->kernel->location.file;
@@ -259,7 +275,7 @@ static void find_given_trips(Code *code, int loop) {
     for (int i = 0; i < code->loops[loop].tests.count && isnan(trips); i++)
         trips =
             line_value(given, code->blocks[code->loops[loop].tests.items[i].block].location, home);
-    code->loops[loop].given_trips = trips;
+    code->loops[loop].given_trips = own_trips(&code->loops[loop], trips);
 }
 
 // ---- Branches.
@@ -285,6 +301,24 @@ static void find_entry_side(Code *code, int index) {
     }
 }
 
+// Before an unrolled loop, the test for no trips at all is a branch further up.
+static void find_distant_entry_side(Code *code, int index) {
+    const Graph *graph = &code->graph;
+    CodeBlock *block = &code->blocks[index];
+    for (int loop = 0; loop < graph->loops.count && block->entry_side == NO_SIDE; loop++) {
+        if (code->loops[loop].unrolling.factor == 1 || code->loops[loop].unrolling.is_rest ||
+            compare_lines(block->location, code->probe->loops.items[loop].facts.location))
+            continue;
+        int below = graph->loops.items[loop].header;
+        while (below != NO_NODE && graph->nodes[below].dominator != index)
+            below = graph->nodes[below].dominator;
+        if (below != NO_NODE && graph->nodes[below].predecessors.count == 1) {
+            block->entry_side = graph->nodes[index].successors.items[1] == below;
+            block->entered_loop = loop;
+        }
+    }
+}
+
 static void number_branch(Code *code, int index) {
     CodeBlock *block = &code->blocks[index];
     const GraphNode *node = &code->graph.nodes[index];
@@ -295,8 +329,10 @@ static void number_branch(Code *code, int index) {
         block->branch = code->blocks[node->dominator].branch;
     else
         block->branch = add_branch(code, block->location, code->probe->blocks.items[index].guard);
-    if (block->exit_side == NO_SIDE)
+    if (block->exit_side == NO_SIDE) {
         find_entry_side(code, index);
+        find_distant_entry_side(code, index);
+    }
 }
 
 // The nearest branch that decides who gets to a block, or for a loop's header, into the loop.
@@ -342,6 +378,7 @@ void code_find_tests(Code *code) {
         code->probe->loops.items[loop].facts.location = location;
         ARRAY_PUSH(code->arena, &code->probe->loops.items[loop].counting, location);
         code->loops[loop].branch = add_branch(code, location, NO_BRANCH);
+        code->loops[loop].unrolling = find_unrolling(code, loop);
         find_given_trips(code, loop);
     }
     for (int position = 0; position < graph->order.count; position++) {

@@ -1,9 +1,11 @@
 // The steps that need more of LLVM than its C interface has: inlining and optimising.
 extern "C" {
 #include "frontend/finish/steps.h"
+#include "frontend/unrolled.h"
 }
 
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
@@ -27,8 +29,8 @@ namespace {
 constexpr StringRef CLEAN_UP = "sroa<modify-cfg>,early-cse,simplifycfg";
 
 // LLVM's -O3 without what doesn't pay on a GPU or would hide the source's loops: nothing is
-// vectorised, peeled, threaded or unswitched by copying, and a loop is unrolled wholly or not at
-// all, unless a pragma says otherwise.
+// vectorised, peeled, threaded or unswitched by copying, and a loop whose count is unknown is
+// unrolled only where a pragma says so.
 #define COMBINE "instcombine<no-verify-fixpoint>"
 #define UNROLL                                                                                     \
     "loop(indvars,loop-deletion,plan-unrolling,loop-unroll-full),sroa<modify-cfg>,"                \
@@ -44,7 +46,8 @@ constexpr StringRef OPTIMISE =
     ",vector-combine,mldst-motion,gvn,sccp,drop-zero-products,bdce," COMBINE ","
     "correlated-propagation,adce,memcpyopt,dse,loop-mssa(licm<allowspeculation>),"
     "simplifycfg<hoist-common-insts;sink-common-insts>," UNROLL ","
-    "loop-unroll<O3;no-partial;no-runtime;no-peeling>,early-cse<memssa>," COMBINE ","
+    "loop(plan-copies),loop-unroll<O3;no-partial;no-runtime;no-peeling>,loop(mark-copies),"
+    "early-cse<memssa>," COMBINE ","
     "infer-alignment,div-rem-pairs,simplifycfg<switch-range-to-icmp>";
 
 class PassRunner {
@@ -266,6 +269,74 @@ struct PlanUnrolling : llvm::PassInfoMixin<PlanUnrolling> {
     }
 };
 
+constexpr const char *COPIES = "kanalyze.copies", *REST = "kanalyze.rest";
+
+// Chooses how many copies of its body a loop that stays a loop gets. Unasked, as by AMD's compiler
+// for GCN, that is a small innermost one, by a factor of its known count.
+struct PlanCopies : llvm::PassInfoMixin<PlanCopies> {
+    bool unasked;
+
+    explicit PlanCopies(bool unasked) : unasked(unasked) {}
+
+    static int fitting_copies(const Loop &loop, unsigned trips) {
+        enum { MOST_COPIES = 32, MOST_INSTRUCTIONS = 150, COUNTING_INSTRUCTIONS = 3 };
+        int size = -COUNTING_INSTRUCTIONS;
+        for (const llvm::BasicBlock *block : loop.blocks())
+            size += static_cast<int>(std::distance(block->getFirstNonPHIIt(), block->end()));
+        int copies = std::min<int>(MOST_COPIES, MOST_INSTRUCTIONS / std::max(size, 1));
+        while (copies > 1 && (trips % copies || trips / copies < 2))
+            copies--;
+        return copies;
+    }
+
+    // Gives the attributes of the loop that the unroller leaves for the trips that remain.
+    static void name_the_rest(Loop &loop, int copies) {
+        llvm::LLVMContext &context = loop.getHeader()->getContext();
+        auto attribute = [&](StringRef name, int value) {
+            return llvm::MDNode::get(context, {llvm::MDString::get(context, name),
+                                               llvm::ConstantAsMetadata::get(llvm::ConstantInt::get(
+                                                   llvm::Type::getInt32Ty(context), value))});
+        };
+        llvm::MDNode *rest = llvm::MDNode::get(
+            context, {llvm::MDString::get(context, "llvm.loop.unroll.followup_remainder"),
+                      attribute(COPIES, copies), attribute(REST, 1),
+                      attribute("llvm.loop.unroll.disable", 1)});
+        loop.setLoopID(llvm::makePostTransformationMetadata(context, loop.getLoopID(), {}, {rest}));
+    }
+
+    PreservedAnalyses run(Loop &loop, llvm::LoopAnalysisManager &,
+                          llvm::LoopStandardAnalysisResults &results, llvm::LPMUpdater &) const {
+        int copies = llvm::getIntLoopAttribute(&loop, "llvm.loop.unroll.count", 1);
+        if (unasked && loop.isInnermost() && loop.getExitingBlock() && loop.getStartLoc() &&
+            llvm::hasUnrollTransformation(&loop) == llvm::TM_Unspecified)
+            copies = fitting_copies(loop, results.SE.getSmallConstantTripCount(&loop));
+        if (copies > 1) {
+            llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", copies);
+            llvm::addStringMetadataToLoop(&loop, COPIES, copies);
+            name_the_rest(loop, copies);
+        }
+        return PreservedAnalyses::all();
+    }
+};
+
+// Structuring drops a loop's metadata, so its instructions' places take the mark, as a
+// discriminator.
+struct MarkCopies : llvm::PassInfoMixin<MarkCopies> {
+    static PreservedAnalyses run(Loop &loop, llvm::LoopAnalysisManager &,
+                                 llvm::LoopStandardAnalysisResults &results, llvm::LPMUpdater &) {
+        int copies = llvm::getIntLoopAttribute(&loop, COPIES, 1);
+        if (copies == 1 || llvm::findOptionMDForLoop(&loop, "llvm.loop.unroll.count"))
+            return PreservedAnalyses::all();
+        bool is_rest = llvm::getBooleanLoopAttribute(&loop, REST);
+        for (llvm::BasicBlock *block : loop.blocks())
+            for (llvm::Instruction &instruction : *block)
+                if (results.LI.getLoopFor(block) == &loop && instruction.getDebugLoc())
+                    instruction.setDebugLoc(
+                        instruction.getDebugLoc()->cloneWithDiscriminator(2 * copies + is_rest));
+        return PreservedAnalyses::all();
+    }
+};
+
 // One chip stands for each family, so that the module is the same for all of its members.
 std::unique_ptr<llvm::TargetMachine> create_machine(const Target *target) {
 
@@ -316,6 +387,11 @@ void optimise_kernels(Module *module, const Target *target, bool as_written) {
     });
     runner.define<llvm::LoopPassManager>(
         "plan-unrolling", [&](auto &passes) { passes.addPass(PlanUnrolling(*module, failure)); });
+    runner.define<llvm::LoopPassManager>("plan-copies", [=](auto &passes) {
+        passes.addPass(PlanCopies(!arch_is_vliw(target->arch)));
+    });
+    runner.define<llvm::LoopPassManager>("mark-copies",
+                                         [](auto &passes) { passes.addPass(MarkCopies()); });
 
     for (ModuleKernel &kernel :
          llvm::MutableArrayRef(module->kernels.items, module->kernels.count)) {
@@ -333,6 +409,12 @@ void optimise_kernels(Module *module, const Target *target, bool as_written) {
             failure->reject(kernel);
     }
     runner.run(*llvm::unwrap(module->ir), "cgscc(function-attrs)");
+}
+
+Unrolling unrolling_of(LLVMValueRef instruction) {
+    const llvm::DebugLoc &place = llvm::unwrap<llvm::Instruction>(instruction)->getDebugLoc();
+    int mark = place ? static_cast<int>(place->getDiscriminator()) : 0;
+    return {place ? std::max(mark / 2, 1) : 0, mark % 2 != 0};
 }
 
 void drop_unused(Module *module) {

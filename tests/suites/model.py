@@ -105,6 +105,17 @@ class Loops(Case):
                 self.assert_near(loop["trips"], trips, 1e-5)
                 self.assertFalse(loop["assumed"])
 
+    def test_an_unrolled_loop_has_the_trips_of_its_source(self):
+        for result in analyse("unrolled", BOTH + ",rx6800xt", "--arg", "n=400", "--trips",
+                              f"{line('asked_by_data')}=80"):
+            for tag, trips in (("unasked", 1024), ("asked", 400), ("asked_by_data", 80)):
+                self.assertEqual(sum(loop["trips"] for loop in result["loops"]
+                                     if loop["line"] == line(tag)), trips)
+            self.assertNotIn("branch", assumed(result))
+            if result["arch"] != "vliw5":
+                self.assert_near(result["counters"]["VALUInsts"], 1024 + 400 + 80, 0.03)
+                self.assertEqual(result["bottleneck"], "alu")
+
     def test_a_triangular_nest(self):
         for result in analyse("triangle", BOTH, "--arg", "n=100000"):
             self.assertEqual(at(result["loops"], "outer")["trips"], 100000)

@@ -1,4 +1,4 @@
-// A short loop is unrolled, a long one only when a pragma asks, and none is peeled or split.
+// A short loop is unrolled, a long one in part or as a pragma asks, and none is peeled or split.
 // RUN: kanalyze %s --gpu hd7970 --emit llvm | FileCheck %s
 
 // CHECK-LABEL: @short_loop(
@@ -12,11 +12,11 @@ kernel void short_loop(global float *v, float x) {
 }
 
 // CHECK-LABEL: @long_loop(
-// CHECK: call {{.*}}fmuladd
+// CHECK-COUNT-5: call {{.*}}fmuladd
 // CHECK-NOT: fmuladd
 // CHECK: ret void
 kernel void long_loop(global float *v, float x) {
-    for (int i = 0; i < 1000; i++)
+    for (int i = 0; i < 5 * 199; i++)
         x = x * x + (i == 0 ? 2 : 0.5f);
     *v = x;
 }

@@ -164,3 +164,16 @@ kernel void planes(global float *v, int side) {
 kernel void tally(global const uchar *values, global int *bins, global int *places) {
     places[get_global_id(0)] = atomic_inc(&bins[values[get_global_id(0)]]);
 }
+
+kernel void unrolled(global float *v, int n, global int *counts) {
+    float x = v[get_global_id(0)];
+    for (int k = 0; k < 1024; k++) // @unasked
+        x = mad(x, x, 0.5f);
+#pragma unroll 4
+    for (int k = 0; k < n; k++) // @asked
+        x = mad(x, x, 0.25f);
+#pragma unroll 4
+    for (int k = 0; k < counts[0]; k++) // @asked_by_data
+        x = mad(x, x, 0.125f);
+    v[get_global_id(0)] = x;
+}

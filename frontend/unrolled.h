@@ -1,0 +1,13 @@
+// What the optimiser did to a loop that it unrolled in part.
+#pragma once
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+typedef struct {
+    int factor;   // 1 if it was not unrolled; 0 if the instruction can't tell
+    bool is_rest; // this is the rolled loop for the trips that the factor leaves over
+} Unrolling;
+
+// Of the innermost loop that the instruction was in at the time.
+Unrolling unrolling_of(LLVMValueRef instruction);
