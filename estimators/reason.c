@@ -125,6 +125,12 @@ static const char *busiest_unit(const Model *model) {
     const char *lines = scattered_lines(model);
     const Cost *total = &model->total;
     switch (model->timing.schedule.round.busiest) {
+    case DEMAND_ALU:
+        return arch_is_vliw(model->gpu->target.arch) &&
+                       total->conflict_clocks > (1 - model->constants->alu_efficiency) *
+                                                    model->timing.demands[DEMAND_ALU]
+                   ? "LDS bank conflicts stall the ALU"
+                   : NULL;
     case DEMAND_MEMORY:
         return slow_memory(model);
     case DEMAND_LAST_CACHE:
@@ -152,10 +158,7 @@ static const char *busiest_unit(const Model *model) {
     case DEMAND_DISPATCH:
         return "wavefronts end faster than they can be started";
     default:
-        return total->conflict_clocks > (WORTH_SAYING - 1) * total->clocks[LIMIT_ALU] &&
-                       arch_is_vliw(model->gpu->target.arch)
-                   ? "LDS bank conflicts stall the ALU"
-                   : NULL;
+        return NULL;
     }
 }
 
@@ -175,9 +178,9 @@ static const char *greatest_factor(const Model *model) {
     const Round *round = &schedule->round;
     Arena *scratch = model->work->scratch;
     double running = schedule->seconds - START_SECONDS, busiest = round->demands[round->busiest];
-    const char *slowed = round->busiest == DEMAND_ALU
-                             ? share_of_peak(model, DEMAND_ALU, model->constants->alu_efficiency)
-                             : busiest_unit(model);
+    const char *slowed = busiest_unit(model);
+    if (!slowed && round->busiest == DEMAND_ALU)
+        slowed = share_of_peak(model, DEMAND_ALU, model->constants->alu_efficiency);
     const struct {
         double factor;
         const char *cause;

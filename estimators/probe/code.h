@@ -192,6 +192,9 @@ Location code_location(const Code *code, LLVMValueRef instruction);
 
 LLVMValueRef phi_source(LLVMValueRef phi, LLVMBasicBlockRef block);
 
+// jumps.c: where the `return` or the like ends that is all an `if` does; line 0 if it does more.
+Location end_of_guarded_jump(const Module *module, Location branch);
+
 // sites.c: the accesses and the regions that they point into.
 void code_find_sites(Code *code);
 // The parameter, global or allocation that a pointer leads into, or NULL.

@@ -5,6 +5,7 @@
 #include "frontend/ir.h"
 #include "support/numbers.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -287,7 +288,10 @@ static int build_comparison(Builder *builder) {
                       : predicate == LLVMIntNE ? IF_LESS | IF_GREATER
                                                : orders[(predicate - LLVMIntUGT) % 4];
     }
-    op.chance = chance_of(builder->value, op.outcomes);
+    // Only the cases of a `switch` have no place, and some case is there to be taken.
+    bool is_case = !LLVMInstructionGetDebugLoc(builder->value) && LLVMIsAICmpInst(builder->value) &&
+                   LLVMGetSubprogram(builder->code->request->program->ir_function);
+    op.chance = is_case ? 0.5F : chance_of(builder->value, op.outcomes);
     return build_op(builder, op);
 }
 

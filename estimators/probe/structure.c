@@ -106,16 +106,20 @@ static bool leaves_loop(const Code *code, const Path *path) {
     return false;
 }
 
+static long distance_between(Location from, Location to) {
+    enum { COLUMNS = 4096 };
+    return (long)(to.line - from.line) * COLUMNS + to.column - from.column;
+}
+
 // How far after the branch the first work on the path stands in the source.
 static long distance_to_work(const Code *code, const Path *path) {
-    enum { COLUMNS = 4096 };
     Location from = code->blocks[path->blocks[0]].location;
     for (int i = 1; i < path->length; i++) {
         FOR_EACH_INSTRUCTION (instruction, code->blocks[path->blocks[i]].ir) {
             if (LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction))
                 continue;
             Location at = code_location(code, instruction);
-            long distance = (long)(at.line - from.line) * COLUMNS + at.column - from.column;
+            long distance = distance_between(from, at);
             at.line = from.line;
             if (distance > 0 && compare_lines(at, from) == 0)
                 return distance;
@@ -125,7 +129,11 @@ static long distance_to_work(const Code *code, const Path *path) {
 }
 
 static int find_then_side(const Code *code, const Path paths[2]) {
-    return distance_to_work(code, &paths[1]) < distance_to_work(code, &paths[0]);
+    long distances[2] = {distance_to_work(code, &paths[0]), distance_to_work(code, &paths[1])};
+    int nearer = distances[1] < distances[0];
+    Location branch = code->blocks[paths[0].blocks[0]].location;
+    Location jump = end_of_guarded_jump(code->request->program->module, branch);
+    return jump.line && distances[nearer] > distance_between(branch, jump) ? !nearer : nearer;
 }
 
 static bool only_repeats(LLVMValueRef condition) {
@@ -137,6 +145,16 @@ static bool only_repeats(LLVMValueRef condition) {
     return false;
 }
 
+// Lowering a `switch` leaves tests that have no place, so they take that of the value.
+static Location locate_case(const Code *code, LLVMValueRef test) {
+    while (LLVMIsAInstruction(test) && !LLVMIsAPHINode(test) && LLVMGetNumOperands(test) > 0) {
+        if (code_location(code, test).line)
+            return code_location(code, test);
+        test = LLVMGetOperand(test, 0);
+    }
+    return code->request->program->kernel->location;
+}
+
 static void read_branch(Code *code, int index) {
     CodeBlock *block = &code->blocks[index];
     LLVMValueRef condition = condition_of(code, index);
@@ -145,6 +163,8 @@ static void read_branch(Code *code, int index) {
     block->location = code_location(code, LLVMGetBasicBlockTerminator(block->ir));
     if (!block->location.line && LLVMIsAInstruction(condition))
         block->location = code_location(code, condition);
+    if (!block->location.line && LLVMIsAICmpInst(condition))
+        block->location = locate_case(code, condition);
     block->given_share = line_value(code->request->launch->taken, block->location,
                                     code->request->program->kernel->location.file);
     Path paths[2] = {follow_side(code, index, 0), follow_side(code, index, 1)};

@@ -87,6 +87,16 @@ class Branches(Case):
         for result in analyse("by_data", BOTH, *MILLION, "--taken", f"{line('by_data')}=0"):
             self.assertEqual(result["bottleneck"], "bandwidth")
 
+    def test_threads_that_take_a_jump_skip_the_work(self):
+        for kernel, tag in (("leaves_early", "leaves"), ("skips_trips", "skips")):
+            for result in analyse(kernel, BOTH, *MILLION, "--taken", f"{line(tag)}=0.125"):
+                self.assert_near(result["counters"]["VALUUtilization"], 87.5)
+
+    def test_data_reaches_every_case_of_a_switch(self):
+        for result, _ in self.each("by_cases"):
+            self.assertEqual(result["counters"]["VWriteInsts"], 3)
+            self.assertIn(f"line {line('cases')},", assumed(result))
+
     def test_every_figure_is_finite_and_no_time_beats_its_ceiling(self):
         for result in self.results.values():
             json.dumps(result, allow_nan=False)

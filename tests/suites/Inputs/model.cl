@@ -177,3 +177,39 @@ kernel void unrolled(global float *v, int n, global int *counts) {
         x = mad(x, x, 0.125f);
     v[get_global_id(0)] = x;
 }
+
+kernel void leaves_early(global float *v) {
+    float x = v[get_global_id(0)];
+    if (x > 0) { // @leaves
+        return;
+    }
+    for (int k = 0; k < 2000; k++)
+        WORK(x);
+    v[get_global_id(0)] = x;
+}
+
+kernel void skips_trips(global float *v) {
+    float sum = 0;
+    for (int trip = 0; trip < 50; trip++) {
+        float x = v[get_global_id(0) + 64 * trip];
+        if (x > 0) // @skips
+            continue;
+        for (int k = 0; k < 2000; k++)
+            WORK(x);
+        sum += x;
+    }
+    v[get_global_id(0)] = sum;
+}
+
+kernel void by_cases(global const int *kinds, global float *v) {
+    switch (kinds[get_global_id(0)]) { // @cases
+    case 1:
+        v[0] = 1;
+        break;
+    case 4:
+        atomic_inc((global int *)v);
+        break;
+    case 9:
+        v[1] += 2;
+    }
+}
