@@ -20,15 +20,29 @@ static const struct {
     Language language;
     const char *marker;
 } by_marker[] = {
-    {LANGUAGE_GLSL, "#version "},       {LANGUAGE_HOST, "clCreateProgramWithSource"},
-    {LANGUAGE_HOST, "cl::Program"},     {LANGUAGE_OPENCL, "__kernel"},
-    {LANGUAGE_OPENCL, "kernel void"},   {LANGUAGE_OPENCL, "get_global_id"},
-    {LANGUAGE_HLSL, "numthreads"},      {LANGUAGE_HLSL, "SV_"},
-    {LANGUAGE_HLSL, "cbuffer"},         {LANGUAGE_HLSL, ": COLOR"},
-    {LANGUAGE_HLSL, ": POSITION"},      {LANGUAGE_GLSL, "gl_Frag"},
-    {LANGUAGE_GLSL, "gl_Position"},     {LANGUAGE_GLSL, "gl_GlobalInvocationID"},
-    {LANGUAGE_ISA, "END_OF_PROGRAM"},   {LANGUAGE_ISA, " ALU: "},
-    {LANGUAGE_OPENCL, "kernel __attr"}, {LANGUAGE_OPENCL, "__global "},
+    {LANGUAGE_GLSL, "#version "},
+    {LANGUAGE_HOST, "clCreateProgramWithSource"},
+    {LANGUAGE_HOST, "cl::Program"},
+    {LANGUAGE_HOST, "std::"},
+    {LANGUAGE_HOST, "<CL/"},
+    {LANGUAGE_HOST, "\"__kernel"},
+    {LANGUAGE_HOST, "\"kernel void"},
+    {LANGUAGE_OPENCL, "__kernel"},
+    {LANGUAGE_OPENCL, "kernel void"},
+    {LANGUAGE_OPENCL, "get_global_id"},
+    {LANGUAGE_HLSL, "numthreads"},
+    {LANGUAGE_HLSL, "SV_"},
+    {LANGUAGE_HLSL, "cbuffer"},
+    {LANGUAGE_HLSL, ": COLOR"},
+    {LANGUAGE_HLSL, ": POSITION"},
+    {LANGUAGE_GLSL, "gl_Frag"},
+    {LANGUAGE_GLSL, "gl_Position"},
+    {LANGUAGE_GLSL, "mainImage"},
+    {LANGUAGE_GLSL, "gl_GlobalInvocationID"},
+    {LANGUAGE_ISA, "END_OF_PROGRAM"},
+    {LANGUAGE_ISA, " ALU: "},
+    {LANGUAGE_OPENCL, "kernel __attr"},
+    {LANGUAGE_OPENCL, "__global "},
 };
 
 Language source_language_of_path(const char *path) {

@@ -1,6 +1,25 @@
 #include "frontend/preprocess.h"
 
 #include "frontend/clang/clang.h"
+#include "support/diagnostic_lists.h"
+
+static void ignore_token(void *state, const ClangToken *token) {
+    (void)state;
+    (void)token;
+}
+
+bool preprocess_stays_within_limits(const SourceReader *reader, const SourceFile *main) {
+    Diagnostics complaints = {.arena = reader->arena};
+    SourceReader quiet = *reader;
+    quiet.diagnostics = &complaints;
+    ClangJob job = {.reader = &quiet, .path = main->path};
+    ARRAY_PUSH(reader->arena, &job.arguments, "-xc");
+    ARRAY_PUSH(reader->arena, &job.stand_ins, *main);
+    if (clang_scan(&job, ignore_token, NULL))
+        return true;
+    diagnostics_append(reader->diagnostics, &complaints);
+    return false;
+}
 
 const char *preprocess(const SourceReader *reader, const SourceFile *main, StringList defines) {
     static const char *const arguments[] = {"-E",

@@ -7,3 +7,6 @@
 // applied after `defines` ("NAME" or "NAME=VALUE"), and `#line N "path"` wherever lines jump.
 // Unknown pragmas are kept. NULL, with diagnostics, on an error.
 const char *preprocess(const SourceReader *reader, const SourceFile *main, StringList defines);
+
+// A dry run, for a language whose own preprocessor would expand a macro without end.
+bool preprocess_stays_within_limits(const SourceReader *reader, const SourceFile *main);

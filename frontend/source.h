@@ -5,7 +5,7 @@
 
 #include "frontend/frontend.h"
 
-enum { MAX_SOURCE_MIB = 16, MAX_INCLUDE_DEPTH = 200 };
+enum { MAX_SOURCE_MIB = 16, MAX_INCLUDE_DEPTH = 200, MAX_BRACKET_DEPTH = 256 };
 
 typedef struct {
     Arena *arena;

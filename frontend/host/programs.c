@@ -5,6 +5,7 @@
 #include "frontend/host/placed_text.h"
 #include "support/text.h"
 
+#include <ctype.h>
 #include <regex.h>
 #include <string.h>
 
@@ -129,17 +130,47 @@ static void take_token(void *state, const ClangToken *token) {
         end_text(scanner);
 }
 
+// A kernel that stands unquoted in the brackets of a macro, which a missing header defines. Gives
+// the macro's name, or NULL.
+static const char *macro_around_kernel(const Scanner *scanner, const char *text) {
+    regoff_t at = find_group(scanner, PATTERN_KERNEL, 0, text).rm_so;
+    for (int depth = 1; depth > 0 && at > 0;) {
+        at--;
+        depth += (text[at] == ')') - (text[at] == '(');
+    }
+    regmatch_t name = {at, at};
+    while (name.rm_so > 0 &&
+           (isalnum((unsigned char)text[name.rm_so - 1]) || text[name.rm_so - 1] == '_'))
+        name.rm_so--;
+    return name.rm_so < at ? excerpt(scanner->arena, text, name) : NULL;
+}
+
+static bool scan(Scanner *scanner, const SourceReader *reader, SourceFile host,
+                 const char *stringifying_macro) {
+    Arena *arena = scanner->arena;
+    ClangJob job = {.reader = reader, .path = host.path};
+    ARRAY_PUSH(arena, &job.arguments, ends_with(host.path, ".c") ? "-xc" : "-xc++");
+    if (stringifying_macro)
+        ARRAY_PUSH(arena, &job.arguments,
+                   arena_printf(arena, "-D%s(...)=#__VA_ARGS__", stringifying_macro));
+    ARRAY_PUSH(arena, &job.stand_ins, host);
+    scanner->shared_source = (Text){.arena = arena};
+    bool ok = clang_scan(&job, take_token, scanner);
+    end_text(scanner);
+    return ok;
+}
+
 bool host_find_programs(Arena *arena, const SourceReader *reader, SourceFile host,
                         HostPrograms *found) {
     *found = (HostPrograms){0};
-    Scanner scanner = {.arena = arena, .found = found, .shared_source = {.arena = arena}};
+    Scanner scanner = {.arena = arena, .found = found};
     for (int i = 0; i < PATTERN_COUNT; i++)
         regcomp(&scanner.patterns[i], patterns[i], REG_EXTENDED);
-    ClangJob job = {.reader = reader, .path = host.path};
-    ARRAY_PUSH(arena, &job.arguments, ends_with(host.path, ".c") ? "-xc" : "-xc++");
-    ARRAY_PUSH(arena, &job.stand_ins, host);
-    bool ok = clang_scan(&job, take_token, &scanner);
-    end_text(&scanner);
+    bool ok = scan(&scanner, reader, host, NULL);
+    const char *macro =
+        ok && !found->programs.count ? macro_around_kernel(&scanner, host.text) : NULL;
+    if (macro)
+        ok = scan(&scanner, reader, host, macro);
     found->shared_source = text_string(&scanner.shared_source);
     for (int i = 0; i < PATTERN_COUNT; i++)
         regfree(&scanner.patterns[i]);

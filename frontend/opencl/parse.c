@@ -7,6 +7,8 @@
 #include "frontend/opencl/repair.h"
 #include "support/diagnostic_lists.h"
 
+#include <string.h>
+
 enum { MAX_REPAIR_ROUNDS = 16 };
 
 typedef struct {
@@ -14,7 +16,7 @@ typedef struct {
     Diagnostics diagnostics;
     int errors;
     bool hit_limit;
-    Location first_error;
+    Diagnostic first_error;
     unsigned word_bits, objection_bits; // the latter by ObjectionKind
 } Attempt;
 
@@ -34,7 +36,7 @@ static void sum_up(Attempt *attempt, const ClangJob *job) {
         const Diagnostic *diagnostic = &attempt->diagnostics.items[i];
         attempt->hit_limit |= diagnostic->kind == DIAGNOSTIC_LIMIT;
         if (diagnostic->kind > DIAGNOSTIC_WARNING && attempt->errors++ == 0)
-            attempt->first_error = diagnostic->location;
+            attempt->first_error = *diagnostic;
     }
 }
 
@@ -58,16 +60,22 @@ static Attempt compile_as(const Parser *parser, Dialect dialect) {
     }
 }
 
+// Then what C++ says of the file is more to the point, however much that is.
+static bool stops_at_template(const Attempt *attempt) {
+    return strcmp(attempt->first_error.message, "unknown type name 'template'") == 0;
+}
+
 // `liberty` is what to warn of, if this dialect is taken.
 static void try_dialect(Parser *parser, Dialect dialect, const char *liberty) {
     if (parser->best.errors == 0 || parser->best.hit_limit)
         return;
     parser->module->aspects |= ASPECT_NAME;
     Attempt attempt = compile_as(parser, dialect);
-    if (attempt.errors >= parser->best.errors)
+    if (attempt.errors >= parser->best.errors && !stops_at_template(&parser->best))
         return;
     if (liberty)
-        diagnose(&attempt.diagnostics, DIAGNOSTIC_WARNING, parser->best.first_error, "%s", liberty);
+        diagnose(&attempt.diagnostics, DIAGNOSTIC_WARNING, parser->best.first_error.location, "%s",
+                 liberty);
     parser->best = attempt;
 }
 

@@ -23,7 +23,6 @@ namespace {
 
 constexpr int newest_glsl_version = 460;
 constexpr int dialect_version = 100;
-constexpr size_t max_include_depth = 200;
 
 class Includer : public glslang::TShader::Includer {
   public:
@@ -31,8 +30,8 @@ class Includer : public glslang::TShader::Includer {
 
     IncludeResult *includeSystem(const char *name, const char *includer, size_t depth) override {
         SourceFile file;
-        if (!request.include || depth > max_include_depth ||
-            !request.include(request.context, name, includer, &file))
+        if (!request.include ||
+            !request.include(request.context, name, includer, static_cast<int>(depth), &file))
             return nullptr;
         return new IncludeResult(file.path, file.text, file.length, nullptr);
     }

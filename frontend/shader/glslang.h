@@ -17,7 +17,8 @@ typedef struct {
     const char *entry;
     bool has_16_bit_types;
     // Finds what `#include "name"` in `includer` means; NULL if the text has no includes.
-    bool (*include)(void *context, const char *name, const char *includer, SourceFile *found);
+    bool (*include)(void *context, const char *name, const char *includer, int depth,
+                    SourceFile *found);
     void *context;
 } GlslangRequest;
 

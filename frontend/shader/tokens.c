@@ -1,5 +1,6 @@
 #include "frontend/shader/tokens.h"
 
+#include "frontend/source.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -135,6 +136,16 @@ Tokens tokens_scan(Arena *arena, const char *path, const char *text) {
             scan_token(&scanner);
     }
     return tokens;
+}
+
+bool tokens_check_depth(const Tokens *tokens, Diagnostics *diagnostics) {
+    for (int i = 0, depth = 0; i < tokens->list.count; i++) {
+        depth += tokens_is(tokens, i, "(") - tokens_is(tokens, i, ")");
+        if (depth > MAX_BRACKET_DEPTH)
+            return diagnose(diagnostics, DIAGNOSTIC_LIMIT, tokens_at(tokens, i)->location,
+                            "brackets nested too deeply (the limit is %d)", MAX_BRACKET_DEPTH);
+    }
+    return true;
 }
 
 const char *tokens_render(const Tokens *tokens) {

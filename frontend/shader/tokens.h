@@ -26,6 +26,9 @@ typedef struct {
 // Follows #line directives, and takes the escapes out of their names, as glslang reads none.
 Tokens tokens_scan(Arena *arena, const char *path, const char *text);
 
+// Refuses parentheses that nest deeply enough to overflow a parser.
+bool tokens_check_depth(const Tokens *tokens, Diagnostics *diagnostics);
+
 const char *tokens_render(const Tokens *tokens);
 
 // Makes tokens afresh of the text as it has been rewritten.

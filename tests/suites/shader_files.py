@@ -114,6 +114,12 @@ class EntryPoints(Files):
         shader = self.write("t.frag", "float4 main(float4 c : C) : SV_Target { return c * c; }")
         self.assertEqual(self.results(shader)[0]["language"], "hlsl")
 
+    def test_a_shadertoy_shader_may_declare_its_own_uniforms(self):
+        shader = self.write("toy.txt", "uniform samplerCube iChannel0; uniform float iTime;\n"
+                            "void mainImage(out vec4 c, vec2 p) {\n"
+                            "c = texture(iChannel0, vec3(p / iResolution.xy, iTime)); }")
+        self.assertEqual(self.results(shader)[0]["fetch"], 1)
+
     def test_the_text_of_glsl_tells_its_stage(self):
         self.write("a.glsl", "attribute vec4 p; void main() { gl_Position = ftransform() + p; }")
         self.write("b.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(sin(iTime * p), p); }")

@@ -145,7 +145,8 @@ GlslDialect glsl_dialect(const Tokens *tokens) {
     dialect.is_for_vulkan = has_vulkan_words(tokens);
     if (dialect.is_for_vulkan)
         return dialect;
-    dialect.is_rewritten = dialect.version < (dialect.is_es ? FIRST_MODERN_ES : FIRST_MODERN);
+    dialect.is_rewritten = dialect.version < (dialect.is_es ? FIRST_MODERN_ES : FIRST_MODERN) ||
+                           glsl_is_shadertoy(tokens);
     for (int i = 0; i < tokens->list.count; i++)
         dialect.is_rewritten |=
             is_fixed_function(tokens->list.items[i].text) ||
@@ -225,13 +226,38 @@ const char *glsl_rewrite(Tokens *tokens, GlslDialect dialect, Stage stage) {
     return tokens_render(tokens);
 }
 
-static void append_shadertoy(Text *text) {
-    text_append(text, "uniform vec3 iResolution, iChannelResolution[4];\n"
-                      "uniform vec4 iMouse, iDate;\n"
-                      "uniform float iTime, iTimeDelta, iFrameRate, iChannelTime[4], iSampleRate;\n"
-                      "uniform int iFrame;\n"
-                      "uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;\n"
-                      "out vec4 " RENAMED_PREFIX "fragColor;\n"
+static bool declares(const Tokens *tokens, const char *name) {
+    for (int i = 0; (i = tokens_find(tokens, i, name)) >= 0; i++)
+        if (tokens_is(tokens, i - 1,
+                      "define int float vec2 vec3 vec4 sampler2D sampler3D samplerCube"))
+            return true;
+    return false;
+}
+
+// What the site supplies, less what a copy of the shader has been given by hand.
+static void append_shadertoy(const Tokens *main, Text *text) {
+    static const struct {
+        const char *type, *name, *length;
+    } uniforms[] = {{"vec3", "iResolution", ""},
+                    {"vec3", "iChannelResolution", "[4]"},
+                    {"vec4", "iMouse", ""},
+                    {"vec4", "iDate", ""},
+                    {"float", "iTime", ""},
+                    {"float", "iGlobalTime", ""},
+                    {"float", "iTimeDelta", ""},
+                    {"float", "iFrameRate", ""},
+                    {"float", "iChannelTime", "[4]"},
+                    {"float", "iSampleRate", ""},
+                    {"int", "iFrame", ""},
+                    {"sampler2D", "iChannel0", ""},
+                    {"sampler2D", "iChannel1", ""},
+                    {"sampler2D", "iChannel2", ""},
+                    {"sampler2D", "iChannel3", ""}};
+    for (int i = 0; i < COUNT_OF(uniforms); i++)
+        if (!declares(main, uniforms[i].name))
+            text_printf(text, "uniform %s %s%s;\n", uniforms[i].type, uniforms[i].name,
+                        uniforms[i].length);
+    text_append(text, "out vec4 " RENAMED_PREFIX "fragColor;\n"
                       "void mainImage(out vec4 colour, in vec2 place);\n"
                       "void main() { mainImage(" RENAMED_PREFIX "fragColor, gl_FragCoord.xy); }\n");
 }
@@ -251,6 +277,6 @@ const char *glsl_preamble(const Tokens *main, GlslDialect dialect, Stage stage) 
             text_printf(&text, "%s " RENAMED_PREFIX "%s%s;\n", variables[i].type, variables[i].name,
                         variables[i].length);
     if (glsl_is_shadertoy(main))
-        append_shadertoy(&text);
+        append_shadertoy(main, &text);
     return text_string(&text);
 }

@@ -1,6 +1,7 @@
 // GLSL: its stage, its includes and macros, and the choice between Vulkan's rules and OpenGL's.
 // glslang's own preprocessor reads it, since #version and #extension belong to the language.
 #include "frontend/build_options.h"
+#include "frontend/preprocess.h"
 #include "frontend/shader/glsl/dialect.h"
 #include "frontend/shader/glslang.h"
 #include "frontend/shader/languages.h"
@@ -15,6 +16,7 @@ typedef struct {
     GlslDialect dialect;
     Stage stage;
     StringList included_once; // in this run of glslang
+    bool is_too_deep;
 } Glsl;
 
 static Stage stage_of_text(const Tokens *tokens) {
@@ -62,11 +64,17 @@ static EntryPoint find_main(const Tokens *tokens, const char *path) {
     return entry;
 }
 
-static bool read_include(void *context, const char *name, const char *includer, SourceFile *file) {
+static bool read_include(void *context, const char *name, const char *includer, int depth,
+                         SourceFile *file) {
     Glsl *glsl = context;
     const SourceReader *reader = &glsl->job->reader;
     Arena *scratch = glsl->job->scratch;
     Location from = {.file = strcmp(includer, GENERATED_FILE) ? includer : reader->request->path};
+    if (depth > MAX_INCLUDE_DEPTH) {
+        glsl->is_too_deep = true;
+        return diagnose(reader->diagnostics, DIAGNOSTIC_LIMIT, from,
+                        "#include nested too deeply (the limit is %d)", MAX_INCLUDE_DEPTH);
+    }
     const char *path = source_find_include(reader, name, from);
     if (!path || !source_read(reader, path, file))
         return false;
@@ -145,11 +153,17 @@ bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
     // main() may be in an include.
     bool has_main = entry.location.line || (entry.stage && strstr(file->text, "#include"));
     EntryPoints found = {.items = &entry, .count = has_main};
-    if (!stages_select(&found, request, job->module, diagnostics))
+    if (!stages_select(&found, request, job->module, diagnostics) ||
+        !tokens_check_depth(&tokens, diagnostics))
+        return false;
+    bool may_have_macros = strstr(file->text, "define") || strstr(file->text, "include");
+    if (may_have_macros && !preprocess_stays_within_limits(&job->reader, file))
         return false;
 
     Glsl glsl = {.job = job, .dialect = glsl_dialect(&tokens), .stage = entry.stage};
     GlslangResult result = run_glslang(&glsl, &tokens, file->path);
+    if (glsl.is_too_deep)
+        return false;
     if (!result.spirv && strstr(result.log, "Missing entry point"))
         return stages_select(&(EntryPoints){0}, request, job->module, diagnostics);
     if (!result.spirv) {

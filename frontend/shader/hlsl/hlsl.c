@@ -81,6 +81,8 @@ bool hlsl_translate(const ShaderJob *job, const SourceFile *file) {
     if (!text)
         return false;
     Hlsl hlsl = {.job = job, .tokens = tokens_scan(job->scratch, file->path, text)};
+    if (!tokens_check_depth(&hlsl.tokens, job->reader.diagnostics))
+        return false;
     hlsl.entries = hlsl_find_entries(&hlsl.tokens, file->path);
     EntryPoints *points = &hlsl.entries.points;
     if (!stages_select(points, job->reader.request, job->module, job->reader.diagnostics))

@@ -9,19 +9,28 @@ def doubling(first, step):
 
 
 class Limits(Workspace):
-    def refuse(self, text, place, words):
-        self.write("k.cl", text)
-        self.assertRegex(self.expect(3, "k.cl", "--gpu", "hd7970").stderr,
-                         f"k.cl{place}.* error: .*{words}")
+    def refuse(self, text, place, words, name="k.cl"):
+        self.write(name, text)
+        self.assertRegex(self.expect(3, name, "--gpu", "hd7970").stderr,
+                         f"{name}{place}.* error: .*{words}")
+
+    def refuse_in_each_language(self, text, place, words):
+        for name in ("k.cl", "k.hlsl", "k.frag"):
+            self.refuse(text.replace("SELF", name) + "\nvoid main() {}", place, words, name)
 
     def test_file_size(self):
-        self.refuse(" " * (17 << 20), ":", "16 MiB")
+        self.refuse_in_each_language(" " * (17 << 20), ":", "16 MiB")
 
     def test_include_depth(self):
-        self.refuse('#include "k.cl"\n#include "k.cl"\n', ":1:", "200")
+        self.refuse_in_each_language('#include "SELF"\n#include "SELF"\n', ":", "200")
+
+    def test_bracket_depth(self):
+        self.refuse_in_each_language("const int a = " + "(" * 9000 + "1" + ")" * 9000 + ";",
+                                     ":1:", "256")
 
     def test_macros_that_double(self):
-        self.refuse(doubling("#define A0", "#define A{n} A{m} A{m}") + "A39", ":41:", "tokens")
+        self.refuse_in_each_language(doubling("#define A0", "#define A{n} A{m} A{m}") + "A39",
+                                     ":41:", "tokens")
 
     def test_token_that_doubles(self):
         self.refuse("#define PASTE(x) x##x\n#define D(x) PASTE(x)\n" + "D(" * 40 + "a" + ")" * 40,
