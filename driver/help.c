@@ -31,11 +31,15 @@ static void print_option(const Console *console, const OptionInfo *option) {
     print_entry(console, option_synopsis(console->arena, option), TEXT_COLUMN, option->help);
 }
 
+static bool is_own(const OptionInfo *option, CommandId command) {
+    return command != COMMAND_ANALYZE && option->commands == 1U << command;
+}
+
 static void print_options(const Console *console, CommandId command) {
     const char *group = NULL;
     for (int i = 0; i < option_count(); i++) {
         const OptionInfo *option = option_at(i);
-        if (!option_applies(option, command))
+        if (!option_applies(option, command) || is_own(option, command))
             continue;
         if (option->group != group)
             print_heading(console, option->group);
@@ -44,11 +48,10 @@ static void print_options(const Console *console, CommandId command) {
     }
 }
 
-// The overview also names the options that only one command takes.
 static void print_own_options(const Console *console, CommandId command) {
     bool headed = false;
     for (int i = 0; i < option_count(); i++) {
-        if (option_at(i)->commands != 1U << command)
+        if (!is_own(option_at(i), command))
             continue;
         if (!headed)
             print_heading(console,
@@ -76,6 +79,7 @@ void help_print(const Console *console, CommandId command) {
     for (int i = 0; i < examples.count; i++)
         console_print(console, STYLE_PLAIN, "  %s\n", examples.items[i]);
 
+    print_own_options(console, command);
     print_options(console, command);
     for (CommandId id = COMMAND_ANALYZE + 1; overview && id < COMMAND_COUNT; id++)
         print_own_options(console, id);

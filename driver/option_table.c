@@ -9,7 +9,7 @@ static const CommandInfo COMMANDS[COMMAND_COUNT] = {
         {"", "FILE...", "analyse kernels and shaders (a folder stands for those in it; - is stdin)",
          "kanalyze hsv.cl --arch vliw5,gcn\n"
          "kanalyze hsv.cl --gpu hd5870 --explain --annotate\n"
-         "kanalyze matmul.cl -DTILE=16 --global 1024,1024 --local TILE,TILE --arg n=1024\n"
+         "kanalyze matmul.cl -DTILE=16 --global 1024,1024 --local TILE,TILE --arg size=1024\n"
          "kanalyze blur.hlsl --gpu rx6800xt --global 1920,1080\n"
          "kanalyze kernels/ -o report.html\n"
          "kanalyze kernels/ --baseline main.json --tolerance 5",
@@ -30,12 +30,11 @@ static const CommandInfo COMMANDS[COMMAND_COUNT] = {
                       "kanalyze pack -e 'a*b + sin(c)/d' --arch vliw5,vliw4\n"
                       "kanalyze pack -e 'a + b + c + d' --as-written --steps",
                       0, 1, command_pack},
-    [COMMAND_SWEEP] = {"sweep", "FILE --vary N=1,2,4",
-                       "rank every combination of macros and group sizes",
-                       "kanalyze sweep hsv.cl --vary local=64,128,16x16\n"
-                       "kanalyze sweep matmul.cl --vary TILE=4,8,16 --global 1024,1024 --local "
-                       "TILE,TILE --arg n=1024",
-                       1, INT_MAX, command_sweep},
+    [COMMAND_SWEEP] =
+        {"sweep", "FILE --vary N=1,2,4", "rank every combination of macros and group sizes",
+         "kanalyze sweep hsv.cl --vary local=64,128,16x16\n"
+         "kanalyze sweep matmul.cl --vary TILE=4,8,16 --global 1024,1024 --local TILE,TILE",
+         1, INT_MAX, command_sweep},
     [COMMAND_DIFF] = {"diff", "OLD NEW", "compare two sources, JSON reports or folders of them",
                       "kanalyze diff before.cl after.cl --gpu hd5870,hd7970\n"
                       "kanalyze diff main.json branch.json",
@@ -74,24 +73,6 @@ static const char TARGETS[] = "GPUs", SOURCE[] = "Source", LAUNCH[] = "Launch",
                   OWN[] = "For this command", RUNNING[] = "Running";
 
 static const OptionInfo OPTIONS[] = {
-    {OWN, "--vary", NULL, "NAME=LIST",
-     "a macro's values to try, or with the name local or global, sizes such as 64,16x16", SWEEP,
-     IN(option_add_variation, variations)},
-    {OWN, "--expression", "-e", "EXPRESSION", "pack a bare expression instead of a file", PACK,
-     STRING(expression)},
-    {OWN, "--steps", NULL, NULL, "go bundle by bundle, with what was ready and what was chosen",
-     PACK, FLAG(steps)},
-    {OWN, "--bare", NULL, NULL,
-     "take value arguments from registers and leave stored values there, as -e does", PACK,
-     FLAG(compile.bare)},
-    {OWN, "--save", NULL, "NAME=FILE", "write a buffer's final bytes to a file", EMULATE,
-     IN(option_add_named_value, saves)},
-    {OWN, "--global-offset", NULL, "N[,N,N]", "the first thread's global id", EMULATE,
-     STRING(global_offset)},
-    {OWN, "--max-steps", NULL, "N", "take a run for endless after this many steps", EMULATE,
-     IN(option_set_int64, max_steps), RANGE(1, 1e18)},
-    {OWN, "--stdio", NULL, NULL, "accepted because editors pass it", LSP, FLAG(stdio)},
-
     {TARGETS, "--arch", NULL, "LIST",
      "typical cards of vliw5, vliw4, gcn, rdna, cdna, or all (default: vliw5,vliw4,gcn)", ALL,
      .set = option_add_archs},
@@ -193,6 +174,24 @@ static const OptionInfo OPTIONS[] = {
      ALL, FLAG(help)},
     {RUNNING, "--version", NULL, NULL, "print the versions of kanalyze and of its compilers", ALL,
      FLAG(version)},
+
+    {OWN, "--vary", NULL, "NAME=LIST",
+     "a macro's values to try, or with the name local or global, sizes such as 64,16x16", SWEEP,
+     IN(option_add_variation, variations)},
+    {OWN, "--expression", "-e", "EXPRESSION", "pack a bare expression instead of a file", PACK,
+     STRING(expression)},
+    {OWN, "--steps", NULL, NULL, "go bundle by bundle, with what was ready and what was chosen",
+     PACK, FLAG(steps)},
+    {OWN, "--bare", NULL, NULL,
+     "take value arguments from registers and leave stored values there, as -e does", PACK,
+     FLAG(compile.bare)},
+    {OWN, "--save", NULL, "NAME=FILE", "write a buffer's final bytes to a file", EMULATE,
+     IN(option_add_named_value, saves)},
+    {OWN, "--global-offset", NULL, "N[,N,N]", "the first thread's global id", EMULATE,
+     STRING(global_offset)},
+    {OWN, "--max-steps", NULL, "N", "take a run for endless after this many steps", EMULATE,
+     IN(option_set_int64, max_steps), RANGE(1, 1e18)},
+    {OWN, "--stdio", NULL, NULL, "accepted because editors pass it", LSP, FLAG(stdio)},
 };
 
 const CommandInfo *command_at(CommandId id) {

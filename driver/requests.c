@@ -7,6 +7,7 @@
 #include "support/string_list.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 Request request_from_options(const Options *options, const char *path) {
     Request request = {.source = options->source,
@@ -166,6 +167,22 @@ void requests_read_streams(Arena *arena, Options *options, Diagnostics *diagnost
     options->inputs = inputs;
 }
 
+// A listing takes another way than the front end's, so it must be known for one before any worker
+// starts.
+static bool reads_as_listing(const SourceRequest *source) {
+    struct stat status;
+    if (!overlay_of(source, source->path) &&
+        (stat(source->path, &status) != 0 || !S_ISREG(status.st_mode)))
+        return false;
+    Arena *scratch = arena_create();
+    SourceReader reader = {scratch, source, &(SourceFiles){0}, &(Diagnostics){.arena = scratch}};
+    SourceFile file;
+    bool listing = source_read(&reader, source->path, &file) &&
+                   source_language_of_text(file.text, file.length) == LANGUAGE_ISA;
+    arena_destroy(scratch);
+    return listing;
+}
+
 static void gather_input(Arena *arena, Projects *projects, const Options *options,
                          const char *input, RequestList *requests, Diagnostics *diagnostics) {
     Request request = request_from_options(options, input);
@@ -181,9 +198,7 @@ static void gather_input(Arena *arena, Projects *projects, const Options *option
         }
         return;
     }
-    const SourceFile *text = overlay_of(&options->source, input);
-    if (text && !request.source.language &&
-        source_language_of_text(text->text, text->length) == LANGUAGE_ISA)
+    if (!frontend_language(&request.source) && reads_as_listing(&request.source))
         request.source.language = LANGUAGE_ISA;
     request.may_lack_kernel = options->source.kernel && options->inputs.count > 1;
     project_expand(arena, projects, options, &request, requests, diagnostics);

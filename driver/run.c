@@ -46,9 +46,9 @@ static void print_new_messages(const Run *run, const Console *errors, const Anal
             ARRAY_PUSH(errors->arena, &news.messages, analysis->messages.items[i]);
     // The text's tables have a row for what a chip lacks.
     const Options *options = run->options;
-    print_messages(errors, &news,
-                   options->format != &text_format || options->report.emitted ||
-                       options->command == COMMAND_PACK);
+    bool has_tables = options->format == &text_format && !options->report.emitted &&
+                      (options->command == COMMAND_ANALYZE || options->command == COMMAND_SWEEP);
+    print_messages(errors, &news, !has_tables);
 }
 
 // A log must say why the run fails, even if the report goes to a file or to a program.

@@ -1,6 +1,8 @@
 """Usage, inputs, outputs and exit statuses."""
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import time
@@ -72,6 +74,8 @@ class Errors(Workspace):
         self.assertIn("named 'bye'; did you mean 'by'", process.stderr)
         self.assertIn("HD 5870", process.stdout)
         self.assertIn("no loop at line 2", self.expect(0, "a.cl", *ONE, "--trips", "2=9").stderr)
+        self.write("b.cl", "kernel void k(global int *p) {\n\nwhile (*p) p += *p;\n*p = 1; }\n")
+        self.assertIn("it has one at 3", self.expect(0, "b.cl", *ONE, "--trips", "2=9").stderr)
         self.assertIn("scale", self.expect(2, "a.cl", *ONE, "-k", "scael").stderr)
 
     def test_a_failing_file_hides_no_other(self):
@@ -97,6 +101,8 @@ class Errors(Workspace):
         process = self.expect(0, "a.cl", "--gpu", "hd5770,hd5870")
         self.assertRegex(process.stdout, r"HD 5770 +VLIW5 +.*double")
         self.assertEqual(process.stderr, "")
+        self.assertRegex(self.expect(0, "check", "a.cl", "--gpu", "hd5770,hd5870").stderr,
+                         r"note: .*double.*\(on HD 5770\)")
         errors = self.report("a.cl", "--gpu", "hd5770,hd5870")["errors"]
         self.assertEqual([(error["kernel"], error["gpus"]) for error in errors],
                          [("scale", ["hd5770"])])
@@ -125,6 +131,16 @@ class Inputs(Workspace):
         results = self.report("a.cl", "b.cl", *ONE, "-k", "other")["results"]
         self.assertEqual([result["file"] for result in results], ["b.cl"])
         self.assertIn("named 'third'", self.expect(2, "a.cl", "b.cl", *ONE, "-kthird").stderr)
+
+    def test_a_listing_is_told_by_its_text(self):
+        self.write("a.cl", SCALE)
+        listing = self.expect(0, "a.cl", *ONE, "--format", "isa").stdout
+        self.write("saved.txt", listing)
+        results = self.report("saved.txt", "-", *ONE, input=listing)["results"]
+        self.assertEqual([result["language"] for result in results], ["isa"] * 2)
+
+    def test_the_folder_of_samples_passes_the_strictest_gate(self):
+        self.expect(0, "check", harness.SAMPLES, "--fail-on", "warning")
 
     def test_stdin_reaches_every_worker(self):
         results = self.report("-", "--gpu", "hd5870,hd7970", input=SCALE)["results"]
@@ -219,6 +235,14 @@ class Outputs(Workspace):
         self.expect(0, "a.cl", *ONE, "-o", "r.json", "--depfile", "r.d")
         self.assertEqual((self.folder / "r.d").read_text(),
                          "r.json: \\\n  a.cl \\\n  my\\ code/a\\#$$.h \\\n  kanalyze.lua\n")
+
+    def test_the_examples_of_the_help_run_on_the_samples(self):
+        pages = [self.expect(0, *command, "--help").stdout for command in ([], ["sweep"], ["pack"])]
+        examples = re.findall(r"^  kanalyze ((?:\w+ )?(?:-e '|\w+\.\w+).*)", "".join(pages), re.M)
+        self.assertGreater(len(examples), 7)
+        for example in examples:
+            with self.subTest(example):
+                self.expect(0, *shlex.split(example), cwd=harness.SAMPLES)
 
     def test_help_and_version(self):
         overview = self.expect(0, "--help").stdout

@@ -94,9 +94,9 @@ class Files(unittest.TestCase):
         self.assertEqual(empty_slots(text), {"unused": 4, "waits": 8, "end": 4, "needs t": 4})
 
     def test_each_broken_rule_is_named_with_its_line(self):
-        process = harness.run("pack", LESSONS / "6-mistakes.isa")
+        process = harness.run("pack", LESSONS / "6-mistakes.txt")
         self.assertEqual((process.returncode, process.stdout), (2, ""))
-        self.assertEqual(re.findall(r"isa:(\d+):.*\[(.*)\]", process.stderr),
+        self.assertEqual(re.findall(r"txt:(\d+):.*\[(.*)\]", process.stderr),
                          [("4", "slots"), ("6", "read-ports"), ("7", "forwarding")])
 
     @unittest.skipUnless(REFERENCE.exists(), "needs the reference listing")
