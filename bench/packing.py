@@ -17,10 +17,11 @@ import harness
 CHIPS = {"hd5870": "cypress", "hd6970": "cayman"}
 LLVM_SECONDS = 20
 # Each function follows its register settings, the first of which holds the GPRs in its low byte.
-FUNCTION = re.compile(r"\.AMDGPU\.config.*?\.long\s+\d+\s+\.long\s+(\d+).*?^(\w+):(.*?)^\.Lfunc_end",
-                      re.DOTALL | re.MULTILINE)
-LAST_OF_BUNDLE = re.compile(r"^\s+[A-Z][A-Z0-9_a-z]+(?:_SAT)? +\* |^\s+(?:GROUP_BARRIER|LDS_\w+ \*)",
-                            re.MULTILINE)
+FUNCTION = re.compile(
+    r"\.AMDGPU\.config.*?\.long\s+\d+\s+\.long\s+(\d+).*?^(\w+):(.*?)^\.Lfunc_end",
+    re.DOTALL | re.MULTILINE)
+LAST_OF_BUNDLE = re.compile(
+    r"^\s+[A-Z][A-Z0-9_a-z]+(?:_SAT)? +\* |^\s+(?:GROUP_BARRIER|LDS_\w+ \*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,8 @@ def total(kernels: list[Counts]) -> Counts:
 
 
 def main() -> None:
-    print("VLIW packing: ours over LLVM's R600 target, geometric mean of the files that it compiles")
-    print(f"{'GPU':8}{'Files':>6}{'Bundles':>9}{'GPRs':>6}{'More bundles':>14}{'Over own bound':>16}")
+    print("VLIW packing: ours over LLVM's R600 target, geometric mean of the files it compiles")
+    print("GPU      Files  Bundles  GPRs  More bundles  Over own bound")
     files = corpus.files()
     for gpu in CHIPS:
         with ThreadPoolExecutor(cpu_count()) as pool:

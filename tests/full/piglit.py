@@ -166,7 +166,7 @@ def summarize(rows):
         allowed = counts["passed"] + counts["failed"]
         print(f"{gpu}: {counts['passed']} of {allowed} cases pass "
               f"({counts['passed'] / max(allowed, 1):.2%}); skipped: "
-              + (", ".join(f"{count} that {why}" for why, count in sorted(skips.items())) or "none"))
+              + (", ".join(f"{n} that {why}" for why, n in sorted(skips.items())) or "none"))
         is_good &= allowed > 0 and counts["passed"] >= REQUIRED_SHARE * allowed
     return is_good
 

@@ -102,7 +102,8 @@ class Emulating(unittest.TestCase):
             constant sampler_t edge = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
             kernel void k(read_only image2d_array_t in, write_only image2d_t out) {
                 float4 mixed = read_imagef(in, edge, (float4)(1.0f, 0.5f, 1.0f, 0.0f));
-                write_imagef(out, (int2)(1, 0), mixed + (float4)(0, 0, get_image_array_size(in), 0));
+                mixed.z += get_image_array_size(in);
+                write_imagef(out, (int2)(1, 0), mixed);
             }""")
         self.emulate(path, "--global", "1", "--save", f"out={self.work}/out.bin",
                      out="image:2x1:bgra8", **{"in": "image:2x1x2:rg16f:9,9,9,9,0,-1,0.4,-3"})
@@ -121,8 +122,8 @@ class Emulating(unittest.TestCase):
                 out[id] = shared[3 - id];
             }""")
         gpus = ["--gpu", "hd5770,hd5870,hd6970"]
-        report = self.source(harness.run(path, *gpus, "--gpu", "hd7970", "--isa", "--explain").stdout,
-                             "report.isa")
+        text = harness.run(path, *gpus, "--gpu", "hd7970", "--isa", "--explain").stdout
+        report = self.source(text, "report.isa")
         fields = ["kernel", "gpu", "alu", "alu_ops", "gprs", "fetch", "write", "lds_ops",
                   "lds_bytes", "scratch_bytes", "isa"]
         compiled, read = ([[row[field] for field in fields]

@@ -19,8 +19,9 @@ class Compiler(Workspace):
         """For each architecture, what the kernel writes to `out`, given `values` in `in`."""
         size = struct.calcsize(code) * results_per_thread * THREADS
         arguments = {"out": bytes(size), "in": struct.pack(f"<{len(values)}{code}", *values)}
+        path = self.write("k.cl", source)
         for gpu in (VLIW5, VLIW4):
-            written = emulate(self.write("k.cl", source), gpu, str(THREADS), str(THREADS), arguments)
+            written = emulate(path, gpu, str(THREADS), str(THREADS), arguments)
             yield [number for number, in struct.iter_unpack(f"<{code}", written["out"])]
 
 

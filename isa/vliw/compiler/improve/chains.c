@@ -138,9 +138,9 @@ static void shorten(Chains *chains, Op *op) {
 }
 
 void improve_chains(Graph *graph) {
-    Chains chains = {.graph = graph};
-    for (int value = 0; value < graph->values.count; value++)
-        ARRAY_PUSH(graph->arena, &chains.timings, (Timing){0});
+    int count = graph->values.count;
+    Chains chains = {.graph = graph,
+                     .timings = {ARENA_ARRAY(graph->arena, Timing, count), count, count}};
     for (chains.block = 0; chains.block < graph->blocks.count; chains.block++) {
         OpList *ops = &graph->blocks.items[chains.block].ops;
         chains.placements.count = 0;
@@ -150,7 +150,7 @@ void improve_chains(Graph *graph) {
             place(&chains, ops->items[chains.position], chains.position, 0);
             shorten(&chains, ops->items[chains.position]);
         }
-        if (chains.placements.count == ops->count)
+        if (!chains.placements.items || chains.placements.count == ops->count)
             continue;
         qsort(chains.placements.items, (size_t)chains.placements.count, sizeof(Placement),
               compare_placements);

@@ -5,6 +5,7 @@
 
 #include "isa/vliw/compiler/pack/bundle.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -265,6 +266,7 @@ static int compare_ints(const void *a, const void *b) {
 // Takes all that are ready. Emission splits a run of fetches that is too long for one clause.
 static void add_run(Scheduler *scheduler, IntList *ready, StepKind kind) {
     IntList run = *ready;
+    assert(run.items); // or the tasks wait for each other
     *ready = (IntList){0};
     qsort(run.items, (size_t)run.count, sizeof(int), compare_ints);
     start_clause(scheduler);

@@ -1,5 +1,7 @@
 #include "isa/vliw/compiler/pack/tasks.h"
 
+#include <assert.h>
+
 // So that the time stays in step with the block's length, a write that would be compared with more
 // accesses than this is ordered against all of them, and stands for them from then on.
 enum { MAX_COMPARED_ACCESSES = 128 };
@@ -36,6 +38,11 @@ static int new_life(Linker *linker, int value, int task) {
     return linker->tasks->lives.count - 1;
 }
 
+static IntList *readers_of(const Linker *linker, int life) {
+    assert(linker->readers.items && life < linker->readers.count);
+    return &linker->readers.items[life];
+}
+
 static int current_life(Linker *linker, int value) {
     return linker->latest_life[value] ? linker->latest_life[value] - 1
                                       : new_life(linker, value, -1);
@@ -57,7 +64,7 @@ static void link_words(Linker *linker, int index) {
         if (!word_reads(task->op->words[i]))
             continue;
         int life = current_life(linker, word_reads(task->op->words[i]));
-        IntList *readers = &linker->readers.items[life];
+        IntList *readers = readers_of(linker, life);
         if (readers->count && ARRAY_LAST(readers) == index)
             continue;
         ARRAY_PUSH(linker->arena, readers, index);
@@ -76,8 +83,8 @@ static void link_results(Linker *linker, int index) {
         int value = op->results[r], earlier = linker->latest_life[value] - 1;
         if (value && earlier >= 0) {
             add_edge(linker, linker->tasks->lives.items[earlier].task, waiter, 1);
-            for (int i = 0; i < linker->readers.items[earlier].count; i++)
-                add_edge(linker, linker->readers.items[earlier].items[i], waiter, 0);
+            for (int i = 0; i < readers_of(linker, earlier)->count; i++)
+                add_edge(linker, readers_of(linker, earlier)->items[i], waiter, 0);
         }
         tasks[index].writes[r] = value ? new_life(linker, value, index) : -1;
     }
@@ -167,7 +174,7 @@ static void find_long_lives(const Linker *linker) {
         Life *life = &linker->tasks->lives.items[i];
         life->needs_gpr |= life->leaves_block || tasks[max_int(life->task, 0)].op->kind != KIND_ALU;
         for (int n = 0; n < life->readers && !life->needs_gpr; n++) {
-            const Task *reader = &tasks[linker->readers.items[i].items[n]];
+            const Task *reader = &tasks[readers_of(linker, i)->items[n]];
             life->needs_gpr =
                 reader->op->kind != KIND_ALU || reader->level > tasks[life->task].stage;
         }

@@ -31,7 +31,7 @@ static Access describe_access(Selector *selector, LLVMValueRef instruction,
 
 static Chunk next_chunk(const Access *access, int offset, int widest_bytes) {
     int left = access->bytes - offset, element_bytes = min_int(access->alignment, widest_bytes);
-    while (element_bytes > left || offset % element_bytes)
+    while (element_bytes > 1 && (element_bytes > left || offset % element_bytes))
         element_bytes /= 2;
     return (Chunk){offset, element_bytes, min_int(left / element_bytes, 4)};
 }
@@ -172,7 +172,7 @@ static Word scratch_index(const Access *access, int offset, int *offset_dwords) 
     int64_t rest;
     Word base = dword_base(access, offset, &rest);
     if (word_is_constant(base)) {
-        *offset_dwords = (int)max_int((int32_t)base.id + (int)rest, 0);
+        *offset_dwords = max_int((int32_t)base.id + (int)rest, 0);
         return (Word){0};
     }
     return with_fetch_offset(access->selector->builder, base, rest, offset_dwords);

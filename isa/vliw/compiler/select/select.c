@@ -5,6 +5,8 @@
 #include "isa/vliw/compiler/graph/known_bits.h"
 #include "isa/vliw/compiler/select/selector.h"
 
+#include <assert.h>
+
 typedef struct {
     LLVMValueRef phi;
     int block;
@@ -42,6 +44,7 @@ static void add_blocks(Walk *walk, LLVMValueRef function) {
             ARRAY_PUSH(arena, &path,
                        (Visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});
         }
+        assert(path.items); // the entry block is always new
         Visit *top = &ARRAY_LAST(&path);
         next = NULL;
         if (top->successors_left)

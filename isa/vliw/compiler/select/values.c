@@ -128,7 +128,8 @@ Numbers selector_operand(Selector *selector, LLVMValueRef instruction, unsigned 
 }
 
 Word selector_word(Selector *selector, LLVMValueRef instruction, unsigned index) {
-    return selector_operand(selector, instruction, index).items[0].low;
+    Numbers numbers = selector_operand(selector, instruction, index);
+    return numbers.items ? numbers.items[0].low : (Word){0};
 }
 
 Pieces selector_to_pieces(Selector *selector, LLVMTypeRef type, Numbers numbers) {

@@ -125,9 +125,8 @@ static void group_tuple(Graph *graph, Tuple *tuple) {
 
 // A fetch or an export can take 0 or 1.0 in place of a channel.
 static bool needs_no_register(const Op *op, Word word, int index) {
-    bool selects =
-        op->kind == KIND_FETCH ? index < 4 * REGISTER_INDEX : op->write->kind == CF_EXPORT;
-    bool takes_floats = op->kind == KIND_WRITE || op->fetch->opcode >= FETCH_SAMPLE;
+    bool selects = op->fetch ? index < 4 * REGISTER_INDEX : op->write->kind == CF_EXPORT;
+    bool takes_floats = !op->fetch || op->fetch->opcode >= FETCH_SAMPLE;
     return word.kind == WORD_NONE ||
            (selects && (word_is(word, 0) || (takes_floats && word_is(word, float_bits(1)))));
 }
