@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Text that is copied from a web page has them, and glslang takes none.
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 typedef struct {
     Tokens *tokens;
     char *at;
@@ -129,6 +132,8 @@ Tokens tokens_scan(Arena *arena, const char *path, const char *text) {
     Tokens tokens = {.arena = arena, .path = path, .source = arena_strdup(arena, text)};
     Scanner scanner = {.tokens = &tokens, .at = tokens.source, .location = {path, 1, 0}};
     while (*scanner.at) {
+        if (starts_with(scanner.at, NO_BREAK_SPACE))
+            memset(scanner.at, ' ', strlen(NO_BREAK_SPACE));
         size_t gap = gap_length(scanner.at);
         for (size_t i = 0; i < gap; i++)
             scanner.location.line += *scanner.at++ == '\n';

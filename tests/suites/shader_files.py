@@ -114,8 +114,8 @@ class EntryPoints(Files):
         shader = self.write("t.frag", "float4 main(float4 c : C) : SV_Target { return c * c; }")
         self.assertEqual(self.results(shader)[0]["language"], "hlsl")
 
-    def test_a_shadertoy_shader_may_declare_its_own_uniforms(self):
-        shader = self.write("toy.txt", "uniform samplerCube iChannel0; uniform float iTime;\n"
+    def test_a_shadertoy_shader_as_copied_with_its_own_uniforms(self):
+        shader = self.write("toy.txt", "uniform samplerCube iChannel0;\u00a0uniform float iTime;\n"
                             "void mainImage(out vec4 c, vec2 p) {\n"
                             "c = texture(iChannel0, vec3(p / iResolution.xy, iTime)); }")
         self.assertEqual(self.results(shader)[0]["fetch"], 1)

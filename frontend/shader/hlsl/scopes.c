@@ -140,6 +140,7 @@ static bool copy_base_members(Tokens *tokens, int keyword) {
         return false;
     for (int base = 0; base < keyword; base++) {
         if (struct_body(tokens, base) != base + 2 ||
+            tokens_at(tokens, base)->depth != tokens_at(tokens, keyword)->depth ||
             !tokens_is(tokens, base + 1, tokens_text(tokens, open - 1)))
             continue;
         const char *members =
