@@ -67,16 +67,20 @@ static int compare_locations(const void *a, const void *b) {
 const char *phrase_lines(Arena *arena, Locations locations, const char *home, int *count) {
     if (locations.count)
         qsort(locations.items, locations.count, sizeof(Location), compare_locations);
-    StringList lines = {0};
+    StringList lines = {0}, elsewhere = {0};
     for (int i = 0; i < locations.count; i++) {
         Location at = locations.items[i];
         if (i > 0 && compare_lines(at, locations.items[i - 1]) == 0)
             continue;
-        ARRAY_PUSH(arena, &lines,
-                   !at.file || string_equal(at.file, home)
-                       ? arena_printf(arena, "%d", at.line)
-                       : arena_printf(arena, "%s:%d", path_name(at.file), at.line));
+        if (!at.file || string_equal(at.file, home))
+            ARRAY_PUSH(arena, &lines, arena_printf(arena, "%d", at.line));
+        else
+            ARRAY_PUSH(arena, &elsewhere,
+                       arena_printf(arena, "%s:%d", path_name(at.file), at.line));
     }
+    // After another file's name, a bare number would seem to be a line of that file.
+    for (int i = 0; i < elsewhere.count; i++)
+        ARRAY_PUSH(arena, &lines, elsewhere.items[i]);
     *count = lines.count;
     return arena_printf(arena, "line%s %s", lines.count == 1 ? "" : "s",
                         phrase_list(arena, lines, MOST_LINES_NAMED));

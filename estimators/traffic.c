@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+// Addresses that span more than the first have wrapped round. A buffer whose size can't be told
+// from its addresses is taken to be no larger than the second.
+static const double WRAPPED_SPAN_BYTES = 0x1p40, UNKNOWN_BUFFER_BYTES = 0x1p32;
+
 typedef struct {
     double bytes;
     double waves;      // that take turns in it
@@ -192,7 +196,9 @@ static void add_buffers(Model *model, Caches caches) {
     for (int r = 0; r < probe->regions.count; r++) {
         const ProbedRegion *region = &probe->regions.items[r];
         if (region->argument >= 0)
-            traffic->transferred += isfinite(region->bytes) ? region->bytes : touched[r];
+            traffic->transferred += region->bytes < WRAPPED_SPAN_BYTES
+                                        ? region->bytes
+                                        : fmin(touched[r], UNKNOWN_BUFFER_BYTES);
     }
 }
 

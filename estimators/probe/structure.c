@@ -145,14 +145,23 @@ static bool only_repeats(LLVMValueRef condition) {
     return false;
 }
 
-// Lowering a `switch` leaves tests that have no place, so they take that of the value.
-static Location locate_case(const Code *code, LLVMValueRef test) {
-    while (LLVMIsAInstruction(test) && !LLVMIsAPHINode(test) && LLVMGetNumOperands(test) > 0) {
-        if (code_location(code, test).line)
-            return code_location(code, test);
-        test = LLVMGetOperand(test, 0);
+// A test that the optimiser made or merged has no place. It takes that of the value that it tests,
+// or else of the last thing before it.
+static Location locate_branch(const Code *code, int index) {
+    Location found = code_location(code, LLVMGetBasicBlockTerminator(code->blocks[index].ir));
+    LLVMValueRef value = condition_of(code, index);
+    while (!found.line && LLVMIsAInstruction(value)) {
+        found = code_location(code, value);
+        value =
+            LLVMIsACmpInst(value) || LLVMIsABinaryOperator(value) ? LLVMGetOperand(value, 0) : NULL;
     }
-    return code->request->program->kernel->location;
+    if (only_repeats(condition_of(code, index)))
+        return found;
+    for (; !found.line && index != NO_NODE; index = code->graph.nodes[index].dominator)
+        for (value = LLVMGetLastInstruction(code->blocks[index].ir); value && !found.line;
+             value = LLVMGetPreviousInstruction(value))
+            found = code_location(code, value);
+    return found.line ? found : code->request->program->kernel->location;
 }
 
 static void read_branch(Code *code, int index) {
@@ -160,11 +169,7 @@ static void read_branch(Code *code, int index) {
     LLVMValueRef condition = condition_of(code, index);
     block->condition = code_slot(code, condition, 0, index);
     block->repeats = only_repeats(condition);
-    block->location = code_location(code, LLVMGetBasicBlockTerminator(block->ir));
-    if (!block->location.line && LLVMIsAInstruction(condition))
-        block->location = code_location(code, condition);
-    if (!block->location.line && LLVMIsAICmpInst(condition))
-        block->location = locate_case(code, condition);
+    block->location = locate_branch(code, index);
     block->given_share = line_value(code->request->launch->taken, block->location,
                                     code->request->program->kernel->location.file);
     Path paths[2] = {follow_side(code, index, 0), follow_side(code, index, 1)};
