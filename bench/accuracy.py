@@ -98,12 +98,19 @@ def report(rows: Sequence[Times]) -> str:
         f"{roofline:.2f} for the roofline.\n"])
 
 
-def main() -> None:
-    gpus = {gpu["id"]: gpu for gpu in harness.report("gpus")["gpus"]}
+def read_rows() -> list[Row]:
     with (FOLDER / "times.csv").open(newline="") as file:
-        measured = list(csv.DictReader(file))
+        return list(csv.DictReader(file))
+
+
+def predict_all(rows: Sequence[Row]) -> list[Times]:
+    gpus = {gpu["id"]: gpu for gpu in harness.report("gpus")["gpus"]}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        rows = list(pool.map(lambda row: predict(row, gpus[row["gpu"]]), measured))
+        return list(pool.map(lambda row: predict(row, gpus[row["gpu"]]), rows))
+
+
+def main() -> None:
+    rows = predict_all(read_rows())
     for times in rows if "--rows" in sys.argv[1:] else []:
         print(f"{times.expected / times.measured - 1:+5.0%}",
               *(times.row[column] for column in ("gpu", "kernel", "defines")))

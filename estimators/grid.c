@@ -118,7 +118,8 @@ static const char *describe_guess(Arena *arena, Stage stage, const Grid *grid) {
     if (stage == STAGE_VERTEX)
         return arena_printf(arena, "%s vertices; set --global.", global);
     if (!grid->global_assumed)
-        return arena_printf(arena, "Groups of %s threads; set --local.", local);
+        return arena_printf(arena, "Groups of %s %s; set --local.", local,
+                            phrase_noun(arena, grid->group_threads > 1, "thread"));
     if (!grid->local_assumed)
         return arena_printf(arena, "%s threads; set --global.", global);
     return arena_printf(arena, "%s threads in groups of %s; set --global and --local.", global,

@@ -11,6 +11,7 @@ enum { QUEUE_LENGTH = 64, ALU_HISTORY = 16 };
 // When the latest reads return, which they do in order.
 typedef struct {
     double ready[QUEUE_LENGTH], frequency[QUEUE_LENGTH];
+    Delay cause[QUEUE_LENGTH];
     int count;
 } Queue;
 
@@ -32,20 +33,21 @@ static void spend(Timeline *timeline, Delay delay, double clocks) {
 }
 
 // `busy` is how long the unit takes over this read, after those before it.
-static void enqueue(Timeline *timeline, Queue *queue, double latency, double busy) {
+static void enqueue(Timeline *timeline, Queue *queue, Delay cause, double latency, double busy) {
     double previous = queue->count ? queue->ready[(queue->count - 1) % QUEUE_LENGTH] : 0;
+    queue->cause[queue->count % QUEUE_LENGTH] = cause;
     queue->frequency[queue->count % QUEUE_LENGTH] = timeline->frequency;
     queue->ready[queue->count++ % QUEUE_LENGTH] = fmax(timeline->now + latency, previous) + busy;
 }
 
-static void wait_for(Timeline *timeline, const Queue *queue, int may_be_pending, Delay delay) {
+static void wait_for(Timeline *timeline, const Queue *queue, int may_be_pending) {
     if (may_be_pending < 0 || may_be_pending >= min_int(queue->count, QUEUE_LENGTH))
         return;
     int awaited = (queue->count - 1 - may_be_pending) % QUEUE_LENGTH;
     // A read from before a loop holds up only its first trip.
     double frequency = timeline->frequency;
     timeline->frequency = fmin(frequency, queue->frequency[awaited]);
-    spend(timeline, delay, queue->ready[awaited] - timeline->now);
+    spend(timeline, queue->cause[awaited], queue->ready[awaited] - timeline->now);
     timeline->frequency = frequency;
 }
 
@@ -77,8 +79,8 @@ static void run_on_gcn(Timeline *timeline, int index) {
         return;
     }
     if (instruction->traits & TRAIT_WAITS) {
-        wait_for(timeline, &timeline->fetches, instruction->pending_fetches, DELAY_MEMORY);
-        wait_for(timeline, &timeline->local_reads, instruction->pending_lds, DELAY_LDS);
+        wait_for(timeline, &timeline->fetches, instruction->pending_fetches);
+        wait_for(timeline, &timeline->local_reads, instruction->pending_lds);
     }
     if (instruction->traits & TRAIT_BRANCHES)
         spend(timeline, DELAY_CONTROL, BRANCH_CLOCKS);
@@ -86,13 +88,13 @@ static void run_on_gcn(Timeline *timeline, int index) {
         spend(timeline, DELAY_ISSUE, gpu_instruction_cost(model->gpu, COST_SCALAR).busy_clocks);
     if (instruction->unit == UNIT_FETCH ||
         (instruction->unit == UNIT_WRITE && instruction->traits & TRAIT_ATOMIC))
-        enqueue(timeline, &timeline->fetches, timeline->memory_clocks,
+        enqueue(timeline, &timeline->fetches, DELAY_MEMORY, timeline->memory_clocks,
                 texture_clocks(model, index));
     else if (instruction->unit == UNIT_LDS)
-        enqueue(timeline, &timeline->local_reads, model->constants->lds_clocks,
+        enqueue(timeline, &timeline->local_reads, DELAY_LDS, model->constants->lds_clocks,
                 model->costs[index].clocks[LIMIT_LDS]);
     else if (instruction->unit == UNIT_SCALAR_MEMORY)
-        enqueue(timeline, &timeline->local_reads, model->constants->scalar_clocks, 0);
+        enqueue(timeline, &timeline->local_reads, DELAY_MEMORY, model->constants->scalar_clocks, 0);
 }
 
 // Two wavefronts take turns on the ALU, so each gets half of it. A clause waits for all the fetches
@@ -105,15 +107,15 @@ static void run_on_terascale(Timeline *timeline, int index) {
         spend(timeline, DELAY_ISSUE, 2 * cost->clocks[LIMIT_ALU]);
         spend(timeline, DELAY_LDS, cost->conflict_clocks);
     } else if (instruction->unit == UNIT_FETCH) {
-        enqueue(timeline, &timeline->fetches, timeline->memory_clocks,
+        enqueue(timeline, &timeline->fetches, DELAY_MEMORY, timeline->memory_clocks,
                 texture_clocks(model, index));
     } else {
-        wait_for(timeline, &timeline->fetches, 0, DELAY_MEMORY);
+        wait_for(timeline, &timeline->fetches, 0);
         bool switches =
             instruction->traits & TRAIT_STARTS_CLAUSE || instruction->unit == UNIT_WRITE;
         spend(timeline, DELAY_CONTROL, switches ? CLAUSE_SWITCH_CLOCKS : BRANCH_CLOCKS);
         if (instruction->traits & TRAIT_ATOMIC)
-            enqueue(timeline, &timeline->fetches, timeline->memory_clocks, 0);
+            enqueue(timeline, &timeline->fetches, DELAY_MEMORY, timeline->memory_clocks, 0);
     }
 }
 

@@ -8,6 +8,7 @@
 
 static const double WORTH_SAYING = 1.15; // times as long
 enum { MOST_CAUSES = 2 };
+static const char TOO_SHORT[] = "so short a launch is largely starting and draining";
 static const char LAST_ROUND[] = "the last round of groups part-fills the GPU";
 
 static const char *share_of_peak(const Model *model, Demand unit, double efficiency) {
@@ -32,7 +33,7 @@ static const char *filling(const Model *model) {
                    : arena_printf(scratch, "%.0f groups run on %.0f of %.0f %ss", grid->group_count,
                                   grid->group_count, model->units, unit);
     if (seconds > WORTH_SAYING * (seconds - START_SECONDS))
-        return "so short a launch is largely starting and draining";
+        return TOO_SHORT;
     double lanes = (double)grid->group_threads / (grid->group_waves * grid->wave_size);
     if (lanes * WORTH_SAYING < 1 && model->timing.schedule.round.busiest != DEMAND_MEMORY)
         return arena_printf(scratch, "groups of %d fill %.0f%% of the lanes", grid->group_threads,
@@ -205,6 +206,8 @@ const char *reason_find(const Model *model) {
     double ratio = model->estimate->seconds / model->estimate->ceiling_seconds;
     if (ratio < 1.005)
         return "nothing: it runs at the ceiling";
+    if (model->estimate->seconds < 2 * START_SECONDS)
+        return TOO_SHORT;
     if (model->timing.schedule.tail > WORTH_SAYING)
         return arena_strdup(work->arena, long_tail(model));
     bool waits = round->alone_clocks > round->busy_clocks;

@@ -254,6 +254,11 @@ class Time(Case):
             self.assert_near(among_many["seconds"], alone["seconds"])
             self.assertIn("longest wavefront", among_many["reason"])
 
+    def test_a_kernel_without_local_memory_never_waits_for_it(self):
+        result, = analyse("shared_table", "hd7970", "--global", 64, "--arg", "n=5000")
+        self.assertEqual(result["reason"], "one group runs on 1 of 32 CUs; "
+                         "1 wavefront a CU can't hide memory latency")
+
     def test_a_small_loss_is_named_too(self):
         for result in analyse("all_threads", BOTH, *MILLION):
             self.assertRegex(result["reason"], r"^the ALU delivers 9\d% of its peak$")
