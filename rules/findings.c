@@ -23,11 +23,8 @@ static void merge(Arena *arena, GatheredFinding *gathered, Finding finding, cons
 
 void findings_add(Findings *findings, Finding finding, const char *cause, const Gpu *gpu) {
     finding.quoted = gpu;
-    // Without the column, which two back ends may give differently for one cause.
     const char *key =
-        arena_printf(findings->arena, "%s\n%s\n%s\n%d\n%s", finding.rule, finding.kernel,
-                     finding.location.file ? finding.location.file : "", finding.location.line,
-                     cause ? cause : "");
+        arena_printf(findings->arena, "%s\n%s\n%s", finding.rule, finding.kernel, cause);
     const json_t *index = json_object_get(findings->indices, key);
     if (index) {
         merge(findings->arena, &findings->gathered.items[json_integer_value(index)], finding, gpu);

@@ -13,12 +13,12 @@ typedef struct {
 typedef struct {
     Arena *arena;
     ARRAY(GatheredFinding) gathered;
-    json_t *indices; // by rule, kernel, line and cause
+    json_t *indices; // by rule, kernel and cause
 } Findings;
 
 Findings findings_create(Arena *arena);
 
-// The finding's strings must last as long as the arena. `cause` may be NULL.
+// The finding's strings must last as long as the arena.
 void findings_add(Findings *findings, Finding finding, const char *cause, const Gpu *gpu);
 
 // Hands them to the analysis, in the order of its sources and their lines, and releases `findings`.

@@ -20,6 +20,15 @@
 ---@field name string? The default is the file's name.
 ---@field summary string?
 ---@field severity Severity? The default is "warning".
+---@field once boolean? One finding for a kernel, even if the GPUs blame different lines.
+
+---@class OccupancyLimit
+---@field resource "gprs"|"sgprs"|"lds"
+---@field text string
+---@field hint string
+---@field gain number How many times as fast the next step could be.
+---@field near boolean
+---@field guessed boolean
 
 kanalyze = {}
 
@@ -161,7 +170,7 @@ end
 
 ---What holds the occupancy down, if taking less of it would let more wavefronts in.
 ---@param result Result
----@return {text: string, hint: string, gain: number, near: boolean, guessed: boolean}?
+---@return OccupancyLimit?
 function kanalyze.occupancy_limit(result)
     local occupancy = result.occupancy
     for _, name in ipairs({ "gprs", "lds", "sgprs" }) do
@@ -174,6 +183,7 @@ function kanalyze.occupancy_limit(result)
             local win = gain > 1.02 and "that could save up to " .. kanalyze.percent(1 - 1 / gain)
                 or "that would hide more latency, though this launch has little to hide"
             return {
+                resource = name,
                 text = ("%s %s allow %s a SIMD; %s would allow %s"):format(
                     kanalyze.number(use.amount), unit,
                     kanalyze.count(occupancy.waves / occupancy.simds, "wave"),
@@ -189,7 +199,9 @@ function kanalyze.occupancy_limit(result)
 end
 
 local SEVERITY = { note = true, warning = true, error = true }
-local RULE_KEYS = { check = "function", name = "string", summary = "string", severity = SEVERITY }
+local RULE_KEYS = {
+    check = "function", name = "string", summary = "string", severity = SEVERITY, once = "boolean",
+}
 local FINDING_KEYS = {
     message = "string", hint = "string", at = "table", severity = SEVERITY, guessed = "boolean",
     cause = "string",
@@ -226,10 +238,10 @@ end
 local host = {}
 
 ---@param rule Rule
----@return {name: string?, summary: string?, severity: Severity}
+---@return {name: string?, summary: string?, severity: Severity?, once: boolean?}
 function host.describe(rule)
     expect("the rule that the file returns", rule, RULE_KEYS, "check")
-    return { name = rule.name, summary = rule.summary, severity = rule.severity or "warning" }
+    return { name = rule.name, summary = rule.summary, severity = rule.severity, once = rule.once }
 end
 
 ---@param rule Rule

@@ -20,6 +20,7 @@ typedef struct {
     const char *key; // under which its sandbox keeps it
     const char *summary;
     Severity severity;
+    bool once;   // for a kernel
     bool failed; // and so is not run again
 } RunningRule;
 
@@ -78,7 +79,8 @@ static bool start_rule(Arena *arena, RuleGroup *group, Rule rule) {
     rule.name = name ? name : rule.name;
     ARRAY_PUSH(arena, &group->rules,
                (RunningRule){rule, key, member_text(arena, description, "summary"),
-                             member_severity(description, SEVERITY_WARNING), false});
+                             member_severity(description, SEVERITY_WARNING),
+                             json_is_true(json_object_get(description, "once")), false});
     json_decref(description);
     return true;
 }
@@ -205,9 +207,15 @@ static void add_report(Run *run, const RunningRule *rule, const RuleLevel *level
     if (run->variant)
         finding.hint = arena_printf(arena, "%s%sseen with %s", finding.hint ? finding.hint : "",
                                     finding.hint ? "; " : "", run->variant);
-    if (finding.message &&
-        !suppressions_cover(run->suppressions, finding.rule, finding.location, kernel))
-        findings_add(&run->findings, finding, member_text(arena, report, "cause"), result->gpu);
+    if (!finding.message ||
+        suppressions_cover(run->suppressions, finding.rule, finding.location, kernel))
+        return;
+    // Without the column, which two back ends may give differently for one cause.
+    Location place = rule->once ? kernel->location : finding.location;
+    const char *cause = member_text(arena, report, "cause");
+    cause = arena_printf(arena, "%s\n%d\n%s", place.file ? place.file : "", place.line,
+                         cause ? cause : "");
+    findings_add(&run->findings, finding, cause, result->gpu);
 }
 
 static void run_group(Run *run, RuleGroup *group, const Result *result, const json_t *facts) {

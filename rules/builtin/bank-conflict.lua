@@ -2,13 +2,31 @@
 -- each other.
 local MIN_WAYS = 2
 local MIN_SHARE = 0.3 -- of the time in local memory
-local COSTLY_WAYS = 4
+local MIN_SAVING = 0.05
+-- Where local memory is not the bottleneck, it takes so many ways for a note, and for a warning.
+local NOTABLE_WAYS, COSTLY_WAYS = 4, 8
 local WIDEST_STRUCT_BYTES = 32
+
+---An odd number of words between threads reaches every bank, and then it is their rows that meet.
+---@param access table
+---@return string cause
+---@return string cure
+local function diagnose(access)
+    local stride = math.abs(access.stride or 0)
+    if stride == 0 or stride % 8 ~= 0 then
+        return "", "pad the rows, so that those of one wavefront start in different banks"
+    end
+    return (": neighbouring threads are %s bytes apart"):format(kanalyze.number(stride)),
+        stride <= WIDEST_STRUCT_BYTES
+        and "let neighbouring threads use neighbouring words, with an array for each member"
+        or "pad each row by one word, so that the stride is an odd number of words"
+end
 
 ---@type Rule
 return {
     summary = "Threads of a wavefront meet in one bank of local memory",
     severity = "warning",
+    once = true,
     check = function(result, report)
         local turns = 0
         local lines, wasted = kanalyze.by_line(result.accesses, function(access)
@@ -25,21 +43,19 @@ return {
         end
         local access = lines[1].worst
         local saving = kanalyze.saving(result, { lds = wasted / turns })
-        if access.conflict < COSTLY_WAYS and saving < 0.05 then
+        local felt = saving >= MIN_SAVING
+        if not felt and access.conflict < NOTABLE_WAYS then
             return
         end
+        local cause, cure = diagnose(access)
         report({
             at = access,
             message = ("%s-way bank conflict in this local %s%s%s"):format(
-                math.floor(access.conflict + 0.5), access.kind, kanalyze.elsewhere(lines),
-                access.stride and (": neighbouring threads are %s bytes apart"):format(
-                    kanalyze.number(math.abs(access.stride))) or ""),
-            hint = ("%s; that would save about %s of the time%s"):format(
-                access.stride and math.abs(access.stride) <= WIDEST_STRUCT_BYTES
-                and "let neighbouring threads use neighbouring words, with an array for each member"
-                or "pad each row by one word, so that the stride is an odd number of words",
-                kanalyze.percent(saving >= 0.05 and saving or wasted / turns),
-                saving >= 0.05 and "" or " in local memory"),
+                math.floor(access.conflict + 0.5), access.kind, kanalyze.elsewhere(lines), cause),
+            hint = ("%s; that would save about %s of the time%s"):format(cure,
+                kanalyze.percent(felt and saving or wasted / turns),
+                felt and "" or " in local memory"),
+            severity = not felt and access.conflict < COSTLY_WAYS and "note" or nil,
             guessed = access.assumed,
         })
     end,

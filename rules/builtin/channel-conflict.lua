@@ -18,6 +18,7 @@ end
 return {
     summary = "A power-of-two stride sends the traffic to few memory channels",
     severity = "warning",
+    once = true,
     check = function(result, report)
         -- A guessed size is a power of two, and so would make the very conflict that is looked for.
         local sizes_guessed = result.launch.global_assumed or kanalyze.assumes(result, "--arg")

@@ -38,6 +38,7 @@ end
 return {
     summary = "Double-precision arithmetic, often from a literal without its f",
     severity = "warning",
+    once = true,
     check = function(result, report)
         local lines, share = kanalyze.by_line(result.expressions, function(expression)
             return expression.double_share

@@ -23,6 +23,7 @@ end
 return {
     summary = "Dependent operations leave most VLIW slots empty",
     severity = "note",
+    once = true,
     check = function(result, report)
         local counters = result.counters
         if not result.packing or not counters.ALUPacking or counters.ALUInsts < MIN_BUNDLES

@@ -22,6 +22,7 @@ end
 return {
     summary = "Private arrays or spilled registers lie in off-chip scratch memory",
     severity = "warning",
+    once = true,
     check = function(result, report)
         local bytes, spilled = result.scratch_bytes or 0, result.spill_bytes
         if bytes == 0 then
@@ -33,6 +34,7 @@ return {
                 message = ("registers run out, and %s bytes a thread spill to scratch memory")
                     :format(kanalyze.number(spilled)),
                 hint = "keep fewer values live at once, unroll less, or split the kernel" .. win,
+                cause = "spills",
             })
             return
         elseif volatile and bytes <= MAX_VOLATILE_BYTES then

@@ -29,7 +29,8 @@ local function slow_operation(expression)
     elseif not expression.code:find("^[/%%]") then
         return nil
     elseif expression.integer_multiplies > 0 then
-        return "integer division", INTEGER_DIVISION
+        -- Without a reciprocal, the divisor is a constant already.
+        return "integer division", expression.transcendentals > 0 and INTEGER_DIVISION or nil
     end
     return "division", FLOAT_DIVISION
 end
@@ -38,6 +39,7 @@ end
 return {
     summary = "A precise function or a division takes much of the time",
     severity = "note",
+    once = true,
     check = function(result, report)
         local precise = result.language == "opencl" or result.language == "host"
         local lines, share = kanalyze.by_line(result.expressions, function(expression)

@@ -28,6 +28,7 @@ end
 return {
     summary = "Neighbouring threads access memory far apart",
     severity = "warning",
+    once = true,
     check = function(result, report)
         local covered, touched = covered_bytes(result), 0
         local lines, wasted = kanalyze.by_line(result.accesses, function(access)

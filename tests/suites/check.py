@@ -47,6 +47,13 @@ class Check(Workspace):
         [finding] = self.report("a.cl", "--rules", "own.lua")["findings"]
         self.assertEqual((finding["message"], finding["figures_for"]), ("hd5770", "hd5770"))
 
+    def test_a_rule_can_ask_for_one_finding_whatever_the_line(self):
+        self.write("a.cl", BUSY)
+        text = rule('report({ message = "m", at = { line = result.packing and 1 or 2 } })')
+        for once, count in ("false", 2), ("true", 1):
+            self.write("own.lua", text.replace("{ check", f"{{ once = {once}, check"))
+            self.assertEqual(len(self.report("a.cl", "--rules", "own.lua")["findings"]), count)
+
     def test_a_helper_is_blamed_once_for_all_its_callers(self):
         self.write("a.cl", "float bend(float x) { return pow(x, 2.2f); }\n" + "".join(
             f"kernel void {name}(global float *v) {{ v[get_global_id(0)] = bend(*v); }}\n"

@@ -86,6 +86,11 @@ class Causes(Workspace):
         roots = "float x = v[i];\n" + "x = native_sqrt(native_log2(x));\n" * 30 + "v[i] = x;"
         self.assertEqual(self.findings("poor-packing", roots, gpu="hd5870"), "")
 
+    def test_a_constant_divisor_is_not_slow_math(self):
+        steps = "int x = v[i];\n#pragma unroll\nfor (int k = 0; k < 30; k++) x += x / %s;\n*v = x;"
+        self.assertEqual(self.findings("slow-math", steps % 127773), "")
+        self.assertIn("integer division", self.findings("slow-math", steps % "(n + k)"))
+
     def test_slow_math_counts_every_function_on_a_line(self):
         both = "v[i] = exp(v[i]) + pow(v[i], 2.2f);"
         self.assertIn("in 1 other place", self.findings("slow-math", both, gpu="hd5870"))
