@@ -23,8 +23,8 @@ static const char *const fixed_arguments[] = {
     // (int)INFINITY must saturate as on the hardware, and not leave the kernel undefined.
     "-fno-strict-float-cast-overflow",
     // Older compilers only warned of these.
-    "-Wno-error=implicit-int", "-Wno-error=int-conversion",
-    "-Wno-error=incompatible-pointer-types"};
+    "-Wno-error=implicit-int", "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+    "-Wno-c++11-narrowing"};
 
 // The first pattern that matches an identifier says what it is a sign of.
 static const struct {

@@ -5,6 +5,7 @@
 #include "frontend/build_options.h"
 #include "frontend/opencl/dialect.h"
 #include "frontend/opencl/repair.h"
+#include "frontend/opencl/templates.h"
 #include "support/diagnostic_lists.h"
 
 #include <string.h>
@@ -110,7 +111,8 @@ static void try_floats(Parser *parser) {
 
 bool opencl_parse(const SourceReader *reader, SourceFile program, const Target *target,
                   Module *module) {
-    Parser parser = {reader, program, target, module, {.errors = 0}};
+    Parser parser = {
+        reader, without_kernel_templates(reader->arena, program), target, module, {.errors = 0}};
     parser.best =
         compile_as(&parser, (Dialect){target->has_doubles, target->has_halves, false, NULL});
     // With types that the chip lacks, only the kernels that use them are lost.

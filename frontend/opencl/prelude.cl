@@ -6,3 +6,6 @@
 #define counter32_t                                                                                \
     _Pragma("GCC warning \"AMD's atomic counters are counted as atomics in global memory\"")       \
         volatile __global uint *
+#ifdef __OPENCL_CPP_VERSION__
+#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable
+#endif

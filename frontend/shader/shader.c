@@ -2,7 +2,7 @@
 
 #include "frontend/finish.h"
 #include "frontend/shader/languages.h"
-#include "frontend/shader/tokens.h"
+#include "frontend/tokens.h"
 
 #include <glslang/build_info.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "frontend/kernel.h"
-#include "frontend/shader/tokens.h"
+#include "frontend/tokens.h"
 
 typedef struct {
     int version;

@@ -2,7 +2,7 @@
 // files, Direct3D 9's samplers, and older habits.
 #pragma once
 
-#include "frontend/shader/tokens.h"
+#include "frontend/tokens.h"
 #include "support/text.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/shader/stages.h"
-#include "frontend/shader/tokens.h"
+#include "frontend/tokens.h"
 
 // The words that start an effect's technique, for tokens_is.
 #define HLSL_TECHNIQUES "technique technique10 technique11 Technique"

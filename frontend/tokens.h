@@ -1,5 +1,5 @@
-// Shader source as tokens, for finding things in it and rewriting it with every line in its place.
-// It is not a parser: glslang judges the text afterwards.
+// Source as tokens, for finding things in it and rewriting it with every line in its place.
+// It is not a parser: a compiler judges the text afterwards.
 #pragma once
 
 #include "support/diagnostics.h"

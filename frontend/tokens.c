@@ -1,4 +1,4 @@
-#include "frontend/shader/tokens.h"
+#include "frontend/tokens.h"
 
 #include "frontend/source.h"
 #include "support/text.h"
