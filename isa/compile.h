@@ -22,6 +22,13 @@ typedef struct {
 Program *isa_compile(Module *module, const ModuleKernel *kernel, const Target *target,
                      const CompileOptions *options, Diagnostics *diagnostics);
 
+// Whether two targets are so alike that one's code is often the other's too.
+bool isa_are_siblings(const Target *a, const Target *b);
+
+// Just what isa_compile() would give for `target` from the same module and options, if that is
+// known to be the code of `program`; else NULL. The two share their parts.
+Program *isa_reuse(Arena *arena, const Program *program, const Target *target);
+
 // Reads and checks a VLIW listing, which may hold several kernels. Gives those that are right.
 typedef ARRAY(Program *) ProgramList;
 ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,

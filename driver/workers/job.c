@@ -23,9 +23,10 @@ static TargetWork *work_for(Job *job, const Target *target) {
     return work;
 }
 
-// A module can serve a poorer target than its own, but never a richer one.
+// A module or a program can serve a poorer target than its own, but never a richer one.
 static int richness(const Target *target) {
-    return (2 * target->has_halves + target->has_doubles) * GENERATION_COUNT + target->generation;
+    int types = 2 * target->has_halves + target->has_doubles;
+    return 2 * (types * GENERATION_COUNT + (int)target->generation) + target->has_fast_fma;
 }
 
 static void put_richest_first(TargetWork *targets, int count) {
@@ -73,6 +74,15 @@ int job_claim_target(Job *job, Family family) {
     for (int i = 0; i < job->targets.count; i++) {
         TargetWork *work = &job->targets.items[i];
         if (work->family == family && !atomic_exchange(&work->opened, true))
+            return i;
+    }
+    return -1;
+}
+
+int job_claim_sibling(Job *job, const Target *target) {
+    for (int i = 0; i < job->targets.count; i++) {
+        TargetWork *work = &job->targets.items[i];
+        if (isa_are_siblings(work->target, target) && !atomic_exchange(&work->opened, true))
             return i;
     }
     return -1;

@@ -68,6 +68,9 @@ Desk *job_add_desk(Job *job, int target);
 // Claims a target of the family that nobody has opened. Returns its index, or -1.
 int job_claim_target(Job *job, Family family);
 
+// Likewise one that can likely reuse what was compiled for `target`.
+int job_claim_sibling(Job *job, const Target *target);
+
 // The kernels of an opened target that nobody has claimed; INT_MAX if they are not yet counted.
 int target_unclaimed_kernels(const TargetWork *work);
 

@@ -5,9 +5,14 @@
 
 #include <limits.h>
 
-// A worker that has run for longer takes no further target. What it leaves in memory would count
-// against that target's cap, and next to such a compile a new worker costs nothing.
+// A worker that has run for longer takes no further target but a sibling. What it leaves in memory
+// would count against that target's cap, and next to such a compile a new worker costs nothing.
 static const double RETIRING_SECONDS = 2;
+
+// What one kernel of the module leaves for the next target.
+typedef struct {
+    const Program *program;
+} Leftover;
 
 typedef struct {
     Job *job;
@@ -17,6 +22,8 @@ typedef struct {
     TargetWork *work;
     Module module;
     const Record *parse; // the step that made `module`; NULL if none did
+    Arena *scratch;      // lasts as long as the module
+    Leftover *leftovers; // one for each of its kernels
 } Bench;
 
 static Record *begin_step(Bench *bench, int index, const Kernel *kernel) {
@@ -62,6 +69,24 @@ static void estimate_program(Bench *bench, Record *record) {
                      bench->work->gpus, &record->diagnostics);
 }
 
+static const Program *program_of(Bench *bench, int index, Diagnostics *diagnostics) {
+    const ModuleKernel *kernel = &bench->module.kernels.items[index];
+    const Target *target = bench->work->target;
+    Leftover *leftover = &bench->leftovers[index];
+    const Program *program =
+        leftover->program ? isa_reuse(bench->arena, leftover->program, target) : NULL;
+    if (program)
+        return program;
+    CompileOptions options = bench->request->compile;
+    options.generators = bench->job->generators;
+    if (!options.group_size)
+        options.group_size = group_size_of(launch_of(bench->request, kernel->kernel.name));
+    int said_before = diagnostics->count;
+    program = isa_compile(&bench->module, kernel, target, &options, diagnostics);
+    leftover->program = diagnostics->count == said_before ? program : NULL;
+    return program;
+}
+
 static void compile_kernel(Bench *bench, int index) {
     const ModuleKernel *kernel = &bench->module.kernels.items[index];
     Record *record = begin_step(bench, index, &kernel->kernel);
@@ -70,12 +95,7 @@ static void compile_kernel(Bench *bench, int index) {
     if (string_equal(hang->kernel_name, record->kernel_name)) {
         ARRAY_PUSH(bench->arena, &record->diagnostics, hang->diagnostic);
     } else if (kernel->function) {
-        CompileOptions options = bench->request->compile;
-        options.generators = bench->job->generators;
-        if (!options.group_size)
-            options.group_size = group_size_of(launch_of(bench->request, record->kernel_name));
-        record->program = isa_compile(&bench->module, kernel, bench->work->target, &options,
-                                      &record->diagnostics);
+        record->program = program_of(bench, index, &record->diagnostics);
         estimate_program(bench, record);
     }
     end_step(bench, record);
@@ -92,10 +112,13 @@ static bool open_module(Bench *bench) {
         return true;
     }
     module_dispose(&bench->module);
+    arena_destroy(bench->scratch);
     bool compiled = frontend_compile(bench->arena, &bench->request->source, bench->work->target,
                                      &bench->module, &record->diagnostics);
     if (bench->module.lacks_kernel && bench->request->may_lack_kernel)
         record->diagnostics.count = 0;
+    bench->scratch = arena_create();
+    bench->leftovers = ARENA_ARRAY(bench->scratch, Leftover, bench->module.kernels.count);
     bench->parse = compiled ? record : NULL;
     record->sources = bench->module.sources;
     end_step(bench, record);
@@ -156,9 +179,9 @@ void job_work(Job *job, Desk *desk) {
             work_on_listing(&bench);
         else
             work_on_source(&bench);
-        if (monotonic_seconds() - started_seconds > RETIRING_SECONDS)
-            return;
-        int next = job_claim_target(job, bench.work->family);
+        int next = job_claim_sibling(job, bench.work->target);
+        if (next < 0 && monotonic_seconds() - started_seconds < RETIRING_SECONDS)
+            next = job_claim_target(job, bench.work->family);
         if (next < 0)
             return;
         desk->target = next;

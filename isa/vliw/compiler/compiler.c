@@ -39,7 +39,7 @@ static void improve(Graph *graph, const CompileOptions *options, int live_limit)
 VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Target *target,
                           const CompileOptions *options, Diagnostics *diagnostics) {
     VliwCompiled compiled = {.ir_function = isa_extract_kernel(kernel->function)};
-    if (!prepare_function(compiled.ir_function, &kernel->kernel, target, diagnostics))
+    if (!prepare_function(compiled.ir_function, &kernel->kernel, diagnostics))
         return compiled;
     if (options->emit == EMIT_LLVM) {
         char *text = LLVMPrintModuleToString(LLVMGetGlobalParent(compiled.ir_function));

@@ -35,8 +35,8 @@ static bool needs_separate_push(const Control *control) {
     const Target *target = control->emitter->graph->target;
     if (target->arch == ARCH_VLIW4)
         return control->loops >= 2;
-    int entry_size = vliw_stack_entry_elements(target);
-    return target->has_push_erratum && (control->pushes + 1) % entry_size < 2;
+    int elements = vliw_stack_elements(target, control->pushes, control->loops);
+    return target->has_push_erratum && elements % vliw_stack_entry_elements(target) < 2;
 }
 
 // The last instruction is the clause that ends in the predicate.

@@ -8,12 +8,12 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 // LLVM's own R600 target is there only to say which accesses may be joined, and what an address
-// costs.
-static LLVMTargetMachineRef create_machine(const Target *target) {
+// costs, which is the same on every chip.
+static LLVMTargetMachineRef create_machine(void) {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
     LLVMInitializeAMDGPUTargetMC();
-    return LLVMCreateTargetMachine(LLVMGetTargetFromName("r600"), "r600--", target->name, "",
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("r600"), "r600--", "cypress", "",
                                    LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
@@ -30,8 +30,7 @@ static bool run_passes(LLVMValueRef function, const char *passes, LLVMTargetMach
     return false;
 }
 
-bool prepare_function(LLVMValueRef function, const Kernel *kernel, const Target *target,
-                      Diagnostics *diagnostics) {
+bool prepare_function(LLVMValueRef function, const Kernel *kernel, Diagnostics *diagnostics) {
     if (prepare_memory_calls(function) &&
         !run_passes(function, "always-inline,function(instsimplify,simplifycfg)", NULL,
                     diagnostics))
@@ -42,7 +41,7 @@ bool prepare_function(LLVMValueRef function, const Kernel *kernel, const Target 
     if (!run_passes(function, "function(lower-switch,mergereturn)", NULL, diagnostics))
         return false;
     prepare_flatten_branches(function, kernel);
-    LLVMTargetMachineRef machine = create_machine(target);
+    LLVMTargetMachineRef machine = create_machine();
     bool succeeded = run_passes(function,
                                 "function(fix-irreducible,load-store-vectorizer,loop(loop-reduce),"
                                 "instsimplify,loop-simplify,break-crit-edges)",

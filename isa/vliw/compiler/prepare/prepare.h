@@ -9,8 +9,7 @@
 // Leaves the function with one return, no switch, no call to memcpy and its like, small private
 // arrays in vectors, cheap branches turned into selects, neighbouring accesses joined, addresses in
 // loops stepped, and control flow as graph.h wants it. False, with a diagnostic, if LLVM fails.
-bool prepare_function(LLVMValueRef function, const Kernel *kernel, const Target *target,
-                      Diagnostics *diagnostics);
+bool prepare_function(LLVMValueRef function, const Kernel *kernel, Diagnostics *diagnostics);
 
 // The steps. Each returns whether it changed anything.
 
