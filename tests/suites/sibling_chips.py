@@ -13,7 +13,10 @@ kernel void fused(global float *out, float a) { out[0] = fma(out[1], a, out[2]) 
 kernel void divided(global float *out, int n) { out[0] = sqrt(out[1]) / out[2] + log(out[n]); }
 kernel void nested(global volatile int *out) {
     size_t i = get_global_id(0);
-    if (out[i]) { if (out[i + 1]) { if (out[i + 2]) { out[0] = 1; } out[1] = 2; } out[2] = 3; }
+    if (out[i]) {
+        if (out[i + 1]) { if (out[i + 2]) { out[0] = 1; } out[1] = 2; }
+        out[2] = 3;
+    }
 }
 """
 DOUBLES = "kernel void wide(global double *out) { out[0] = out[1] * out[2] + out[3]; }"
@@ -36,7 +39,7 @@ class Siblings(Workspace):
 
     def test_only_the_chip_with_the_erratum_works_around_it(self):
         results = self.results([self.write("k.cl", KERNELS)], ["hd6870", "hd5770"])
-        pushes = {gpu: " PUSH " in result["isa"]
+        pushes = {gpu: " PUSH\n" in result["isa"]
                   for (gpu, _, kernel), result in results.items() if kernel == "nested"}
         self.assertEqual(pushes, {"hd6870": True, "hd5770": False})
 
