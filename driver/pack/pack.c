@@ -59,6 +59,8 @@ static RequestList expression_requests(Arena *arena, const Options *options,
     request.source.language = LANGUAGE_OPENCL;
     ARRAY_PUSH(arena, &request.source.overlays,
                (SourceFile){EXPRESSION_PATH, kernel, strlen(kernel)});
+    // A warning would quote the kernel, which the user never wrote.
+    ARRAY_PUSH(arena, &request.source.build_options, "-w");
     if (!options->compile.as_written)
         ARRAY_PUSH(arena, &request.source.build_options, "-cl-fast-relaxed-math");
     if (request_finish(arena, options, &request, diagnostics))

@@ -115,8 +115,7 @@ static void print_source(Annotator *annotator) {
         if (i > 0 && string_equal(here.file, costs[i - 1].location.file))
             print_costless_lines(annotator, here.file, costs[i - 1].location.line + 1, here.line);
         else if (several_files && here.file)
-            console_print(console, STYLE_BLUE, "%*s%s\n", FIGURE_COLUMNS + BAR_COLUMNS + 3, "",
-                          console_safe(console->arena, here.file));
+            console_print(console, STYLE_BLUE, "%s\n", console_safe(console->arena, here.file));
         print_source_line(annotator, &costs[i], &shares, i);
     }
 }

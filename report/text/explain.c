@@ -2,13 +2,14 @@
 #include "report/text/sections.h"
 #include "results/fields.h"
 #include "support/numbers.h"
+#include "support/paths.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { GPUS_SIDE_BY_SIDE = 6 };
+enum { GPUS_SIDE_BY_SIDE = 6, FILE_NAME_COLUMNS = 22 };
 
 static void print_cards(const KernelView *view) {
     print_section_heading(view, "The cards");
@@ -147,8 +148,10 @@ static void print_counters(const KernelView *view, json_t *const *objects, int f
 static const char *line_text(const KernelView *view, Location location) {
     if (!location.file || string_equal(location.file, view->analysis->file))
         return figure_number(view->arena, location.line ? location.line : NAN);
-    const char *slash = strrchr(location.file, '/');
-    return arena_printf(view->arena, "%s:%d", slash ? slash + 1 : location.file, location.line);
+    const char *name = console_safe(view->arena, path_name(location.file));
+    int length = (int)console_fit(name, FILE_NAME_COLUMNS, false);
+    return arena_printf(view->arena, "%.*s%s:%d", length, name, name[length] ? "…" : "",
+                        location.line);
 }
 
 static void add_access_cells(Table *table, const Access *access) {

@@ -53,6 +53,9 @@ class Expressions(unittest.TestCase):
         self.assertIn("left for bundle 1: the bundle has no room for its literals", text)
         self.assertEqual(empty_slots(text), {"literals": 1, "end": 4})
 
+    def test_the_compiler_says_nothing_of_the_kernel_behind_it(self):
+        self.assertEqual(harness.run("pack", "-e", "a && 2.5").stderr, "")
+
     def test_the_listing_follows_on_request(self):
         self.assertRegex(pack("-e", "sqrtf(a)", "--isa"),
                          r"(?s)Lower bound.*Listing for VLIW5.* t: SQRT.*END_OF_PROGRAM")
