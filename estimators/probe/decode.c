@@ -144,7 +144,7 @@ static LLVMValueRef trace_component(LLVMValueRef value, int *component) {
             int count = (int)LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(value, 0)));
             int from = max_int(LLVMGetMaskValue(value, *component), 0);
             value = LLVMGetOperand(value, from >= count);
-            *component = from % count;
+            *component = from >= count ? from - count : from;
         } else if (LLVMIsAFreezeInst(value)) {
             value = LLVMGetOperand(value, 0);
         } else {
