@@ -328,7 +328,7 @@ static int build_join(Builder *builder, int whole, int part, int shift) {
 static int build_bitcast(Builder *builder) {
     LLVMValueRef source = LLVMGetOperand(builder->value, 0);
     int from_bits = operand_bits(builder), first_bit = builder->component * builder->bits;
-    if (from_bits % builder->bits && builder->bits % from_bits)
+    if (from_bits == 0 || (from_bits % builder->bits && builder->bits % from_bits))
         return build_unknown(builder);
     int whole = NO_SLOT;
     for (int bit = 0; bit < builder->bits; bit += from_bits)
