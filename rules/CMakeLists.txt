@@ -1,7 +1,9 @@
+# GNU ld wants the maths library after the static Lua that needs it.
+target_link_libraries(PkgConfig::LUA INTERFACE m)
 kanalyze_component(rules kanalyze_results PkgConfig::LUA)
 
 add_executable(precompile_lua precompile/main.c)
-target_link_libraries(precompile_lua PRIVATE PkgConfig::LUA m)
+target_link_libraries(precompile_lua PRIVATE PkgConfig::LUA)
 
 # Embeds Lua files as bytecode. Each is compiled in its own folder, so that its name is all that its
 # messages say of it.

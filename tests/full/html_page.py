@@ -1,6 +1,12 @@
-"""The HTML report in Chromium: links, keys, hovering, and not a word on the console."""
+"""The HTML report in Chromium: links, keys, hovering, and not a word on the console.
+
+The README's picture of it is taken afresh with
+
+    PYTHONPATH=tests/lib python3 tests/full/html_page.py --picture
+"""
 import json
 import re
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -190,5 +196,27 @@ class HtmlPage(unittest.TestCase):
                          set(re.findall(r"(--[\w-]+):", style)), {"--heat", "--row", "--slots"})
 
 
+def take_picture():
+    with tempfile.TemporaryDirectory() as work:
+        page = Path(work, "report.html")
+        harness.run("samples/hsv.cl", "--gpu", "hd5870,hd6970,hd7970", "-o", page, cwd=harness.ROOT)
+        browser = Browser()
+        browser.open(page, width=1400, height=1130)
+        # Cut down to what fits one screen.
+        browser.evaluate("""document.head.append(Object.assign(document.createElement("style"), {
+            textContent: `#card-notes, #findings { display: none }
+                .scroller { max-height: 351px } #grid .scroller { max-height: 390px }`}))""")
+        browser.click("#source .row", "float saturation")
+        browser.hover("h1")
+        browser.evaluate("""scrollTo(0, 0); {
+            const pane = document.querySelector("#source .scroller");
+            pane.scrollTop -= pane.scrollTop % CODE_ROW_PIXELS; }""")
+        browser.screenshot(harness.ROOT / "docs" / "images" / "report.png")
+        browser.close()
+
+
 if __name__ == "__main__":
-    unittest.main()
+    if sys.argv[1:] == ["--picture"]:
+        take_picture()
+    else:
+        unittest.main()

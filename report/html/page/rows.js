@@ -47,7 +47,7 @@ class RowList {
     reveal(index) {
         const top = index * this.height, room = this.element.clientHeight - 2 * this.height;
         if (top < this.element.scrollTop || top > this.element.scrollTop + room)
-            this.element.scrollTop = top - room / 3;
+            this.element.scrollTop = top - Math.floor(room / 3 / this.height) * this.height;
         this.fill();
     }
 }
