@@ -1,7 +1,7 @@
 // Keeps the workers busy, and delivers each request's analysis in order.
 //
-// Each file gets one worker for each family of targets, which is the least work in all. Only when
-// that leaves cores idle do further workers join a file that is taking long.
+// A file has one worker for each family of targets, which is the least work in all. Only when that
+// leaves cores idle do further workers join a file that is taking long.
 #include "driver/analyze.h"
 
 #include "driver/workers/worker.h"
@@ -13,6 +13,7 @@
 #include <limits.h>
 #include <math.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -35,21 +36,26 @@ typedef struct {
     Job **jobs; // one for each request, from `delivered` up to `created`
     int delivered, created;
     Worker *workers;
-    struct pollfd *polled; // one for each worker, then `interrupts` and the caller's
+    struct pollfd *polled; // one for each worker, then `interrupts`, the caller's and `progress`
     int running;
     double watched_seconds;
     int interrupts; // readable while a signal that would end the program is held back
+    int progress;   // readable when a worker has gone on to another job
     sigset_t held_signals, callers_signals;
 } Pool;
 
-// The worker that has been longest on a family of the job's, or NULL.
-static const Worker *senior_worker(const Pool *pool, const Job *job, Family family) {
-    const Worker *senior = NULL;
+static const Desk *desk_on(const Worker *worker, const Job *job) {
+    return worker->process && worker->desk->job == job->index ? worker->desk : NULL;
+}
+
+// That of the worker that has been longest on a family of the job's, or NULL.
+static const Desk *senior_desk(const Pool *pool, const Job *job, Family family) {
+    const Desk *senior = NULL;
     for (int i = 0; i < pool->options.workers; i++) {
-        const Worker *worker = &pool->workers[i];
-        if (worker->process && worker->job == job && worker->family == family &&
-            (!senior || worker->started_seconds < senior->started_seconds))
-            senior = worker;
+        const Desk *desk = desk_on(&pool->workers[i], job);
+        if (desk && desk->family == family &&
+            (!senior || desk->family_started_seconds < senior->family_started_seconds))
+            senior = desk;
     }
     return senior;
 }
@@ -57,8 +63,8 @@ static const Worker *senior_worker(const Pool *pool, const Job *job, Family fami
 static int workers_on_target(const Pool *pool, const Job *job, int target) {
     int count = 0;
     for (int i = 0; i < pool->options.workers; i++) {
-        const Worker *worker = &pool->workers[i];
-        count += worker->process && worker->job == job && worker->desk->target == target;
+        const Desk *desk = desk_on(&pool->workers[i], job);
+        count += desk && desk->target == target;
     }
     return count;
 }
@@ -83,7 +89,8 @@ static bool start_worker(Pool *pool, Job *job, int target) {
     Worker *worker = pool->workers;
     while (worker->process)
         worker++;
-    if (worker_start(worker, job, target, &pool->callers_signals))
+    Queue queue = {pool->jobs, pool->created, pool->options.memory_mib, pool->progress};
+    if (worker_start(worker, &queue, job, target, &pool->callers_signals))
         return ++pool->running < pool->options.workers;
     if (!pool->running) {
         const char *message = arena_printf(job->arena, "can't start a worker: %s", strerror(errno));
@@ -97,9 +104,9 @@ static bool start_worker(Pool *pool, Job *job, int target) {
 // taking long. Returns false if there is no room for more.
 static bool staff_job(Pool *pool, Job *job, bool helping) {
     for (Family family = 0; family < FAMILY_COUNT; family++) {
-        const Worker *senior = senior_worker(pool, job, family);
+        const Desk *senior = senior_desk(pool, job, family);
         if (senior &&
-            (!helping || monotonic_seconds() - senior->started_seconds < HELP_AFTER_SECONDS))
+            (!helping || monotonic_seconds() - senior->family_started_seconds < HELP_AFTER_SECONDS))
             continue;
         for (int target; (target = spare_target(pool, job, family, senior)) >= 0;) {
             if (!start_worker(pool, job, target))
@@ -112,7 +119,7 @@ static bool staff_job(Pool *pool, Job *job, bool helping) {
 }
 
 static void create_job(Pool *pool) {
-    Job *job = job_create(&pool->requests.items[pool->created]);
+    Job *job = job_create(&pool->requests.items[pool->created], pool->created);
     pool->jobs[pool->created++] = job;
     job->generators = pool->generators;
     for (int i = 0; i < job->targets.count && pool->requests.count >= FILES_WORTH_WARMING_UP; i++)
@@ -124,23 +131,23 @@ static void start_workers(Pool *pool) {
         return;
     int ahead = min_int(JOBS_AHEAD_FOR_EACH_WORKER * pool->options.workers, MAX_JOBS_AHEAD);
     int end = min_int(pool->delivered + ahead, pool->requests.count);
-    for (int i = pool->delivered; i < end; i++) {
-        if (i == pool->created)
-            create_job(pool);
+    while (pool->created < end)
+        create_job(pool);
+    for (int i = pool->delivered; i < end; i++)
         if (!staff_job(pool, pool->jobs[i], false))
             return;
-    }
     for (int i = pool->delivered; i < end; i++)
         if (!staff_job(pool, pool->jobs[i], true))
             return;
 }
 
+// In this order: whoever claimed the last kernel had said before that it was on the job.
 static bool job_is_done(const Pool *pool, const Job *job) {
-    for (Family family = 0; family < FAMILY_COUNT; family++)
-        if (senior_worker(pool, job, family))
-            return false;
     for (int i = 0; i < job->targets.count; i++)
         if (target_unclaimed_kernels(&job->targets.items[i]))
+            return false;
+    for (int i = 0; i < pool->options.workers; i++)
+        if (desk_on(&pool->workers[i], job))
             return false;
     return true;
 }
@@ -163,7 +170,8 @@ static int watch_milliseconds(const Pool *pool) {
     return (int)fmin(WATCH_MILLISECONDS, ceil(pool->options.timeout_seconds * 1000));
 }
 
-// Waits for a worker to print or end. Returns false if the run is cancelled or interrupted.
+// Waits for a worker to print, move on or end. Returns false if the run is cancelled or
+// interrupted.
 static bool watch_workers(Pool *pool, int milliseconds) {
     int count = pool->options.workers;
     for (int i = 0; i < count; i++)
@@ -172,7 +180,10 @@ static bool watch_workers(Pool *pool, int milliseconds) {
     pool->polled[count] = (struct pollfd){.fd = pool->interrupts, .events = POLLIN};
     pool->polled[count + 1] =
         (struct pollfd){.fd = pool->options.cancel_descriptor, .events = POLLIN};
-    poll(pool->polled, (nfds_t)count + 2, milliseconds);
+    pool->polled[count + 2] = (struct pollfd){.fd = pool->progress, .events = POLLIN};
+    poll(pool->polled, (nfds_t)count + 3, milliseconds);
+    if (pool->polled[count + 2].revents)
+        eventfd_read(pool->progress, &(eventfd_t){0});
     if (pool->polled[count].revents || pool->polled[count + 1].revents)
         return false;
 
@@ -183,7 +194,8 @@ static bool watch_workers(Pool *pool, int milliseconds) {
     for (int i = 0; i < count; i++) {
         Worker *worker = &pool->workers[i];
         if (pool->polled[i].revents && !worker_listen(worker)) {
-            worker_bury(worker, &pool->options);
+            int job = worker->desk->job;
+            worker_bury(worker, job < pool->delivered ? NULL : pool->jobs[job], &pool->options);
             pool->running--;
         } else if (worker->process && caps_due) {
             worker_enforce_caps(worker, &pool->options);
@@ -215,6 +227,8 @@ static void close_pool(Pool *pool) {
             worker_abandon(&pool->workers[i]);
     for (int i = pool->delivered; i < pool->created; i++)
         job_destroy(pool->jobs[i]);
+    if (pool->progress >= 0)
+        close(pool->progress);
     if (pool->interrupts >= 0)
         close(pool->interrupts);
     sigprocmask(SIG_SETMASK, &pool->callers_signals, NULL);
@@ -234,7 +248,8 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
     Pool pool = {.requests = requests, .options = with_defaults(*options)};
     pool.jobs = ARENA_ARRAY(arena, Job *, requests.count);
     pool.workers = ARENA_ARRAY(arena, Worker, pool.options.workers);
-    pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 2);
+    pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 3);
+    pool.progress = eventfd(0, EFD_CLOEXEC);
     pool.watched_seconds = monotonic_seconds();
     pool.generators = options->generators ? options->generators : gcn_generators_create(arena);
     frontend_warm_up();

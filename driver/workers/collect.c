@@ -37,11 +37,6 @@ NamedValues defines_of(Arena *arena, StringList build_options) {
     return defines;
 }
 
-static void add_entries(Arena *arena, Entries *entries, const Record *last) {
-    for (const Record *record = last; record; record = record->previous)
-        ARRAY_PUSH(arena, entries, (Entry){.record = record, .arrival = entries->count});
-}
-
 static int compare_by_target(const void *left, const void *right) {
     const Entry *a = left, *b = right;
     if (a->record->target != b->record->target)
@@ -80,9 +75,8 @@ static void rank_kernels(Arena *arena, Entries entries) {
 
 static Entries ordered_entries(Arena *arena, const Job *job) {
     Entries entries = {0};
-    for (int i = 0; i < job->desks.count; i++)
-        add_entries(arena, &entries, job->desks.items[i]->last_record);
-    add_entries(arena, &entries, job->last_failure);
+    for (const Record *record = job->last_record; record; record = record->previous)
+        ARRAY_PUSH(arena, &entries, (Entry){.record = record, .arrival = -entries.count});
     if (!entries.count)
         return entries;
     qsort(entries.items, (size_t)entries.count, sizeof(Entry), compare_by_target);

@@ -40,9 +40,10 @@ static void put_richest_first(TargetWork *targets, int count) {
     }
 }
 
-Job *job_create(const Request *request) {
+Job *job_create(const Request *request, int index) {
     Arena *arena = arena_create_shared(JOB_ARENA_BYTES);
     Job *job = ARENA_NEW(arena, Job);
+    job->index = index;
     job->request = request;
     job->arena = arena;
     job->targets.items = ARENA_ARRAY(arena, TargetWork, request->gpus.count);
@@ -56,18 +57,28 @@ Job *job_create(const Request *request) {
 }
 
 void job_destroy(Job *job) {
-    for (int i = 0; i < job->desks.count; i++)
-        arena_destroy(job->desks.items[i]->arena);
+    for (const Desk *desk = job->last_desk, *previous; desk; desk = previous) {
+        previous = desk->previous;
+        arena_destroy(desk->arena);
+    }
     arena_destroy(job->arena);
 }
 
-Desk *job_add_desk(Job *job, int target) {
-    Desk *desk = ARENA_NEW(job->arena, Desk);
-    desk->arena = arena_create_shared(DESK_ARENA_BYTES);
+Desk *desk_create(const Job *job, int target) {
+    Arena *arena = arena_create_shared(DESK_ARENA_BYTES);
+    Desk *desk = ARENA_NEW(arena, Desk);
+    desk->arena = arena;
+    desk->job = job->index;
+    desk->family = job->targets.items[target].family;
     desk->target = target;
-    desk->target_started_seconds = monotonic_seconds();
-    ARRAY_PUSH(job->arena, &job->desks, desk);
+    desk->family_started_seconds = desk->target_started_seconds = monotonic_seconds();
     return desk;
+}
+
+void job_add_record(Job *job, Record *record) {
+    record->previous = job->last_record;
+    while (!atomic_compare_exchange_weak(&job->last_record, &record->previous, record))
+        continue;
 }
 
 int job_claim_target(Job *job, Family family) {
@@ -76,6 +87,13 @@ int job_claim_target(Job *job, Family family) {
         if (work->family == family && !atomic_exchange(&work->opened, true))
             return i;
     }
+    return -1;
+}
+
+int job_claim_family(Job *job, Family family) {
+    for (int i = 0; i < job->targets.count; i++)
+        if (job->targets.items[i].family == family)
+            return atomic_exchange(&job->targets.items[i].opened, true) ? -1 : i;
     return -1;
 }
 
@@ -95,13 +113,12 @@ int target_unclaimed_kernels(const TargetWork *work) {
 
 void job_fail(Job *job, int target, int kernel, const char *kernel_name, Diagnostic diagnostic) {
     Record *record = ARENA_NEW(job->arena, Record);
-    *record = (Record){.previous = job->last_failure,
-                       .target = target,
+    *record = (Record){.target = target,
                        .kernel = kernel,
                        .kernel_name = kernel_name,
                        .diagnostics = {.arena = job->arena}};
     ARRAY_PUSH(job->arena, &record->diagnostics, diagnostic);
-    job->last_failure = record;
+    job_add_record(job, record);
     if (kernel == WHOLE_FILE)
         job->targets.items[target].kernel_count = 0;
 }

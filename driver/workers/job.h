@@ -1,16 +1,17 @@
 // The work on one Request, laid out in memory that the parent and its workers share.
 //
 // A worker opens a target by compiling the file to a module, then claims its kernels one at a time,
-// so that several workers can share a large file and a crash costs only the kernel at hand.
+// so that several workers can share a large file and a crash costs only the kernel at hand. It then
+// goes on to work that nobody has begun, since a new process takes longer than a small file.
 #pragma once
 
 #include "driver/analyze.h"
 
 #include <stdatomic.h>
 
-enum { WHOLE_FILE = -1 };
+enum { WHOLE_FILE = -1, NO_TARGET = -1 };
 
-// A parse can serve several targets of one family, so a worker keeps to one.
+// A parse can serve several targets of one family, so a worker takes them together.
 typedef enum { FAMILY_R600, FAMILY_AMDGCN, FAMILY_COUNT } Family;
 
 // What came of one step: compiling the file for a target, or one kernel of it.
@@ -35,13 +36,15 @@ typedef struct {
     atomic_int next_kernel;
 } TargetWork;
 
-// One worker's own memory, and how far it has got.
-typedef struct {
+// One worker's own memory, which holds its records, and how far it has got. A worker says where it
+// is before it claims anything there.
+typedef struct Desk {
     Arena *arena;
-    _Atomic(const Record *) last_record;
+    const struct Desk *previous; // among those that end with the same job
+    atomic_int job, target;      // the target is NO_TARGET until one is claimed
+    _Atomic(Family) family;
     _Atomic(const Record *) unfinished; // the step at hand, or NULL between steps
-    atomic_int target;
-    _Atomic(double) target_started_seconds;
+    _Atomic(double) family_started_seconds, target_started_seconds;
 } Desk;
 
 // A kernel that ran out of time on one target, and is not tried on the rest of the family.
@@ -51,22 +54,37 @@ typedef struct {
 } Hang;
 
 typedef struct {
+    int index;
     const Request *request;
     struct GcnGenerators *generators; // in the parent's memory, so each worker has its own copy
     Arena *arena;                     // shared, but only the parent allocates from it
     ARRAY(TargetWork) targets;
-    ARRAY(Desk *) desks;
+    const Desk *last_desk; // of the workers that ended here, to be released with this job
     Hang hangs[FAMILY_COUNT];
-    const Record *last_failure; // the records that the parent writes for workers that died
+    _Atomic(const Record *) last_record;
 } Job;
 
-Job *job_create(const Request *request);
+// The jobs that a worker may go on to: those that existed when it was forked.
+typedef struct {
+    Job *const *jobs;
+    int count;
+    int memory_mib;          // the cap
+    int progress_descriptor; // an eventfd, to be told when the worker has left a job
+} Queue;
+
+Job *job_create(const Request *request, int index);
 void job_destroy(Job *job);
 
-Desk *job_add_desk(Job *job, int target);
+// For a worker that starts on a target that has been claimed.
+Desk *desk_create(const Job *job, int target);
+
+void job_add_record(Job *job, Record *record);
 
 // Claims a target of the family that nobody has opened. Returns its index, or -1.
 int job_claim_target(Job *job, Family family);
+
+// Likewise, but only if nobody has begun on the family.
+int job_claim_family(Job *job, Family family);
 
 // Likewise one that can likely reuse what was compiled for `target`.
 int job_claim_sibling(Job *job, const Target *target);
@@ -81,7 +99,11 @@ void job_fail(Job *job, int target, int kernel, const char *kernel_name, Diagnos
 // `arena` and the job.
 Analysis job_collect(Arena *arena, const Job *job);
 
-// In a worker: does the desk's target, then others of its family while there are any.
-void job_work(Job *job, Desk *desk);
+// In a worker: does the desk's target and its siblings, and until that time the rest of the family.
+// Returns false if anything failed.
+bool job_work(Job *job, Desk *desk, double retiring_seconds);
+
+// In a worker: does the desk's job, then others while there are any and the worker is fresh.
+void desk_work(Desk *desk, const Queue *queue);
 
 double monotonic_seconds(void);

@@ -5,10 +5,6 @@
 
 #include <limits.h>
 
-// A worker that has run for longer takes no further target but a sibling. What it leaves in memory
-// would count against that target's cap, and next to such a compile a new worker costs nothing.
-static const double RETIRING_SECONDS = 2;
-
 // What one kernel of the module leaves for the next target.
 typedef struct {
     const Program *program;
@@ -24,12 +20,12 @@ typedef struct {
     const Record *parse; // the step that made `module`; NULL if none did
     Arena *scratch;      // lasts as long as the module
     Leftover *leftovers; // one for each of its kernels
+    bool met_errors;
 } Bench;
 
 static Record *begin_step(Bench *bench, int index, const Kernel *kernel) {
     Record *record = ARENA_NEW(bench->arena, Record);
-    *record = (Record){.previous = bench->desk->last_record,
-                       .target = bench->desk->target,
+    *record = (Record){.target = bench->desk->target,
                        .kernel = index,
                        .kernel_name = kernel ? kernel->name : NULL,
                        .location = kernel ? kernel->location : (Location){0},
@@ -38,8 +34,9 @@ static Record *begin_step(Bench *bench, int index, const Kernel *kernel) {
     return record;
 }
 
-static void end_step(Bench *bench, const Record *record) {
-    bench->desk->last_record = record;
+static void end_step(Bench *bench, Record *record) {
+    bench->met_errors |= diagnostics_failed(&record->diagnostics);
+    job_add_record(bench->job, record);
     bench->desk->unfinished = NULL;
 }
 
@@ -170,21 +167,22 @@ static void work_on_listing(Bench *bench) {
     }
 }
 
-void job_work(Job *job, Desk *desk) {
+bool job_work(Job *job, Desk *desk, double retiring_seconds) {
     Bench bench = {.job = job, .desk = desk, .request = job->request, .arena = desk->arena};
-    double started_seconds = desk->target_started_seconds;
-    for (;;) {
-        bench.work = &job->targets.items[desk->target];
+    for (int target = desk->target; target >= 0;) {
+        desk->target_started_seconds = monotonic_seconds();
+        desk->target = target;
+        bench.work = &job->targets.items[target];
         if (frontend_language(&bench.request->source) == LANGUAGE_ISA)
             work_on_listing(&bench);
         else
             work_on_source(&bench);
-        int next = job_claim_sibling(job, bench.work->target);
-        if (next < 0 && monotonic_seconds() - started_seconds < RETIRING_SECONDS)
-            next = job_claim_target(job, bench.work->family);
-        if (next < 0)
-            return;
-        desk->target = next;
-        desk->target_started_seconds = monotonic_seconds();
+        target = job_claim_sibling(job, bench.work->target);
+        if (target < 0 && monotonic_seconds() < retiring_seconds)
+            target = job_claim_target(job, bench.work->family);
     }
+    desk->target = NO_TARGET;
+    module_dispose(&bench.module);
+    arena_destroy(bench.scratch);
+    return !bench.met_errors;
 }

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void become_worker(const Worker *worker, pid_t parent, int output,
+static _Noreturn void become_worker(Desk *desk, const Queue *queue, pid_t parent, int output,
                                     const sigset_t *signals) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -21,27 +21,25 @@ static _Noreturn void become_worker(const Worker *worker, pid_t parent, int outp
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    job_work(worker->job, worker->desk);
+    desk_work(desk, queue);
     _exit(EXIT_SUCCESS);
 }
 
-bool worker_start(Worker *worker, Job *job, int target, const sigset_t *signals) {
+bool worker_start(Worker *worker, const Queue *queue, const Job *job, int target,
+                  const sigset_t *signals) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    *worker = (Worker){.descriptor = ends[0],
-                       .job = job,
-                       .desk = job_add_desk(job, target),
-                       .family = job->targets.items[target].family,
-                       .started_seconds = monotonic_seconds()};
+    *worker = (Worker){.descriptor = ends[0], .desk = desk_create(job, target)};
     // A library that calls exit() in the worker would write buffered output a second time.
     fflush(NULL);
     pid_t parent = getpid(), process = fork();
     if (process == 0)
-        become_worker(worker, parent, ends[1], signals);
+        become_worker(worker->desk, queue, parent, ends[1], signals);
     close(ends[1]);
     if (process < 0) {
         close(ends[0]);
+        arena_destroy(worker->desk->arena);
         return false;
     }
     worker->process = process;
@@ -93,6 +91,7 @@ static int reap(Worker *worker) {
 void worker_abandon(Worker *worker) {
     kill(worker->process, SIGKILL);
     reap(worker);
+    arena_destroy(worker->desk->arena);
 }
 
 // The line of what a worker printed that is likeliest to say why it died.
@@ -105,9 +104,8 @@ static const char *last_words(Arena *arena, const char *noise) {
     return arena_strndup(arena, line, strcspn(line, "\n"));
 }
 
-static Diagnostic cause_of_death(const Worker *worker, int status, const char *subject,
-                                 const AnalyzeOptions *options) {
-    Arena *arena = worker->job->arena;
+static Diagnostic cause_of_death(Arena *arena, const Worker *worker, int status,
+                                 const char *subject, const AnalyzeOptions *options) {
     Text text = {.arena = arena};
     DiagnosticKind kind = DIAGNOSTIC_LIMIT;
     if (worker->killed == KILLED_FOR_TIME) {
@@ -132,18 +130,17 @@ static Diagnostic cause_of_death(const Worker *worker, int status, const char *s
 
 // A file that hangs would hang on each target in turn. So after a hang in the front end, or a
 // second one in a kernel, what is left for the family is given up.
-static void note_hang(const Worker *worker, const char *kernel_name, Diagnostic diagnostic,
-                      const AnalyzeOptions *options) {
-    Job *job = worker->job;
-    Hang *hang = &job->hangs[worker->family];
+static void note_hang(const Worker *worker, Job *job, const char *kernel_name,
+                      Diagnostic diagnostic, const AnalyzeOptions *options) {
+    Hang *hang = &job->hangs[worker->desk->family];
     if (kernel_name && (!hang->kernel_name || strcmp(hang->kernel_name, kernel_name) == 0)) {
         *hang = (Hang){kernel_name, diagnostic};
         return;
     }
-    diagnostic = cause_of_death(worker, 0, "the file", options);
+    diagnostic = cause_of_death(job->arena, worker, 0, "the file", options);
     for (int i = 0; i < job->targets.count; i++) {
         TargetWork *work = &job->targets.items[i];
-        if (work->family != worker->family)
+        if (work->family != worker->desk->family)
             continue;
         if (!atomic_exchange(&work->opened, true) ||
             (i == worker->desk->target && target_unclaimed_kernels(work)))
@@ -151,19 +148,24 @@ static void note_hang(const Worker *worker, const char *kernel_name, Diagnostic 
     }
 }
 
-void worker_bury(Worker *worker, const AnalyzeOptions *options) {
+void worker_bury(Worker *worker, Job *job, const AnalyzeOptions *options) {
     int status = reap(worker);
+    if (!job) {
+        arena_destroy(worker->desk->arena);
+        return;
+    }
+    worker->desk->previous = job->last_desk;
+    job->last_desk = worker->desk;
     const Record *step = worker->desk->unfinished;
-    if (status == 0 && !step)
+    if (worker->desk->target == NO_TARGET)
         return;
     const char *kernel_name = step ? step->kernel_name : NULL;
     const char *subject =
-        kernel_name ? arena_printf(worker->job->arena, "kernel '%s'", kernel_name) : "the file";
-    Diagnostic diagnostic = cause_of_death(worker, status, subject, options);
+        kernel_name ? arena_printf(job->arena, "kernel '%s'", kernel_name) : "the file";
+    Diagnostic diagnostic = cause_of_death(job->arena, worker, status, subject, options);
     if (step)
         diagnostic.location = step->location;
-    job_fail(worker->job, worker->desk->target, step ? step->kernel : WHOLE_FILE, kernel_name,
-             diagnostic);
+    job_fail(job, worker->desk->target, step ? step->kernel : WHOLE_FILE, kernel_name, diagnostic);
     if (worker->killed == KILLED_FOR_TIME)
-        note_hang(worker, kernel_name, diagnostic, options);
+        note_hang(worker, job, kernel_name, diagnostic, options);
 }

@@ -13,17 +13,15 @@ typedef enum { KILLED_NOT, KILLED_FOR_TIME, KILLED_FOR_MEMORY } Killed;
 typedef struct {
     pid_t process;  // 0 if this place is free
     int descriptor; // its stdout and stderr, which end when it does
-    Job *job;
     Desk *desk;
-    Family family;
-    double started_seconds;
     Killed killed;
     char noise[KEPT_NOISE_BYTES + 1]; // the first of what it printed
     size_t noise_length;
 } Worker;
 
 // Forks a worker for the target, with `signals` as its mask. False if the system refuses.
-bool worker_start(Worker *worker, Job *job, int target, const sigset_t *signals);
+bool worker_start(Worker *worker, const Queue *queue, const Job *job, int target,
+                  const sigset_t *signals);
 
 // Reads what the worker has printed. Returns false once it has ended.
 bool worker_listen(Worker *worker);
@@ -32,7 +30,8 @@ bool worker_listen(Worker *worker);
 void worker_enforce_caps(Worker *worker, const AnalyzeOptions *options);
 
 // Waits for a worker that has ended, and records what it left unfinished as that step's failure.
-void worker_bury(Worker *worker, const AnalyzeOptions *options);
+// `job` is the one at its desk, which takes the desk over; NULL if that has been delivered.
+void worker_bury(Worker *worker, Job *job, const AnalyzeOptions *options);
 
-// Kills the worker and waits for it.
+// Kills the worker, waits for it, and releases its records.
 void worker_abandon(Worker *worker);

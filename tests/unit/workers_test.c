@@ -144,6 +144,21 @@ static void idle_workers_join_a_large_file(void **state) {
     assert_true(ends_with(text_string(&seen.results), "slow38@hd5870 slow39@hd5870 "));
 }
 
+static void a_worker_goes_on_to_the_next_files(void **state) {
+    Seen seen =
+        run(*state, "a,b,c,d,e,f", "hd5870", (AnalyzeOptions){.workers = 1, .memory_mib = 1 << 16});
+    assert_in_range(seen.processes.count, 1, 3); // a loaded machine may retire it by its age
+}
+
+static void a_crash_leaves_the_same_workers_earlier_files(void **state) {
+    for (int workers = 1; workers <= 3; workers++) {
+        Seen seen = run(*state, "a,b,crashes c,d,crashes,e", "hd5870",
+                        (AnalyzeOptions){.workers = workers, .memory_mib = 1 << 16});
+        assert_string_equal(text_string(&seen.results),
+                            "a@hd5870 b@hd5870 c@hd5870 d@hd5870 e@hd5870 ");
+    }
+}
+
 static void cancelling_leaves_no_worker(void **state) {
     int ends[2];
     assert_int_equal(pipe(ends), 0);
@@ -164,6 +179,8 @@ int main(void) {
         cmocka_unit_test(memory_is_capped),
         cmocka_unit_test(equal_diagnostics_are_said_once),
         cmocka_unit_test(idle_workers_join_a_large_file),
+        cmocka_unit_test(a_worker_goes_on_to_the_next_files),
+        cmocka_unit_test(a_crash_leaves_the_same_workers_earlier_files),
         cmocka_unit_test(cancelling_leaves_no_worker),
     };
     return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);

@@ -1,0 +1,36 @@
+// A worker's way from one file to the next.
+#include "driver/workers/job.h"
+
+#include <sys/eventfd.h>
+#include <sys/resource.h>
+
+// A worker that has run for longer, or grown larger, begins nothing new. What it leaves in memory
+// would count against the next file's cap, and beside such work a new process costs nothing.
+static const double RETIRING_SECONDS = 2, RETIRING_SHARE_OF_CAP = 0.125;
+
+static bool has_grown(const Queue *queue) {
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) != 0 ||
+           (double)usage.ru_maxrss / 1024 > RETIRING_SHARE_OF_CAP * queue->memory_mib;
+}
+
+static bool claim_next(Desk *desk, const Queue *queue) {
+    desk->family_started_seconds = desk->target_started_seconds = monotonic_seconds();
+    for (int job = desk->job; job < queue->count; job++)
+        for (Family family = 0; family < FAMILY_COUNT; family++) {
+            desk->job = job;
+            desk->family = family;
+            desk->target = job_claim_family(queue->jobs[job], family);
+            if (desk->target != NO_TARGET)
+                return true;
+        }
+    return false;
+}
+
+void desk_work(Desk *desk, const Queue *queue) {
+    double retiring_seconds = monotonic_seconds() + RETIRING_SECONDS;
+    // A compiler that has failed may have left its state in pieces.
+    while (job_work(queue->jobs[desk->job], desk, retiring_seconds) &&
+           monotonic_seconds() < retiring_seconds && !has_grown(queue) && claim_next(desk, queue))
+        eventfd_write(queue->progress_descriptor, 1);
+}
