@@ -1,5 +1,5 @@
 # GNU ld wants the maths library after the static Lua that needs it.
-target_link_libraries(PkgConfig::LUA INTERFACE m)
+set_property(TARGET PkgConfig::LUA APPEND PROPERTY INTERFACE_LINK_LIBRARIES m)
 kanalyze_component(rules kanalyze_results PkgConfig::LUA)
 
 add_executable(precompile_lua precompile/main.c)
