@@ -82,21 +82,38 @@ static void assume_all(Workload *work, StringList assumptions) {
         assume(work, "%s", assumptions.items[i]);
 }
 
-static bool run_probe(Workload *work, const Gpu *gpu, Diagnostics *diagnostics) {
+static bool memo_serves(const ProbeMemo *memo, const ProbeRequest *request) {
+    const Grid *grid = request->grid;
+    return memo->probe && memo->line_bytes == request->line_bytes &&
+           memo->lds_banks == request->lds_banks && memo->wave_size == grid->wave_size &&
+           memcmp(memo->global, grid->global, sizeof grid->global) == 0 &&
+           memcmp(memo->local, grid->local, sizeof grid->local) == 0;
+}
+
+static bool run_probe(Workload *work, const Gpu *gpu, ProbeMemo *memo, Diagnostics *diagnostics) {
     ProbeRequest request = {work->program, work->launch, &work->grid,
                             generation_facts(gpu->generation)->l1_line_bytes, gpu->lds_banks};
-    work->probe = probe_run(work->scratch, &request, diagnostics);
+    if (!memo_serves(memo, &request)) {
+        memo->probe = probe_run(memo->arena, &request, diagnostics);
+        memcpy(memo->global, work->grid.global, sizeof memo->global);
+        memcpy(memo->local, work->grid.local, sizeof memo->local);
+        memo->wave_size = work->grid.wave_size;
+        memo->line_bytes = request.line_bytes;
+        memo->lds_banks = request.lds_banks;
+    }
+    work->probe = memo->probe;
     if (work->probe)
         assume_all(work, work->probe->assumptions);
     return work->probe;
 }
 
-static bool prepare_workload(Workload *work, const Gpu *gpu, Diagnostics *diagnostics) {
+static bool prepare_workload(Workload *work, const Gpu *gpu, ProbeMemo *memo,
+                             Diagnostics *diagnostics) {
     if (!grid_choose(work->arena, work->program, work->launch, &work->grid, &work->assumptions,
                      diagnostics) ||
         !size_local_memory(work, diagnostics))
         return false;
-    if (work->program->ir_function && !run_probe(work, gpu, diagnostics))
+    if (work->program->ir_function && !run_probe(work, gpu, memo, diagnostics))
         return false;
     flow_find(work);
     if (!texels_choose(work, diagnostics))
@@ -142,11 +159,12 @@ static Estimate *estimate_on(const Workload *work, const Gpu *gpu, Diagnostics *
 }
 
 Estimate **estimate(Arena *arena, const Program *program, const Launch *launch, GpuList gpus,
-                    Diagnostics *diagnostics) {
+                    ProbeMemo *memo, Diagnostics *diagnostics) {
     Estimate **estimates = ARENA_ARRAY(arena, Estimate *, gpus.count);
     Workload work = {
         .arena = arena, .scratch = arena_create(), .program = program, .launch = launch};
-    if (gpus.count && prepare_workload(&work, gpus.items[0], diagnostics))
+    ProbeMemo own = {.arena = work.scratch};
+    if (gpus.count && prepare_workload(&work, gpus.items[0], memo ? memo : &own, diagnostics))
         for (int i = 0; i < gpus.count; i++)
             estimates[i] = estimate_on(&work, gpus.items[i], diagnostics);
     arena_destroy(work.scratch);

@@ -148,10 +148,20 @@ typedef struct {
     ARRAY(Working) workings;
 } Estimate;
 
+// The latest probe of a program's IR under one launch, which serves any target that shares that IR
+// and sees memory alike. Start with `(ProbeMemo){.arena = arena}`, and again when either changes.
+typedef struct {
+    Arena *arena;
+    const struct Probe *probe;
+    int64_t global[3], local[3];
+    int wave_size, line_bytes, lds_banks;
+} ProbeMemo;
+
 // One Estimate for each GPU, all of which have the program's target. An entry is NULL, with the
 // reason in `diagnostics`, if the launch can't run. Call it in the worker that made the program.
+// `memo` may be NULL.
 Estimate **estimate(Arena *arena, const Program *program, const Launch *launch, GpuList gpus,
-                    Diagnostics *diagnostics);
+                    ProbeMemo *memo, Diagnostics *diagnostics);
 
 const char *limit_id(Limit limit);          // "alu"
 const char *resource_id(Resource resource); // "gprs"

@@ -8,6 +8,7 @@
 // What one kernel of the module leaves for the next target.
 typedef struct {
     const Program *program;
+    ProbeMemo memo;
 } Leftover;
 
 typedef struct {
@@ -59,11 +60,11 @@ static int group_size_of(const Launch *launch) {
     return size < INT_MAX ? (int)size : INT_MAX;
 }
 
-static void estimate_program(Bench *bench, Record *record) {
+static void estimate_program(Bench *bench, Record *record, ProbeMemo *memo) {
     if (record->program && !bench->request->compile_only)
         record->estimates =
             estimate(bench->arena, record->program, launch_of(bench->request, record->kernel_name),
-                     bench->work->gpus, &record->diagnostics);
+                     bench->work->gpus, memo, &record->diagnostics);
 }
 
 static const Program *program_of(Bench *bench, int index, Diagnostics *diagnostics) {
@@ -80,6 +81,7 @@ static const Program *program_of(Bench *bench, int index, Diagnostics *diagnosti
         options.group_size = group_size_of(launch_of(bench->request, kernel->kernel.name));
     int said_before = diagnostics->count;
     program = isa_compile(&bench->module, kernel, target, &options, diagnostics);
+    leftover->memo = (ProbeMemo){.arena = bench->scratch};
     leftover->program = diagnostics->count == said_before ? program : NULL;
     return program;
 }
@@ -93,7 +95,7 @@ static void compile_kernel(Bench *bench, int index) {
         ARRAY_PUSH(bench->arena, &record->diagnostics, hang->diagnostic);
     } else if (kernel->function) {
         record->program = program_of(bench, index, &record->diagnostics);
-        estimate_program(bench, record);
+        estimate_program(bench, record, &bench->leftovers[index].memo);
     }
     end_step(bench, record);
 }
@@ -162,7 +164,7 @@ static void work_on_listing(Bench *bench) {
     for (int index; programs.count && (index = work->next_kernel++) < programs.count;) {
         record = begin_step(bench, index, programs.items[index]->kernel);
         record->program = programs.items[index];
-        estimate_program(bench, record);
+        estimate_program(bench, record, NULL);
         end_step(bench, record);
     }
 }

@@ -180,6 +180,7 @@ typedef struct {
     ARRAY(Site) sites;
     ARRAY(const Table *) tables;
     Map slot_index, sequence_index, table_index;
+    StringList assumptions;
     int op_count;
     bool asks_sizes; // of images or buffers
 } Code;
@@ -208,7 +209,7 @@ void code_decode(Code *code);
 // inputs.c: where each slot's value comes from, and the values of the arguments.
 void code_trace_origins(Code *code);
 bool code_set_inputs(Code *code, Diagnostics *diagnostics);
-void code_state_inputs(const Code *code, uint64_t missed_inputs);
+void code_state_inputs(Code *code, uint64_t missed_inputs);
 bool origin_is_guessed(const Code *code, Origin origin);
 
 // The trips of a loop that may be unrolled, when the source's makes so many.

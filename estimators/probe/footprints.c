@@ -209,8 +209,9 @@ static void note_span(Wave *wave, const ProbedAccess *access, const Value *addre
     Span span = {UINT64_MAX, 0};
     FOR_EACH_LANE(lane, address->uniform ? 1 : active) {
         uint64_t at = value_lane(address, lane);
-        widen(&span, (Span){at, at + access->bytes});
+        widen(&span, (Span){at, at});
     }
+    span.high += access->bytes;
     widen(&region->whole, span);
     if (wave->trace == TRACE_SUBJECT)
         widen(&region->group, span);

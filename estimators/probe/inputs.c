@@ -330,7 +330,7 @@ bool code_set_inputs(Code *code, Diagnostics *diagnostics) {
 }
 
 // `missed_inputs` are those that a guessed branch or loop depends on.
-void code_state_inputs(const Code *code, uint64_t missed_inputs) {
+void code_state_inputs(Code *code, uint64_t missed_inputs) {
     enum { MOST_NAMED = 5 };
     Arena *arena = code->arena;
     StringList guesses = {0}, unknown = {0};
@@ -350,7 +350,7 @@ void code_state_inputs(const Code *code, uint64_t missed_inputs) {
     }
     strings_sort(guesses);
     strings_sort(unknown);
-    StringList *assumptions = &code->probe->assumptions;
+    StringList *assumptions = &code->assumptions;
     if (guesses.count)
         ARRAY_PUSH(arena, assumptions,
                    arena_printf(arena, "%s; set --arg.", phrase_list(arena, guesses, MOST_NAMED)));

@@ -21,6 +21,7 @@ static const double MOST_TRIPS = 0x1p53;
 typedef struct Trend {
     double latest[MOST_LANES], step[MOST_LANES];
     bool known, steady;
+    bool uniform; // so far, and so the first lane stands for all
 } Trend;
 
 typedef struct Visit {
@@ -32,6 +33,7 @@ typedef struct Visit {
     bool diverged;
     bool is_even;            // all its known tests move by constant steps
     double last[MOST_LANES]; // each lane's last trip, if it can be foreseen; else INFINITY
+    double earliest_end;     // of those
     double weight, repeats, trace_weight; // outside the loop
 } Visit;
 
@@ -54,6 +56,16 @@ static void observe(Trend *trend, int round, uint64_t lane, double number, doubl
         trend->steady = false;
     trend->step[lane] = step;
     trend->latest[lane] = number;
+}
+
+// The lanes to observe in this round, given whether the number is now the same in all.
+static Lanes lanes_to_watch(Trend *trend, int round, bool uniform, Lanes active) {
+    for (int lane = 1; lane < MOST_LANES && round > 0 && trend->uniform && !uniform; lane++) {
+        trend->latest[lane] = trend->latest[0];
+        trend->step[lane] = trend->step[0];
+    }
+    trend->uniform = uniform && (round == 0 || trend->uniform);
+    return !trend->known || !active ? 0 : trend->uniform ? 1 : active;
 }
 
 static const Op *test_at(const Code *code, int loop, int index) {
@@ -83,7 +95,7 @@ static void watch(Wave *wave, Visit *visit, int round) {
         Trend *trend = &tally->phi_trends[i];
         trend->steady = trend->known = !(visit->active & ~value->known);
         OpKind reading = phi->is_float ? OP_COMPARE_FLOAT : OP_COMPARE_SIGNED;
-        FOR_EACH_LANE(lane, trend->known ? visit->active : 0) {
+        FOR_EACH_LANE(lane, lanes_to_watch(trend, round, value->uniform, visit->active)) {
             observe(trend, round, lane, value_number(value_lane(value, lane), phi->bits, reading),
                     phi->is_float ? float_tolerance : 0);
         }
@@ -94,7 +106,9 @@ static void watch(Wave *wave, Visit *visit, int round) {
         Trend *trend = &tally->test_trends[i];
         trend->steady = trend->known = !(visit->active & ~(wave->values[test->operands[0]].known &
                                                            wave->values[test->operands[1]].known));
-        FOR_EACH_LANE(lane, trend->known ? visit->active : 0) {
+        bool uniform =
+            wave->values[test->operands[0]].uniform && wave->values[test->operands[1]].uniform;
+        FOR_EACH_LANE(lane, lanes_to_watch(trend, round, uniform, visit->active)) {
             observe(trend, round, lane, difference(wave, test, lane),
                     test->kind == OP_COMPARE_FLOAT ? float_tolerance : 0);
         }
@@ -136,8 +150,9 @@ static void foresee(Wave *wave, Visit *visit) {
         visit->is_even &= trend->steady || !trend->known;
         double now = NAN, step = NAN, last = INFINITY;
         FOR_EACH_LANE(lane, trend->steady ? visit->active : 0) {
-            if (trend->latest[lane] != now || trend->step[lane] != step) {
-                now = trend->latest[lane], step = trend->step[lane];
+            uint64_t seen = trend->uniform ? 0 : lane;
+            if (trend->latest[seen] != now || trend->step[seen] != step) {
+                now = trend->latest[seen], step = trend->step[seen];
                 last = visit->trip - 1 + trips_to_flip(test_at(code, visit->loop, i), now, step);
             }
             visit->last[lane] = last < visit->last[lane] ? last : visit->last[lane];
@@ -150,6 +165,35 @@ static void foresee(Wave *wave, Visit *visit) {
     }
     for (int lane = 0; lane < MOST_LANES && (visit->overruled || tally->guessed); lane++)
         visit->last[lane] = fmin(visit->last[lane], visit->limit - 1);
+    visit->earliest_end = INFINITY;
+    FOR_EACH_LANE(lane, visit->active) {
+        if (visit->last[lane] < visit->earliest_end)
+            visit->earliest_end = visit->last[lane];
+    }
+}
+
+static uint64_t advanced(const Phi *phi, uint64_t bits, double step, double trips) {
+    if (phi->is_float)
+        return float_of_width(value_number(bits, phi->bits, OP_COMPARE_FLOAT) + trips * step,
+                              phi->bits);
+    if (!(fabs(step) < MOST_TRIPS))
+        return bits;
+    return (bits + (uint64_t)trips * (uint64_t)(int64_t)step) & width_mask(phi->bits);
+}
+
+static void advance_lanes(Wave *wave, const Visit *visit, const Phi *phi, const Trend *trend,
+                          double trip) {
+    Value *value = &wave->values[phi->result];
+    bool uniform = value->uniform;
+    value_spread(wave, value);
+    FOR_EACH_LANE(lane, visit->active) {
+        double trips = (trip < visit->last[lane] ? trip : visit->last[lane]) - visit->trip;
+        value->lanes[lane] = advanced(
+            phi, value->lanes[lane], trend->step[trend->uniform ? 0 : lane], trips > 0 ? trips : 0);
+        uniform &= value->lanes[lane] == value->lanes[__builtin_ctzll(visit->active)];
+    }
+    value->scalar = value->lanes[__builtin_ctzll(visit->active)];
+    value->uniform = uniform;
 }
 
 // Moves the header's phis on to a later trip, or in each lane to its last if that comes sooner.
@@ -162,23 +206,10 @@ static void jump_to(Wave *wave, Visit *visit, double trip) {
         Value *value = &wave->values[phi->result];
         if (!trend->steady)
             continue;
-        bool uniform = value->uniform;
-        value_spread(wave, value);
-        FOR_EACH_LANE(lane, visit->active) {
-            double trips = (trip < visit->last[lane] ? trip : visit->last[lane]) - visit->trip;
-            uint64_t *bits = &value->lanes[lane];
-            trips = trips > 0 ? trips : 0;
-            if (phi->is_float)
-                *bits = float_of_width(value_number(*bits, phi->bits, OP_COMPARE_FLOAT) +
-                                           trips * trend->step[lane],
-                                       phi->bits);
-            else if (fabs(trend->step[lane]) < MOST_TRIPS)
-                *bits = (*bits + (uint64_t)trips * (uint64_t)(int64_t)trend->step[lane]) &
-                        width_mask(phi->bits);
-            uniform &= *bits == value->lanes[__builtin_ctzll(visit->active)];
-        }
-        value->scalar = value->lanes[__builtin_ctzll(visit->active)];
-        value->uniform = uniform;
+        if (value->uniform && trend->uniform && trip <= visit->earliest_end)
+            value->scalar = advanced(phi, value->scalar, trend->step[0], trip - visit->trip);
+        else
+            advance_lanes(wave, visit, phi, trend, trip);
         wave->steps += 8;
     }
     visit->trip = fmax(visit->trip, trip);

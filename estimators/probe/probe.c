@@ -193,42 +193,51 @@ static const char *describe_guess(const Code *code, Guess guess, Locations place
 }
 
 static void state_guesses(const Wave *wave) {
-    const Code *code = wave->code;
+    Code *code = wave->code;
     Locations guesses[GUESS_COUNT] = {0};
     uint64_t missed_inputs = 0;
     find_guesses(wave, guesses, &missed_inputs);
     code_state_inputs(code, missed_inputs);
     for (int index = 0; index < code->graph.node_count; index++)
         if (wave->blocks[index].is_freak)
-            strings_add_once(code->arena, &code->probe->assumptions,
+            strings_add_once(code->arena, &code->assumptions,
                              "No float is huge, tiny or NaN, which would take a slower path.");
     for (Guess guess = 0; guess < GUESS_COUNT; guess++)
         if (guesses[guess].count)
-            ARRAY_PUSH(code->arena, &code->probe->assumptions,
+            ARRAY_PUSH(code->arena, &code->assumptions,
                        describe_guess(code, guess, guesses[guess]));
+}
+
+static bool probe_code(Code *code, Diagnostics *diagnostics) {
+    code_find_structure(code);
+    code_find_sites(code);
+    code_decode(code);
+    code_trace_origins(code);
+    code_find_tests(code);
+    if (!code_set_inputs(code, diagnostics))
+        return false;
+    Wave *wave = wave_create(code);
+    sample_launch(wave);
+    conclude(wave);
+    state_guesses(wave);
+    return true;
 }
 
 Probe *probe_run(Arena *arena, const ProbeRequest *request, Diagnostics *diagnostics) {
     Probe *probe = ARENA_NEW(arena, Probe);
-    probe->block_index.arena = probe->access_index.arena = arena;
-    Code code = {.arena = arena,
+    probe->arena = probe->block_index.arena = probe->access_index.arena = arena;
+    Arena *scratch = arena_create();
+    Code code = {.arena = scratch,
                  .request = request,
                  .probe = probe,
                  .layout =
                      LLVMGetModuleDataLayout(LLVMGetGlobalParent(request->program->ir_function)),
-                 .slot_index.arena = arena,
-                 .sequence_index.arena = arena,
-                 .table_index.arena = arena};
-    code_find_structure(&code);
-    code_find_sites(&code);
-    code_decode(&code);
-    code_trace_origins(&code);
-    code_find_tests(&code);
-    if (!code_set_inputs(&code, diagnostics))
-        return NULL;
-    Wave *wave = wave_create(&code);
-    sample_launch(wave);
-    conclude(wave);
-    state_guesses(wave);
-    return probe;
+                 .slot_index.arena = scratch,
+                 .sequence_index.arena = scratch,
+                 .table_index.arena = scratch};
+    bool probed = probe_code(&code, diagnostics);
+    for (int i = 0; i < code.assumptions.count; i++)
+        strings_add_once(arena, &probe->assumptions, code.assumptions.items[i]);
+    arena_destroy(scratch);
+    return probed ? probe : NULL;
 }

@@ -88,7 +88,8 @@ typedef struct {
     double bytes, group_bytes; // from its lowest address to its highest; INFINITY if not known
 } ProbedRegion;
 
-typedef struct {
+typedef struct Probe {
+    Arena *arena;
     Map block_index, access_index; // by the LLVM object
     ARRAY(ProbedBlock) blocks;
     ARRAY(ProbedLoop) loops;

@@ -125,7 +125,7 @@ static int find_region(Code *code, Map *regions, LLVMValueRef root, bool written
     if (index == MAP_ABSENT) {
         index = code->probe->regions.count;
         map_put(regions, key, index);
-        ARRAY_PUSH(code->arena, &code->probe->regions,
+        ARRAY_PUSH(code->probe->arena, &code->probe->regions,
                    (ProbedRegion){.argument = parameter_index(root), .written = written});
     }
     return index;
@@ -156,7 +156,7 @@ static void add_site(Code *code, Map *regions, int block, LLVMValueRef instructi
     }
     map_put(&code->probe->access_index, pointer_key(instruction), code->sites.count);
     ARRAY_PUSH(code->arena, &code->blocks[block].sites, code->sites.count);
-    ARRAY_PUSH(code->arena, &code->probe->accesses, access);
+    ARRAY_PUSH(code->probe->arena, &code->probe->accesses, access);
     ARRAY_PUSH(
         code->arena, &code->sites,
         (Site){instruction, code_slot(code, pointer, 0, block), most_bytes(code, pointer, root)});

@@ -229,7 +229,7 @@ static Location locate_loop(const Code *code, int loop) {
 
 static void note_counting(Code *code, int loop, LLVMValueRef value) {
     if (value && LLVMIsAInstruction(value) && !LLVMIsAPHINode(value))
-        ARRAY_PUSH(code->arena, &code->probe->loops.items[loop].counting,
+        ARRAY_PUSH(code->probe->arena, &code->probe->loops.items[loop].counting,
                    code_location(code, value));
 }
 
@@ -306,7 +306,7 @@ static void find_given_trips(Code *code, int loop) {
 // ---- Branches.
 
 static int add_branch(Code *code, Location location, int outer) {
-    ARRAY_PUSH(code->arena, &code->probe->branches,
+    ARRAY_PUSH(code->probe->arena, &code->probe->branches,
                (ProbedBranch){.facts.location = location, .outer = outer});
     return code->probe->branches.count - 1;
 }
@@ -401,7 +401,7 @@ void code_find_tests(Code *code) {
     for (int loop = 0; loop < graph->loops.count; loop++) {
         Location location = locate_loop(code, loop);
         code->probe->loops.items[loop].facts.location = location;
-        ARRAY_PUSH(code->arena, &code->probe->loops.items[loop].counting, location);
+        ARRAY_PUSH(code->probe->arena, &code->probe->loops.items[loop].counting, location);
         code->loops[loop].branch = add_branch(code, location, NO_BRANCH);
         code->loops[loop].unrolling = find_unrolling(code, loop);
         find_given_trips(code, loop);
@@ -420,12 +420,12 @@ void code_find_structure(Code *code) {
     code->loops = ARENA_ARRAY(code->arena, CodeLoop, graph->loops.count);
     for (int loop = 0; loop < graph->loops.count; loop++) {
         int parent = graph->loops.items[loop].parent;
-        ARRAY_PUSH(code->arena, &code->probe->loops, (ProbedLoop){.parent = parent});
+        ARRAY_PUSH(code->probe->arena, &code->probe->loops, (ProbedLoop){.parent = parent});
         if (parent != NO_LOOP)
             code->loops[parent].has_inner_loop = true;
     }
     for (int index = 0; index < graph->node_count; index++) {
-        ARRAY_PUSH(code->arena, &code->probe->blocks,
+        ARRAY_PUSH(code->probe->arena, &code->probe->blocks,
                    (ProbedBlock){.loop = graph->nodes[index].loop, .guard = NO_BRANCH});
         if (graph->nodes[index].position != NO_NODE && condition_of(code, index))
             read_branch(code, index);

@@ -17,7 +17,7 @@ static const Estimate *estimate_for(Arena *arena, const char *gpu_id, Needs need
                        .lds_bytes = needs.lds_bytes};
     Launch launch = {.local = {needs.group_size, 1, 1}};
     Diagnostics diagnostics = {.arena = arena};
-    return estimate(arena, &program, &launch, (GpuList){&gpu, 1, 1}, &diagnostics)[0];
+    return estimate(arena, &program, &launch, (GpuList){&gpu, 1, 1}, NULL, &diagnostics)[0];
 }
 
 static void codexl_on_hawaii(void **state) {
