@@ -48,8 +48,9 @@ static void read_line_directive(Scanner *scanner, char *operands, char *end) {
         return;
     scanner->location.line = (int)line - 1;
     name += strspn(name, " ");
-    if (*name++ != '"' || end - name < 1 || end[-1] != '"')
+    if (*name != '"' || end - name < 2 || end[-1] != '"')
         return;
+    name++;
     char *to = name;
     for (char *from = name; from < end - 1; to++) {
         *to = unescape(&from);

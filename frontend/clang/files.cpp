@@ -56,7 +56,8 @@ std::optional<SourceFile> ReaderFileSystem::find(const std::string &name) {
         return std::nullopt;
     if (wrong_case)
         wrong_case_names.insert(name);
-    return stand_in(file.path) ? *stand_in(file.path) : file;
+    const SourceFile *replacement = stand_in(file.path);
+    return replacement ? *replacement : file;
 }
 
 // What is no file passes for a folder, since one may be misspelt or hold only unsaved files.

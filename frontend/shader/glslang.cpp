@@ -109,8 +109,14 @@ void compile(void *context) {
         result.log = arena_strdup(arena, shader.getInfoLog());
         return;
     }
-    if (is_hlsl(request))
-        hlsl_split_matrix_operations(*shader.getIntermediate());
+    Location comparison = is_hlsl(request)
+                              ? hlsl_split_matrix_operations(*shader.getIntermediate(), request)
+                              : Location{};
+    if (comparison.line) {
+        result.log = arena_printf(arena, "ERROR: %s:%d: glslang lacks comparisons of matrices",
+                                  comparison.file, comparison.line);
+        return;
+    }
     glslang::TProgram program;
     program.addShader(&shader);
     if (program.link(rules))

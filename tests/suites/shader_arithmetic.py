@@ -107,7 +107,8 @@ class Arithmetic(ShaderCase):
                 lambda x, y: refracted_x(x, y, 1.2),
             "faceforward(float2(1, 2), float2(x, y), float2(1, 0)).y":
                 lambda x, y: 2 if x < 0 else -2,
-            "select(float2(x, y) > 0, float2(1, 2), 5.0).y + and(x > 0, y > 0) + 4 * or(x > 0, y > 0)":
+            "select(float2(x, y) > 0, float2(1, 2), 5.0).y + and(x > 0, y > 0)"
+            " + 4 * or(x > 0, y > 0)":
                 lambda x, y: (2 if y > 0 else 5) + (x > 0 and y > 0) + 4 * (x > 0 or y > 0),
             "any(float2(x, y) > 2) + 2 * all(float2(x, y) < 0)":
                 lambda x, y: (max(x, y) > 2) + 2 * (max(x, y) < 0),

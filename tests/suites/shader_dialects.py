@@ -19,7 +19,8 @@ class Dialect(ShaderCase):
         stores = "\n".join(f"results[{i}] = {text};" for i, text in enumerate(values))
         shader = self.write("t.hlsl", SHADER.format(declarations=declarations,
                                                     statements=statements, stores=stores))
-        self.check(shader, "1", {"given": "3,5", "results": f"zeros:{4 * len(values)}", **arguments},
+        self.check(shader, "1",
+                   {"given": "3,5", "results": f"zeros:{4 * len(values)}", **arguments},
                    {"results": list(values.values())})
 
 
@@ -45,7 +46,9 @@ class Scopes(Dialect):
             enum Plain { FIRST, FIFTH = 2 + 2, SIXTH, };
             enum class Scoped : uint { FIRST = 3, SECOND };
             enum { LONE = 9 };
-            float of(Scoped s) { switch (s) { case Scoped::FIRST: return 1; default: return 2; } }""",
+            float of(Scoped s) {
+                switch (s) { case Scoped::FIRST: return 1; default: return 2; }
+            }""",
                       "Plain p = (Plain)y;",
                       {"p == SIXTH": 1, "FIRST": 0, "Plain::FIFTH": 4, "Scoped::SECOND": 4,
                        "of((Scoped)x)": 1, "LONE": 9})
@@ -82,10 +85,26 @@ class Values(Dialect):
                       "m >>= 1; m &= 3;",
                       {"n[0][2]": 15, "n[1][2]": -30, "m[1][1]": 2, "m[1][2]": 1, "calls": 1})
 
+    def test_a_star_multiplies_matrices_by_component(self):
+        self.write("dossier é/square.hlsli", "float2x2 square(float2x2 m) { return mul(m, m); }")
+        self.computes('#include "dossier é/square.hlsli"',
+                      "float2x2 m = float2x2(1, 2, x, y), a = m * m, b = m; b *= m;\n"
+                      "float2x2 c = mul\n(m,\nm\n)\n;",
+                      {"a[1][1]": 25, "b[1][0]": 9, "c[1][1]": 31, "square(m)[0][1]": 12})
+
+    def test_comparing_matrices_is_refused(self):
+        shader = self.write("t.hlsl", "float2x2 m;\n"
+                                      "float4 main() : SV_Target { return (m == 1 ? m : -m)._11; }")
+        self.assertIn("t.hlsl:2: error: glslang lacks comparisons", self.expect(2, shader).stderr)
+
     def test_matrix_swizzles(self):
         self.computes("", "float2x3 m = float2x3(1, 2, x, 4, y, 6); float3 v = m._m02_m11_m10;\n"
                           "m._11_23 = v.yz;",
                       {"v.x": 3, "v.y": 5, "v.z": 4, "m._23_11.x": 4, "m[0][0]": 5})
+
+    def test_lit_raises_to_the_power(self):
+        self.computes("", "float lit = x;",
+                      {"lit": 3, "round(lit(x, 2.0, y).z)": 32, "lit(-x, 2.0, y).z": 0})
 
     def test_bitwise_assignments_to_bools(self):
         self.computes("", "bool a = true, b = false, c = true; a &= x > y; b |= x < y; c ^= x < y;",
@@ -95,7 +114,8 @@ class Values(Dialect):
         self.computes("typedef vector<min16float, 2> Pair;\n"
                       "float f(float v) { return v + 1; }\n"
                       "min16float f(min16float v) { return v + 1; }",
-                      "Pair p = Pair(x, y); Vector v = p.xyxy; Matrix m = {v, v, v, v}; DWORD d = 7;",
+                      "Pair p = Pair(x, y); Vector v = p.xyxy; Matrix m = {v, v, v, v};"
+                      "DWORD d = 7;",
                       {"f(p.y)": 6, "m[3][2]": 3, "d / 2": 3})
 
 
@@ -117,12 +137,14 @@ class Resources(Dialect):
             Texture2D t;
             SamplerComparisonState s { ComparisonFunc = LESS; BorderColor = float4(0, 0, 0, 0); };
             float4 PS(float3 at : TEXCOORD) : SV_Target { return t.SampleCmp(s, at.xy, at.z); }
-            GeometryShader out_ = ConstructGSWithSO(CompileShader(gs_4_0, GS()), "POSITION.xyz");""")
+            GeometryShader out_ = ConstructGSWithSO(CompileShader(gs_4_0, GS()),
+                                                    "POSITION.xyz");""")
         self.assertEqual(self.report(shader, "--gpu", "hd5870")["results"][0]["fetch"], 1)
 
     def test_a_function_that_glslang_lacks_is_named(self):
         for call in ("noise(c)", "sizeof(c)"):
-            shader = self.write("t.hlsl", f"float4 main(float c : C) : SV_Target {{ return {call}; }}")
+            shader = self.write("t.hlsl",
+                                f"float4 main(float c : C) : SV_Target {{ return {call}; }}")
             self.assertIn(f"lacks {call[:-3]};", self.expect(2, shader).stderr)
 
 

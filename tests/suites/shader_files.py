@@ -25,7 +25,8 @@ class Files(Workspace):
         return self.expect(2, *arguments, "--gpu", "hd5870").stderr
 
     def figures(self, *paths):
-        return [(result["alu"], result["alu_ops"], result["gprs"]) for result in self.results(*paths)]
+        return [(result["alu"], result["alu_ops"], result["gprs"])
+                for result in self.results(*paths)]
 
 
 class Inputs(Files):
@@ -82,7 +83,9 @@ class EntryPoints(Files):
         float Unused(float x) { return x; }
         Corner Place(float4 p : POSITION) { Corner c = { p, p }; return c; }
         float4 Paint(Corner c) : SV_Target { return Tint(c); }
-        [maxvertexcount(1)] void Grow(point Corner c[1], inout PointStream<Corner> s) { s.Append(c[0]); }
+        [maxvertexcount(1)] void Grow(point Corner c[1], inout PointStream<Corner> s) {
+            s.Append(c[0]);
+        }
         [numthreads(8, 1, 1)] void Clear(uint i : SV_GroupIndex) { b[i] = 0; }"""
 
     def test_a_lone_entry_point_is_found_and_a_wrong_name_lists_it(self):
@@ -168,7 +171,8 @@ class Waves(Files):
         shader = self.write("t.hlsl", """
             RWStructuredBuffer<uint> o;
             [numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) {
-                o[i] = WavePrefixCountBits(o[i] > 2) + WaveActiveSum(o[i]) + WaveReadLaneFirst(o[i]);
+                o[i] = WavePrefixCountBits(o[i] > 2) + WaveActiveSum(o[i])
+                     + WaveReadLaneFirst(o[i]);
             }""")
         process = harness.run(shader, "--gpu", "hd5870,hd7970,rx7900xtx", "--isa")
         self.assertRegex(process.stdout, "HD 5870 .*wave")
@@ -205,7 +209,8 @@ class Binaries(Files):
             struct.pack_into("<I", module, 4 * generator.randrange(5, len(module) // 4),
                              generator.choice([0, generator.randrange(60), 2**32 - 1]))
             modules.append(module)
-        self.assertTrue(any("damaged SPIR-V" in error["message"] for error in self.errors_of(modules)))
+        self.assertTrue(any("damaged SPIR-V" in error["message"]
+                            for error in self.errors_of(modules)))
 
 
 @unittest.skipUnless(REFERENCE.exists(), "needs the reference shader")

@@ -52,8 +52,10 @@ class Layouts(ShaderCase):
     def test_glsl_matrices_and_std140(self):
         shader = self.write("t.comp", """#version 450
             layout(local_size_x = 1) in;
-            layout(std140, binding = 0) uniform U { float a[2]; mat3 m; layout(row_major) mat2x3 r; };
-            layout(std430, binding = 1) buffer O { vec3 product; float second; mat2 copy; vec3 column; };
+            layout(std140, binding = 0)
+            uniform U { float a[2]; mat3 m; layout(row_major) mat2x3 r; };
+            layout(std430, binding = 1)
+            buffer O { vec3 product; float second; mat2 copy; vec3 column; };
             void main() {
                 product = m * vec3(1, 10, 100);
                 second = a[gl_GlobalInvocationID.x + 1];
@@ -73,7 +75,8 @@ class Layouts(ShaderCase):
             [numthreads(2, 1, 1)] void main(uint id : SV_DispatchThreadID) {
                 uint count, stride;
                 items.GetDimensions(count, stride);
-                o[id] = float3(items[id].place.y, items[id].turn._m01, items[id].mass + 100 * count);
+                o[id] = float3(items[id].place.y, items[id].turn._m01,
+                               items[id].mass + 100 * count);
             }""")
         self.check(shader, "2", {"items": "range:18", "o": "zeros:24"},
                    {"o": [2, 6, 208, 11, 15, 217]})
@@ -110,7 +113,8 @@ class Layouts(ShaderCase):
     def test_append_buffers_count_what_they_take(self):
         shader = self.write("t.hlsl", """
             AppendStructuredBuffer<uint> kept;
-            [numthreads(8, 1, 1)] void main(uint id : SV_GroupIndex) { if (id % 3 == 0) kept.Append(7); }
+            [numthreads(8, 1, 1)]
+            void main(uint id : SV_GroupIndex) { if (id % 3 == 0) kept.Append(7); }
             """)
         self.check(shader, "8", {"kept": "zeros:16", "kept_count": "0"},
                    {"kept": [7, 7, 7, 0], "kept_count": [3]})
@@ -123,7 +127,8 @@ class Control(ShaderCase):
             [numthreads(2, 3, 2)]
             void main(uint3 id : SV_DispatchThreadID, uint3 group : SV_GroupID,
                       uint3 local : SV_GroupThreadID, uint index : SV_GroupIndex) {
-                o[id.z * 24 + id.y * 4 + id.x] = group.y * 10000 + group.x * 1000 + local.y * 100 + index;
+                o[id.z * 24 + id.y * 4 + id.x] =
+                    group.y * 10000 + group.x * 1000 + local.y * 100 + index;
             }""")
         expected = [y // 3 * 10000 + x // 2 * 1000 + y % 3 * 100 + z * 6 + y % 3 * 2 + x % 2
                     for z in range(2) for y in range(6) for x in range(4)]
@@ -199,7 +204,7 @@ class Control(ShaderCase):
         self.check(shader, "2", {"o": "2,5"}, {"o": [6, -15]})
 
     def test_optimised_spirv_with_phis_and_a_specialisation_constant(self):
-        # From tests/suites/Inputs/shaders/series.comp: each n becomes the nth Fibonacci number, times 3.
+        # From Inputs/shaders/series.comp: each n becomes the nth Fibonacci number, times 3.
         self.check(harness.ROOT / "tests/fuzz/spirv/series.spv", "4", {"values": "0,1,7,20"},
                    {"values": [0, 3, 39, 20295]})
 
@@ -212,7 +217,9 @@ class Textures(ShaderCase):
             Texture2D<float> several[2];
             SamplerState s; SamplerComparisonState shadow;
             RWStructuredBuffer<float> o;
-            float through(Texture2D<float> t, SamplerState with) { return t.SampleLevel(with, 0.5, 0); }
+            float through(Texture2D<float> t, SamplerState with) {
+                return t.SampleLevel(with, 0.5, 0);
+            }
             [numthreads(1, 1, 1)] void main() {
                 uint width, height, count;
                 layers.GetDimensions(width, height, count);
@@ -276,7 +283,8 @@ class Graphics(ShaderCase):
             sampler decal = sampler_state { Texture = <picture>; MinFilter = Linear; };
             float4 Vertex(float4 p : POSITION) : POSITION { return p; }
             float4 Pixel(float4 uv : TEXCOORD0) : COLOR {
-                return float4(tex2D(decal, uv.xy).r, tex2Dproj(decal, uv * 2 + float4(0, 0, 0, 2)).r,
+                return float4(tex2D(decal, uv.xy).r,
+                              tex2Dproj(decal, uv * 2 + float4(0, 0, 0, 2)).r,
                               tex2Dlod(decal, uv.yxzw).r, 1);
             }
             technique Only { pass { VertexShader = compile vs_3_0 Vertex();

@@ -128,6 +128,8 @@ static void define_missing_functions(const Tokens *tokens, Text *preamble) {
     } functions[] = {{"select", "(c, a, b) ((c) ? (a) : (b))"},
                      {"and", "(a, b) ((a) && (b))"},
                      {"or", "(a, b) ((a) || (b))"},
+                     // glslang's multiplies by the exponent.
+                     {"lit", "(l, h, m) float4(1, max(l, 0), min(l, h) < 0 ? 0 : pow(h, m), 1)"},
                      {"NonUniformResourceIndex", "(index) (index)"}};
     for (int i = 0; i < COUNT_OF(functions); i++)
         if (!tokens_define_function(tokens, functions[i].name))

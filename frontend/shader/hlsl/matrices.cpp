@@ -1,6 +1,7 @@
 // GLSL has neither matrices of integers nor swizzles such as m._11_22, and glslang's generator
-// crashes or gives up on them. Here they become operations on the matrix's vectors. A node can't be
-// swapped for one of another class, so each turns into an assignment to a new variable.
+// crashes or gives up on them. It also takes HLSL's `*` on matrices for GLSL's, the matrix product.
+// Here all three become operations on the matrix's vectors. A node can't be swapped for one of
+// another class, so each turns into an assignment to a new variable.
 #include "frontend/shader/hlsl/matrices.h"
 
 #include <glslang/MachineIndependent/localintermediate.h>
@@ -15,6 +16,7 @@ TOperator applied_by(TOperator op) {
                                          {EOpSubAssign, EOpSub},
                                          {EOpMulAssign, EOpMul},
                                          {EOpMatrixTimesScalarAssign, EOpMul},
+                                         {EOpMatrixTimesMatrixAssign, EOpMul},
                                          {EOpDivAssign, EOpDiv},
                                          {EOpModAssign, EOpMod},
                                          {EOpAndAssign, EOpAnd},
@@ -28,10 +30,14 @@ TOperator applied_by(TOperator op) {
     return EOpNull;
 }
 
+// Of a matrix and a scalar or another matrix.
+bool is_product(TOperator op) {
+    return op == EOpMatrixTimesScalar || op == EOpMatrixTimesMatrix;
+}
+
 bool works_on_components(TOperator op) {
-    for (TOperator candidate :
-         {EOpAdd, EOpSub, EOpMul, EOpMatrixTimesScalar, EOpDiv, EOpMod, EOpAnd, EOpInclusiveOr,
-          EOpExclusiveOr, EOpLeftShift, EOpRightShift})
+    for (TOperator candidate : {EOpAdd, EOpSub, EOpMul, EOpDiv, EOpMod, EOpAnd, EOpInclusiveOr,
+                                EOpExclusiveOr, EOpLeftShift, EOpRightShift})
         if (candidate == op)
             return true;
     return false;
@@ -39,23 +45,40 @@ bool works_on_components(TOperator op) {
 
 class Splitter : public TIntermTraverser {
   public:
-    explicit Splitter(TIntermediate &tree) : TIntermTraverser(false, false, true), tree(tree) {}
+    Location comparison{};
+
+    Splitter(TIntermediate &tree, const GlslangRequest &request)
+        : TIntermTraverser(false, false, true), tree(tree), request(request) {}
 
     bool visitBinary(TVisit, TIntermBinary *node) override {
         place = node->getLoc();
         steps = nullptr;
         if (node->getOp() == EOpMatrixSwizzle)
             gather(node);
-        else if (node->isMatrix() && node->isIntegerDomain())
+        else if (node->getOp() >= EOpEqual && node->getOp() <= EOpGreaterThanEqual &&
+                 (node->getLeft()->isMatrix() || node->getRight()->isMatrix()))
+            comparison = location();
+        else if (node->isMatrix() && needs_splitting(node))
             split(node);
         return true;
     }
 
   private:
     TIntermediate &tree;
+    const GlslangRequest &request;
     long long next_id = 1LL << 40; // beyond the parser's
     TSourceLoc place{};
     TIntermAggregate *steps = nullptr; // what comes before the node's new value
+
+    Location location() const {
+        return {place.getFilenameStr(), place.line, 0};
+    }
+
+    bool needs_splitting(const TIntermBinary *node) const {
+        if (node->getOp() == EOpMatrixTimesMatrix)
+            return !request.may_call_mul(request.context, location());
+        return node->getOp() == EOpMatrixTimesMatrixAssign || node->isIntegerDomain();
+    }
 
     TIntermTyped *variable_like(const TIntermTyped *value) {
         auto *variable = new TIntermSymbol(next_id++, "", value->getType());
@@ -104,14 +127,14 @@ class Splitter : public TIntermTraverser {
     void split(TIntermBinary *node) {
         bool updates = applied_by(node->getOp()) != EOpNull;
         TOperator op = updates ? applied_by(node->getOp()) : node->getOp();
+        op = is_product(op) ? EOpMul : op;
         if (!works_on_components(op))
             return;
         TIntermTyped *left = evaluated(node->getLeft()), *right = evaluated(node->getRight());
         TIntermAggregate *parts = nullptr;
         for (int i = 0; i < node->getMatrixCols(); i++)
             parts = tree.growAggregate(
-                parts, tree.addBinaryNode(op == EOpMatrixTimesScalar ? EOpMul : op,
-                                          left->isMatrix() ? part(left, i) : left,
+                parts, tree.addBinaryNode(op, left->isMatrix() ? part(left, i) : left,
                                           right->isMatrix() ? part(right, i) : right, place,
                                           TType(variable_like(node)->getType(), 0)));
         assign(node, updates ? node->getLeft() : variable_like(node), parts);
@@ -120,7 +143,8 @@ class Splitter : public TIntermTraverser {
 
 } // namespace
 
-void hlsl_split_matrix_operations(glslang::TIntermediate &tree) {
-    Splitter splitter(tree);
+Location hlsl_split_matrix_operations(glslang::TIntermediate &tree, const GlslangRequest &request) {
+    Splitter splitter(tree, request);
     tree.getTreeRoot()->traverse(&splitter);
+    return splitter.comparison;
 }

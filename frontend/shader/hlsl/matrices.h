@@ -1,8 +1,11 @@
 #pragma once
 
+#include "frontend/shader/glslang.h"
+
 namespace glslang {
 class TIntermediate;
 }
 
-// Rewrites the operations on matrices that glslang parses but can't make SPIR-V of.
-void hlsl_split_matrix_operations(glslang::TIntermediate &tree);
+// Rewrites the operations on matrices that glslang parses but gets wrong. Returns where matrices
+// are compared, which can't be mended; that has no line if they never are.
+Location hlsl_split_matrix_operations(glslang::TIntermediate &tree, const GlslangRequest &request);
