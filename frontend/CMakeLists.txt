@@ -1,5 +1,5 @@
 kanalyze_component(frontend kanalyze_gpus llvm_headers)
-include(shader/shader.cmake OPTIONAL)
+include(shader/shader.cmake)
 
 # LLVM's headers are slow to build with debug information, and nobody steps through them here.
 set(llvm_cxx_options $<$<COMPILE_LANGUAGE:CXX>:-g0 -fno-exceptions>)

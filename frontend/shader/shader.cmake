@@ -6,6 +6,9 @@ foreach(name SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLComp
 endforeach()
 list(JOIN glslang_archives "," glslang_archives)
 target_link_libraries(kanalyze_frontend PUBLIC "$<LINK_GROUP:RESCAN,${glslang_archives}>")
+# glslang is built without RTTI, so what derives from or checks its classes must be too.
+set_source_files_properties(shader/glslang.cpp shader/hlsl/matrices.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 find_file(SPIRV_HEADER spirv/unified1/spirv.h REQUIRED)
 set(enumerant "^ *Spv(Op|BuiltIn|ExecutionModel|StorageClass)([A-Z][A-Za-z0-9]*) = ([0-9]+),$")
