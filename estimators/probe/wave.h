@@ -7,10 +7,12 @@ enum { MOST_LANES = 64 };
 
 typedef uint64_t Lanes; // a bit for each
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name that it declares
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
     for (Lanes left_##lane = (lanes), lane = 0;                                                    \
          left_##lane && ((lane) = __builtin_ctzll(left_##lane), 1);                                \
          left_##lane &= left_##lane - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A slot's value in every lane. Integers are widened with zeros, and floats are their bits.
 typedef struct {
