@@ -89,7 +89,7 @@ Wave *wave_create(Code *code);
 void wave_place(Wave *wave, const int64_t group[3], int index);
 void wave_load_inputs(Wave *wave);
 void wave_run(Wave *wave, double weight, Trace trace);
-void wave_enter_block(Wave *wave, int block, Lanes active); // gives its phis their values
+void wave_enter_block(Wave *wave, int index, Lanes active); // gives its phis their values
 void wave_run_body(Wave *wave, int loop, Lanes active);
 void wave_send(Wave *wave, int from, int to, Lanes lanes);
 Lanes wave_arrivals(const Wave *wave, int block);
