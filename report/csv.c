@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // A spreadsheet would run such text as a formula.
 static bool looks_like_formula(const char *text) {
@@ -45,11 +46,13 @@ static const char *cell_text(Arena *arena, const json_t *value) {
 }
 
 static void print_line(const Console *console, StringList columns, const json_t *row) {
+    bool on_terminal = isatty(fileno(console->stream));
     for (int i = 0; i < columns.count; i++) {
         const char *name = columns.items[i];
         if (i)
             fputc(',', console->stream);
-        print_text(console->stream, row ? cell_text(console->arena, field_value(row, name)) : name);
+        const char *text = row ? cell_text(console->arena, field_value(row, name)) : name;
+        print_text(console->stream, on_terminal ? console_safe(console->arena, text) : text);
     }
     fputc('\n', console->stream);
 }

@@ -142,6 +142,8 @@ class Data(Workspace):
         text = self.expect(0, *arguments, "--format", "csv").stdout
         self.assertEqual([row["file"] for row in csv.DictReader(io.StringIO(text))],
                          ["'" + readable])
+        self.assertNotRegex(on_terminal(self.folder / name, *arguments[1:], "--format", "csv",
+                                        NO_COLOR="1"), "[\x1b\x07]")
 
     def test_the_list_of_gpus(self):
         cards = {card["id"]: card for card in self.report("gpus")["gpus"]}
