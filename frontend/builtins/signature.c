@@ -43,7 +43,8 @@ static bool remember(Parser *parser, const ParameterType *type) {
 
 static bool parse_substitution(Parser *parser, ParameterType *type) {
     long index = parse_number(parser);
-    if (!accept(parser, "_") || index >= parser->substitutions.count - 1)
+    if (!accept(parser, "_") || !parser->substitutions.items ||
+        index >= parser->substitutions.count - 1)
         return false;
     *type = parser->substitutions.items[index + 1];
     return true;

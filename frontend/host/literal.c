@@ -74,7 +74,7 @@ static void decode_escape(Cursor *cursor, Text *value) {
         return;
     }
     char letter = take(cursor);
-    const char *known = memchr(letters, letter, strlen(letters));
+    const char *known = letter ? strchr(letters, letter) : NULL;
     if (letter == 'x')
         text_append_char(value, (char)take_digits(cursor, 16, 8));
     else if (letter == 'u' || letter == 'U')

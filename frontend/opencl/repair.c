@@ -34,10 +34,12 @@ static bool blank_out_qualifier(Arena *arena, SourceFile *file, const Objection 
 // Replaces a word in the declaration of the name that was objected to.
 static bool redeclare(Arena *arena, SourceFile *file, const Objection *objection, const char *word,
                       const char *replacement) {
-    for (size_t at = objection->start; at-- > 0 && !strchr(";,({}\n", file->text[at]);)
+    for (size_t end = objection->start; end > 0 && !strchr(";,({}\n", file->text[end - 1]); end--) {
+        size_t at = end - 1;
         if (starts_with(file->text + at, word) &&
             isspace((unsigned char)file->text[at + strlen(word)]))
             return splice(arena, file, at, at + strlen(word), replacement);
+    }
     return false;
 }
 

@@ -132,7 +132,7 @@ static bool explain_none(Arena *arena, const EntryPoints *found, const SourceReq
             ARRAY_PUSH(arena, &unclear, entry->name);
     }
     Location file = {.file = request->path};
-    if (unclear.count)
+    if (named && unclear.count)
         return diagnose(diagnostics, DIAGNOSTIC_ERROR, named->location,
                         "can't tell the stage of %s; give %s--stage compute, pixel or vertex",
                         listed(arena, unclear), unclear.count > 1 ? "-k and " : "");

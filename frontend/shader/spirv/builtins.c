@@ -118,11 +118,12 @@ bool spirv_system_value(Translator *t, SpvBuiltIn builtin, LLVMValueRef words[4]
         LLVMValueRef mask = lane_mask(t, builtin);
         words[0] = resize(t, mask, t->i32, false);
         words[1] = resize(t, binary(t, LLVMLShr, mask, number(mask, 32)), t->i32, false);
-    } else if ((words[0] = along_dimension(t, builtin, 0))) {
-        words[1] = along_dimension(t, builtin, 1);
-        words[2] = along_dimension(t, builtin, 2);
     } else {
-        words[0] = scalar_value(t, builtin);
+        words[0] = along_dimension(t, builtin, 0);
+        for (int i = 1; words[0] && i < 3; i++)
+            words[i] = along_dimension(t, builtin, i);
+        if (!words[0])
+            words[0] = scalar_value(t, builtin);
     }
     return words[0] != NULL;
 }

@@ -52,8 +52,9 @@ static void product(Translator *t, bool is_outer) {
 static void transpose(Translator *t) {
     Matrix matrix = matrix_operand(t, 0, false);
     Value result = spirv_new_value(t, matrix.rows * matrix.columns);
-    for (int i = 0; i < result.count; i++)
-        result.parts[i] = entry(matrix, i / matrix.columns, i % matrix.columns);
+    for (int row = 0; row < matrix.rows; row++)
+        for (int column = 0; column < matrix.columns; column++)
+            result.parts[row * matrix.columns + column] = entry(matrix, row, column);
     spirv_define(t, result);
 }
 
@@ -94,7 +95,6 @@ static LLVMValueRef minor(Translator *t, Matrix matrix, unsigned rows, unsigned 
 
 static void determinant_or_inverse(Translator *t, bool inverts) {
     Matrix matrix = matrix_operand(t, EXTENDED_FIRST, false);
-    Value result = spirv_result_of_class(t, CLASS_FLOAT);
     if (matrix.rows != matrix.columns)
         spirv_damaged(t, "needs a square matrix");
     if (t->failed)
@@ -106,7 +106,7 @@ static void determinant_or_inverse(Translator *t, bool inverts) {
         return;
     }
     LLVMValueRef factor = divide(t, number(determinant, 1), determinant);
-    result = spirv_new_value(t, matrix.rows * matrix.rows);
+    Value result = spirv_new_value(t, matrix.rows * matrix.rows);
     for (int i = 0; i < result.count; i++) {
         int row = i % matrix.rows, column = i / matrix.rows;
         LLVMValueRef cofactor = minor(t, matrix, all & ~(1U << column), all & ~(1U << row));
