@@ -6,7 +6,11 @@
 //     kanalyze sweep samples/matmul.cl --global 1024,1024 --arg size=1024 --vary TILE=4,8,16
 
 #ifndef TILE
+#ifdef __Cedar__ // its groups have at most 128 threads
+#define TILE 8
+#else
 #define TILE 16
+#endif
 #endif
 
 __kernel __attribute__((reqd_work_group_size(TILE, TILE, 1)))

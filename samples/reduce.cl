@@ -4,8 +4,12 @@
 //
 //     kanalyze samples/reduce.cl --global 16777216 --arg count=16777216
 
-#ifndef GROUP
-#define GROUP 256 // a power of two
+#ifndef GROUP // a power of two
+#ifdef __Cedar__ // its groups have at most 128 threads
+#define GROUP 128
+#else
+#define GROUP 256
+#endif
 #endif
 
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
