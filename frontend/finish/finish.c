@@ -66,6 +66,7 @@ bool module_finish(Module *module, const SourceRequest *request, const Target *t
     drop_unused(module);
     for_each_kernel(module, target, specialise_kernel);
     optimise_kernels(module, target, request->as_written);
+    for_each_kernel(module, target, move_constant_tables);
     for_each_kernel(module, target, check_kernel);
     for_each_kernel(module, target, tidy_kernel);
     if (!options.exact_division)

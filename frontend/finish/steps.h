@@ -16,6 +16,8 @@ KernelStep specialise_kernel;
 
 void optimise_kernels(Module *module, const Target *target, bool as_written);
 
+KernelStep move_constant_tables;
+
 // Rejects a kernel that no back end could compile for the target.
 KernelStep check_kernel;
 

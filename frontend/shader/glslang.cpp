@@ -3,6 +3,7 @@
 #include "frontend/shader/crash_guard.h"
 #include "frontend/shader/hlsl/matrices.h"
 
+#include <glslang/Include/InfoSink.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -80,6 +81,23 @@ void configure(glslang::TShader &shader, const GlslangRequest &request) {
         TNumericFeatures::shader_explicit_arithmetic_types, request.has_16_bit_types);
 }
 
+// glslang doesn't see that the entry point needs what a global's initial value calls in HLSL, and
+// would remove it.
+class InitialCalls : public glslang::TIntermTraverser {
+  public:
+    explicit InitialCalls(glslang::TIntermediate &tree) : tree(tree) {}
+
+    bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate *node) override {
+        TInfoSink unread;
+        if (node->getOp() == glslang::EOpFunctionCall)
+            tree.addToCallGraph(unread, tree.getEntryPointMangledName().c_str(), node->getName());
+        return node->getOp() != glslang::EOpFunction;
+    }
+
+  private:
+    glslang::TIntermediate &tree;
+};
+
 struct Compilation {
     Arena *arena;
     const GlslangRequest &request;
@@ -117,6 +135,9 @@ void compile(void *context) {
                                   comparison.file, comparison.line);
         return;
     }
+    InitialCalls initial_calls(*shader.getIntermediate());
+    if (is_hlsl(request))
+        shader.getIntermediate()->getTreeRoot()->traverse(&initial_calls);
     glslang::TProgram program;
     program.addShader(&shader);
     if (program.link(rules))

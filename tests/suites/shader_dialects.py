@@ -79,6 +79,15 @@ class Values(Dialect):
                       {"taps[x - 2].y": 0.5, "taps[2].x": 5, "grid[1][x - 3]": 4, "pairs[0].y": 5,
                        "whole[1].x": 3})
 
+    def test_a_table_that_code_fills_takes_no_scratch(self):
+        rows = ", ".join(f"row({i})" for i in range(40))
+        self.computes("float2 row(float i) { return float2(i * i, -i); }\n"
+                      f"static const float2 table[] = {{{rows}}};",
+                      "float own[2] = {1, 2}; if (x > 0) own[1] = 7;",
+                      {"table[x].x": 9, "table[y].y": -5, "own[x - 2]": 7})
+        results = self.report("t.hlsl", "--gpu", "hd5870,hd7970")["results"]
+        self.assertEqual([result["scratch_bytes"] for result in results], [0, 0])
+
     def test_matrices_of_integers(self):
         self.computes("static int calls = 0; int next() { return ++calls; }",
                       "int2x3 m = int2x3(1, 2, x, 4, y, -6), n = (m << next()) + m * 3;\n"

@@ -1,6 +1,7 @@
 // HLSL fills an array component by component, whatever the shape of the values that it is given.
 // glslang wants one value for each element.
 #include "frontend/shader/hlsl/dialect.h"
+#include "frontend/shader/spirv/translate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,7 +108,23 @@ static void group_scalars(Tokens *tokens, int equals) {
     }
 }
 
+// glslang takes a call in a global's initial value to be made by the function before it, which may
+// look like recursion. So an empty function goes between the two.
+static void separate_from_functions(Tokens *tokens) {
+    int function_end = -1;
+    for (int i = 0; i < tokens->list.count; i = tokens_next(tokens, i)) {
+        if (tokens_is(tokens, i, "{") && tokens_is(tokens, i - 1, ")"))
+            function_end = tokens_next(tokens, i) - 1;
+        if (tokens_is(tokens, i, "=") && function_end >= 0) {
+            tokens_replace(tokens, function_end, "%s void " RENAMED_PREFIX "separator%d() {}",
+                           tokens_text(tokens, function_end), i);
+            function_end = -1;
+        }
+    }
+}
+
 void hlsl_rewrite_initializers(Tokens *tokens) {
+    separate_from_functions(tokens);
     for (int i = 0; (i = tokens_find(tokens, i, "=")) >= 0; i++) {
         group_scalars(tokens, i);
         expand_array_cast(tokens, i);
