@@ -90,7 +90,8 @@ class InitialCalls : public glslang::TIntermTraverser {
     bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate *node) override {
         TInfoSink unread;
         if (node->getOp() == glslang::EOpFunctionCall)
-            tree.addToCallGraph(unread, tree.getEntryPointMangledName().c_str(), node->getName());
+            tree.addToCallGraph(unread, glslang::TString(tree.getEntryPointMangledName()),
+                                node->getName());
         return node->getOp() != glslang::EOpFunction;
     }
 
