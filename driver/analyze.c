@@ -40,12 +40,13 @@ typedef struct {
     int running;
     double watched_seconds;
     int interrupts; // readable while a signal that would end the program is held back
-    int progress;   // readable when a worker has gone on to another job
+    int progress;   // readable when a worker is done with a job
     sigset_t held_signals, callers_signals;
 } Pool;
 
 static const Desk *desk_on(const Worker *worker, const Job *job) {
-    return worker->process && worker->desk->job == job->index ? worker->desk : NULL;
+    const Desk *desk = worker->process ? worker->desk : NULL;
+    return desk && !desk->is_done && desk->job == job->index ? desk : NULL;
 }
 
 // That of the worker that has been longest on a family of the job's, or NULL.

@@ -14,23 +14,31 @@ static bool has_grown(const Queue *queue) {
            (double)usage.ru_maxrss / 1024 > RETIRING_SHARE_OF_CAP * queue->memory_mib;
 }
 
-static bool claim_next(Desk *desk, const Queue *queue) {
+void desk_report(Desk *desk, int target) {
+    desk->target = target;
+    desk->is_done = target == NO_TARGET;
+    eventfd_write(desk->bell, 1);
+}
+
+static int claim_next(Desk *desk, const Queue *queue) {
     desk->family_started_seconds = desk->target_started_seconds = monotonic_seconds();
+    desk->is_done = false;
     for (int job = desk->job; job < queue->count; job++)
         for (Family family = 0; family < FAMILY_COUNT; family++) {
             desk->job = job;
             desk->family = family;
-            desk->target = job_claim_family(queue->jobs[job], family);
-            if (desk->target != NO_TARGET)
-                return true;
+            int target = job_claim_family(queue->jobs[job], family);
+            if (target >= 0)
+                return target;
         }
-    return false;
+    return NO_TARGET;
 }
 
 void desk_work(Desk *desk, const Queue *queue) {
     double retiring_seconds = monotonic_seconds() + RETIRING_SECONDS;
+    desk->bell = queue->bell;
     // A compiler that has failed may have left its state in pieces.
-    while (job_work(queue->jobs[desk->job], desk, retiring_seconds) &&
-           monotonic_seconds() < retiring_seconds && !has_grown(queue) && claim_next(desk, queue))
-        eventfd_write(queue->progress_descriptor, 1);
+    while (desk->target != NO_TARGET && job_work(queue->jobs[desk->job], desk, retiring_seconds) &&
+           monotonic_seconds() < retiring_seconds && !has_grown(queue))
+        desk_report(desk, claim_next(desk, queue));
 }

@@ -43,6 +43,8 @@ typedef struct Desk {
     const struct Desk *previous; // among those that end with the same job
     atomic_int job, target;      // the target is NO_TARGET until one is claimed
     _Atomic(Family) family;
+    int bell;
+    atomic_bool is_done;                // with that job, and only tidying up
     _Atomic(const Record *) unfinished; // the step at hand, or NULL between steps
     _Atomic(double) family_started_seconds, target_started_seconds;
 } Desk;
@@ -68,8 +70,8 @@ typedef struct {
 typedef struct {
     Job *const *jobs;
     int count;
-    int memory_mib;          // the cap
-    int progress_descriptor; // an eventfd, to be told when the worker has left a job
+    int memory_mib; // the cap
+    int bell;       // an eventfd that wakes the parent
 } Queue;
 
 Job *job_create(const Request *request, int index);
@@ -77,6 +79,9 @@ void job_destroy(Job *job);
 
 // For a worker that starts on a target that has been claimed.
 Desk *desk_create(const Job *job, int target);
+
+// In a worker: tells the parent that it is at this target of its job, or with NO_TARGET at none.
+void desk_report(Desk *desk, int target);
 
 void job_add_record(Job *job, Record *record);
 

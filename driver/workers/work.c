@@ -183,7 +183,7 @@ bool job_work(Job *job, Desk *desk, double retiring_seconds) {
         if (target < 0 && monotonic_seconds() < retiring_seconds)
             target = job_claim_target(job, bench.work->family);
     }
-    desk->target = NO_TARGET;
+    desk_report(desk, NO_TARGET);
     module_dispose(&bench.module);
     arena_destroy(bench.scratch);
     return !bench.met_errors;
