@@ -3,6 +3,7 @@
 #include "driver/lsp/background.h"
 #include "driver/lsp/server.h"
 #include "driver/workers/job.h"
+#include "support/huge_pages.h"
 
 #include <math.h>
 #include <poll.h>
@@ -86,6 +87,7 @@ Outcome command_lsp(Arena *arena, const Options *options, Diagnostics *diagnosti
         return OUTCOME_BAD_INPUT;
     }
     signal(SIGPIPE, SIG_IGN);
+    huge_pages_for_code();
     GcnGenerators *generators = gcn_generators_create(arena);
     while (serve_once(&server, options, generators, diagnostics) && !ferror(server.output))
         continue;

@@ -12,7 +12,8 @@
 enum { WHOLE_FILE = -1, NO_TARGET = -1 };
 
 // A parse can serve several targets of one family, so a worker takes them together.
-typedef enum { FAMILY_R600, FAMILY_AMDGCN, FAMILY_COUNT } Family;
+// The slower comes first.
+typedef enum { FAMILY_AMDGCN, FAMILY_R600, FAMILY_COUNT } Family;
 
 // What came of one step: compiling the file for a target, or one kernel of it.
 typedef struct Record {
