@@ -133,7 +133,7 @@ static void show_summary(Model *model) {
         show_working(model, "packing", "%s ÷ (%s × %d slots) = %.0f%%",
                      phrase_count(scratch, result->counts.alu_ops, "operation"),
                      phrase_count(scratch, result->counts.alu, "bundle"),
-                     bundle_slots(model->work->program), 100 * result->counts.packing);
+                     vliw_width(&model->work->program->target), 100 * result->counts.packing);
     show_working(model, "threads_per_second", "the lowest of the limits: %s", rate);
     show_working(model, "threads_per_clock", "%s ÷ %s MHz = %.2f", rate,
                  number(model, model->gpu->core_mhz), ceiling->threads_per_clock);

@@ -26,7 +26,7 @@ StaticCounts count_instructions(const Program *program) {
         counts.lds_ops += instruction->unit == UNIT_LDS;
     }
     if (vliw)
-        counts.packing = share_of(counts.alu_ops, counts.alu * bundle_slots(program));
+        counts.packing = share_of(counts.alu_ops, counts.alu * vliw_width(&program->target));
     return counts;
 }
 

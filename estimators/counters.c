@@ -33,7 +33,7 @@ static void add_terascale_counters(Model *model) {
             work->program->instructions.items[i].bundle >= 0 ? instruction_frequency(work, i) : 0;
     }
     add(model, "ALUInsts", bundles);
-    add(model, "ALUPacking", 100 * share_of(slots, bundles * bundle_slots(work->program)));
+    add(model, "ALUPacking", 100 * share_of(slots, bundles * vliw_width(&work->program->target)));
     add(model, "ALUBusy",
         percent_busy(model, model->total.clocks[LIMIT_ALU], model->gpu->compute_units));
     if (fetches > 0)

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { USUAL_GROUP = 256, LARGEST_GROUP = 1024, PIXEL_TILE_WIDTH = 8 };
+enum { USUAL_GROUP = 256, PIXEL_TILE_WIDTH = 8 };
 
 static const int64_t USUAL_GLOBAL[3][3] = {{1 << 24, 1, 1}, {4096, 4096, 1}, {256, 256, 256}};
 static const int64_t USUAL_LOCAL[3][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
@@ -94,16 +94,10 @@ static void choose_for_compute(Arena *arena, const Program *program, const Launc
         choose_local(grid, min_int(USUAL_GROUP, program->target.max_group_size));
 }
 
-static bool is_shader(const Kernel *kernel) {
-    return kernel->language == LANGUAGE_HLSL || kernel->language == LANGUAGE_GLSL ||
-           kernel->language == LANGUAGE_SPIRV;
-}
-
 static bool check_group(const Program *program, const Grid *grid, Diagnostics *diagnostics) {
     const Kernel *kernel = program->kernel;
     double threads = product(grid->local);
-    bool is_opencl = !is_shader(kernel) && kernel->language != LANGUAGE_ISA;
-    int most = is_opencl ? program->target.max_group_size : LARGEST_GROUP;
+    int most = kernel_largest_group(kernel, &program->target);
     if (threads > most)
         return diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->location,
                         "a group of %.0f threads is too large: this chip runs at most %d", threads,
@@ -151,7 +145,8 @@ bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Gri
         return false;
     for (int d = 0; d < 3; d++) {
         grid->groups[d] = divide_up(grid->global[d], grid->local[d]);
-        if (is_shader(kernel) && !stage_is_graphics(kernel->stage)) // a dispatch has whole groups
+        if (language_is_shader(kernel->language) &&
+            !stage_is_graphics(kernel->stage)) // a dispatch has whole groups
             grid->global[d] = grid->groups[d] * grid->local[d];
     }
     grid->dimensions = dimensions_of(grid->global);
@@ -162,7 +157,7 @@ bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Gri
     grid->wave_count = grid->group_count * grid->group_waves;
     if (grid->global_assumed || grid->local_assumed)
         ARRAY_PUSH(arena, assumptions, describe_guess(arena, kernel->stage, grid));
-    else if (!is_shader(kernel) && !stage_is_graphics(kernel->stage))
+    else if (!language_is_shader(kernel->language) && !stage_is_graphics(kernel->stage))
         note_partial_groups(arena, grid, assumptions);
     return true;
 }

@@ -126,10 +126,6 @@ static inline double quad_efficiency(const Workload *work) {
     return given ? work->launch->quad_efficiency : 1;
 }
 
-static inline int bundle_slots(const Program *program) {
-    return program->target.arch == ARCH_VLIW5 ? 5 : 4;
-}
-
 static inline double share_of(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }

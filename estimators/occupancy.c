@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <math.h>
 
-enum { LARGEST_GROUP = 1024, MOST_SGPRS = 112, UNLIMITED = INT_MAX / LARGEST_GROUP };
+enum { MOST_SGPRS = 112, UNLIMITED = INT_MAX / MAX_GROUP_THREADS };
 
 typedef struct {
     int of[RESOURCE_COUNT];

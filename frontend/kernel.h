@@ -1,6 +1,7 @@
 // What a kernel or shader looks like from outside. It holds no LLVM object.
 #pragma once
 
+#include "gpus/gpus.h"
 #include "support/diagnostics.h"
 
 typedef enum {
@@ -12,6 +13,14 @@ typedef enum {
     LANGUAGE_HOST, // C or C++ that holds kernels in strings
     LANGUAGE_ISA,  // a VLIW listing
 } Language;
+
+static inline bool language_is_opencl(Language language) {
+    return language == LANGUAGE_OPENCL || language == LANGUAGE_HOST;
+}
+
+static inline bool language_is_shader(Language language) {
+    return language == LANGUAGE_HLSL || language == LANGUAGE_GLSL || language == LANGUAGE_SPIRV;
+}
 
 typedef enum { STAGE_UNKNOWN, STAGE_COMPUTE, STAGE_PIXEL, STAGE_VERTEX } Stage;
 
@@ -95,3 +104,8 @@ typedef struct {
     ARRAY(Varying) inputs, outputs;
     int required_local[3]; // reqd_work_group_size or numthreads; zeros where the host chooses
 } Kernel;
+
+// The most threads that the kernel's language allows in a group on the target.
+static inline int kernel_largest_group(const Kernel *kernel, const Target *target) {
+    return language_is_opencl(kernel->language) ? target->max_group_size : MAX_GROUP_THREADS;
+}

@@ -13,7 +13,7 @@ static bool is_double(CostClass cost) {
 static InstructionCost terascale_cost(const Gpu *gpu, CostClass cost) {
     double busy = WAVE64_CLOCKS;
     if (is_double(cost) && gpu->fp64_ratio > 0)
-        busy *= 1 / gpu->fp64_ratio / (gpu->target.arch == ARCH_VLIW5 ? 5 : 4);
+        busy *= 1 / gpu->fp64_ratio / vliw_width(&gpu->target);
     return (InstructionCost){.busy_clocks = busy, .latency_clocks = busy + WAVE64_CLOCKS};
 }
 

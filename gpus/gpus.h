@@ -25,19 +25,25 @@ typedef enum {
     GENERATION_COUNT,
 } Generation;
 
+enum { MAX_GROUP_THREADS = 1024 }; // on any chip
+
 // All that code generation depends on: GPUs with equal targets share one compile.
 typedef struct {
     const char *name; // LLVM's name for the chip: "cypress", "gfx1030"
     Arch arch;
     Generation generation; // of the instruction set: Polaris runs GCN3's
     int wave_size;
-    int max_group_size; // under AMD's OpenCL; a compute shader may have 1024 threads anywhere
+    int max_group_size; // under AMD's OpenCL; a compute shader may have the most anywhere
     int max_lds_bytes;  // for one group
     bool has_doubles, has_halves, has_images, has_graphics;
     bool has_fma;          // a fused 32-bit multiply-add, at any rate
     bool has_fast_fma;     // and at the full rate
     bool has_push_erratum; // TeraScale: ALU_PUSH_BEFORE is unsafe at some stack depths
 } Target;
+
+static inline int vliw_width(const Target *target) {
+    return target->arch == ARCH_VLIW5 ? 5 : 4;
+}
 
 // What the chips of a generation share. A "unit" is what occupancy is counted for: a SIMD on
 // TeraScale, a compute unit on GCN and CDNA, and on RDNA a workgroup processor of two.

@@ -31,7 +31,7 @@ static bool find_value(Matching *matching, const char *name, Spelling *spelling)
 }
 
 static void report_missing(const Matching *matching, const char *name, const char *example) {
-    if (matching->kernel->language == LANGUAGE_OPENCL)
+    if (language_is_opencl(matching->kernel->language))
         diagnose(matching->diagnostics, DIAGNOSTIC_ERROR, matching->kernel->location,
                  "%s needs a value for '%s': --arg %s=%s", matching->kernel->name, name, name,
                  example);
@@ -240,8 +240,7 @@ static void report_unknown(const Matching *matching, const char *name) {
                             strings_join(matching->arena, listed, ", "),
                             listed.count < matching->known.count ? ", ..." : "");
     // A shader loses the resources that it doesn't use.
-    bool is_shader =
-        matching->kernel->language != LANGUAGE_OPENCL && matching->kernel->language != LANGUAGE_ISA;
+    bool is_shader = language_is_shader(matching->kernel->language);
     diagnose(matching->diagnostics, is_shader ? DIAGNOSTIC_WARNING : DIAGNOSTIC_ERROR,
              (Location){0}, "--arg %s: %s %s nothing of that name%s", name, matching->kernel->name,
              is_shader ? "uses" : "has", hint);

@@ -7,8 +7,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { MAX_GROUP_THREADS = 1024 };
-
 static bool read_offset(Arena *arena, const char *text, VliwLaunch *launch,
                         Diagnostics *diagnostics) {
     StringList parts = strings_split(arena, text, ",");
@@ -58,7 +56,7 @@ static bool set_group(Arena *arena, const Program *program, const Launch *given,
                         "a group of %s is too large: it has at most %d threads",
                         figure_sizes(arena, local), MAX_GROUP_THREADS);
     for (int i = 0; i < 3; i++) {
-        if (given->global[0] && global[i] % local[i] && kernel->language == LANGUAGE_OPENCL)
+        if (given->global[0] && global[i] % local[i] && language_is_opencl(kernel->language))
             return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
                             "groups of %s don't divide a launch of %s threads",
                             figure_sizes(arena, local), figure_sizes(arena, global));

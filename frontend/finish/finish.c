@@ -61,8 +61,7 @@ bool module_finish(Module *module, const SourceRequest *request, const Target *t
     hide_all_but_kernels(module);
     declare_neutral_operations(module);
     // Clang's code is sound; what comes from a damaged SPIR-V file may not be.
-    bool is_from_clang = request->language == LANGUAGE_OPENCL || request->language == LANGUAGE_HOST;
-    if (!is_from_clang && !verify(module, request->path, diagnostics))
+    if (language_is_shader(request->language) && !verify(module, request->path, diagnostics))
         return false;
     inline_calls(module);
     drop_unused(module);

@@ -377,8 +377,7 @@ void optimise_kernels(Module *module, const Target *target, bool as_written) {
     runner.define<llvm::FunctionPassManager>(
         "resolve-generic-pointers", [](auto &passes) { passes.addPass(ResolveGenericPointers()); });
     runner.define<llvm::FunctionPassManager>("drop-zero-products", [=](auto &passes) {
-        Language language = module->kernels.items[0].kernel.language;
-        if (language != LANGUAGE_OPENCL && language != LANGUAGE_HOST)
+        if (language_is_shader(module->kernels.items[0].kernel.language))
             passes.addPass(DropZeroProducts());
     });
     runner.define<llvm::FunctionPassManager>("reassociate-if-allowed", [=](auto &passes) {

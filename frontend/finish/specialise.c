@@ -10,7 +10,6 @@
 #include <string.h>
 
 enum {
-    MAX_GROUP_SIZE = 1024,
     // TeraScale multiplies 24 bits in any slot, and 32 bits in one slot or all four.
     MAX_VLIW_GROUP_COUNT = (1 << 24) - 1,
 };
@@ -43,8 +42,7 @@ static int max_group_size(const Specialiser *specialiser) {
     const int *required = kernel->required_local;
     if (required[0])
         return required[0] * required[1] * required[2];
-    bool is_opencl = kernel->language == LANGUAGE_OPENCL || kernel->language == LANGUAGE_HOST;
-    return is_opencl ? specialiser->target->max_group_size : MAX_GROUP_SIZE;
+    return kernel_largest_group(kernel, specialiser->target);
 }
 
 static void bound_launch_query(const Specialiser *specialiser, LLVMValueRef call, Neutral query) {
@@ -188,11 +186,11 @@ static bool must_hide_sign_of_id(LLVMValueRef function, const Target *target) {
 void specialise_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
     const int *required = kernel->kernel.required_local;
     double threads = (double)(unsigned)required[0] * (unsigned)required[1] * (unsigned)required[2];
-    if (threads > MAX_GROUP_SIZE) {
+    if (threads > MAX_GROUP_THREADS) {
         module_reject_kernel(
             kernel, DIAGNOSTIC_ERROR, kernel->kernel.location,
             "this kernel asks for groups of %.0f threads, and no GPU has more than %d", threads,
-            MAX_GROUP_SIZE);
+            MAX_GROUP_THREADS);
         return;
     }
     Specialiser specialiser = {.module = module,

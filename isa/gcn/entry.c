@@ -50,9 +50,10 @@ static void copy_attributes(const Lowering *lowering, LLVMAttributeIndex index) 
 static void describe_group(const Lowering *lowering, int group_size) {
     const int *required = lowering->kernel->required_local;
     int threads = required[0] * required[1] * required[2];
-    set_property(lowering, "amdgpu-flat-work-group-size",
-                 arena_printf(lowering->scratch, "%d,%d", max_int(threads, 1),
-                              threads ? threads : max_int(min_int(group_size, 1024), 256)));
+    set_property(
+        lowering, "amdgpu-flat-work-group-size",
+        arena_printf(lowering->scratch, "%d,%d", max_int(threads, 1),
+                     threads ? threads : max_int(min_int(group_size, MAX_GROUP_THREADS), 256)));
     if (!threads)
         return;
     LLVMMetadataRef sizes[3];
@@ -128,7 +129,7 @@ static void copy_precision(const Lowering *lowering) {
     }
     // With denormals flushed a multiply-add is v_mad_f32, which has the full rate on every chip.
     set_property(lowering, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
-    if (gcn_is_shader(lowering->kernel))
+    if (language_is_shader(lowering->kernel->language))
         set_property(lowering, "amdgpu-ieee", "false");
 }
 

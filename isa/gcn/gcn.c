@@ -24,7 +24,8 @@ static bool lower(Lowering *lowering, const CompileOptions *options) {
     if (!gcn_lower_operations(lowering))
         return false;
     gcn_adjust_instructions(lowering);
-    if (gcn_is_shader(lowering->kernel) || lowering->target->generation <= GENERATION_GCN2) {
+    if (language_is_shader(lowering->kernel->language) ||
+        lowering->target->generation <= GENERATION_GCN2) {
         generator_optimise(lowering, "function(load-store-vectorizer)");
         gcn_use_buffer_instructions(lowering);
     }

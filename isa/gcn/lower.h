@@ -58,11 +58,6 @@ static inline bool gcn_is_graphics(const Kernel *kernel) {
     return kernel->stage == STAGE_PIXEL || kernel->stage == STAGE_VERTEX;
 }
 
-static inline bool gcn_is_shader(const Kernel *kernel) {
-    return kernel->language == LANGUAGE_HLSL || kernel->language == LANGUAGE_GLSL ||
-           kernel->language == LANGUAGE_SPIRV;
-}
-
 // entry.c: moves the body of `source` to a new `entry`. `group_size` is as in CompileOptions.
 void gcn_create_entry(Lowering *lowering, int group_size);
 // Lets the hardware skip setting up the ids that the finished function doesn't read.

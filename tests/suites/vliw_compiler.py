@@ -129,6 +129,13 @@ class Results(Compiler):
         for written in self.run_on_both(source, "d", sum(pairs, ()), 2):
             self.assertEqual(written, [part for a, b in pairs for part in (a / b, math.sqrt(a))])
 
+    def test_a_kernel_in_a_host_program_is_held_to_the_rules_of_opencl(self):
+        source = "kernel void k(global float *out) { *out = (int)*out; }"
+        for path in (self.write("k.cl", source), self.write("k.c", f'char *k = "{source}";')):
+            written = emulate(path, VLIW5, "1", "1", {"out": struct.pack("<f", -0.5)})
+            self.assertEqual(written["out"], struct.pack("<f", 0.0))  # a shader may give -0.0
+            self.assertIn("needs a value for 'out'", self.expect(2, "emulate", path).stderr)
+
     def test_a_loop_with_two_entries(self):
         source = """kernel void k(global uint *out, global const uint *in) {
             uint id = get_global_id(0), x = in[id], steps = 0;

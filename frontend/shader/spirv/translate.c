@@ -5,8 +5,6 @@
 #include <llvm-c/Analysis.h>
 
 enum { ENTRY_MODEL, ENTRY_FUNCTION, ENTRY_NAME }; // OpEntryPoint's operands
-enum { MAX_GROUP_THREADS = 1024 };
-
 static bool may_name_global(SpvOp opcode) {
     return opcode == SpvOpLoad || opcode == SpvOpStore || opcode == SpvOpAccessChain ||
            opcode == SpvOpInBoundsAccessChain || opcode == SpvOpCopyMemory ||

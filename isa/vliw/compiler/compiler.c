@@ -9,7 +9,7 @@
 #include "isa/vliw/compiler/prepare/prepare.h"
 #include "isa/vliw/compiler/select/select.h"
 
-enum { DEFAULT_GROUP_SIZE = 256, LARGEST_SHADER_GROUP = 1024, FEWEST_LIVE_VALUES = 8 };
+enum { DEFAULT_GROUP_SIZE = 256, FEWEST_LIVE_VALUES = 8 };
 
 // All the wavefronts of a group must fit on one SIMD. Unless the kernel fixes its group's size, a
 // driver compiles it for the largest.
@@ -21,8 +21,7 @@ static int gpr_limit_of(const Kernel *kernel, const Target *target, const Compil
                               : max_int(options->group_size,
                                         min_int(DEFAULT_GROUP_SIZE, target->max_group_size));
     // The estimate refuses a larger group, for the true reason.
-    threads = min_int(threads, kernel->language == LANGUAGE_OPENCL ? target->max_group_size
-                                                                   : LARGEST_SHADER_GROUP);
+    threads = min_int(threads, kernel_largest_group(kernel, target));
     return min_int(VLIW_SHARED_GPRS / (int)divide_up(threads, target->wave_size), VLIW_MAX_GPRS);
 }
 

@@ -304,7 +304,7 @@ VliwImage *machine_image(Machine *machine, const Access *access, int argument, i
 bool machine_report_texel(Machine *machine, const Access *access, int argument,
                           const int32_t position[3]) {
     const Argument *declared = &machine->program->kernel->arguments.items[argument];
-    bool is_error = machine->program->kernel->language == LANGUAGE_OPENCL;
+    bool is_error = language_is_opencl(machine->program->kernel->language);
     if (machine->warned_of_image)
         return true;
     machine->warned_of_image = true;

@@ -254,14 +254,13 @@ static bool read_target(Arena *arena, Trailer *trailer, Scanner *scanner) {
 }
 
 static bool read_group_size(Arena *arena, Trailer *trailer, Scanner *scanner) {
-    enum { MAX_GROUP_SIZE = 1024 };
     (void)arena;
     int *sizes = trailer->kernel->required_local;
     for (int i = 0; i < 3; i++) {
         sizes[i] = 1;
         bool given = scan_integer(scanner, &sizes[i]);
-        if ((i == 0 && !given) || sizes[i] < 1 || sizes[i] > MAX_GROUP_SIZE)
-            return scan_error(scanner, "a group's sizes are from 1 to %d", MAX_GROUP_SIZE);
+        if ((i == 0 && !given) || sizes[i] < 1 || sizes[i] > MAX_GROUP_THREADS)
+            return scan_error(scanner, "a group's sizes are from 1 to %d", MAX_GROUP_THREADS);
     }
     return true;
 }

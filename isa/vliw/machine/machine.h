@@ -32,10 +32,6 @@ enum {
     VLIW_MAX_WRITTEN_OPS = 10, // in a bundle of a listing that has yet to be checked
 };
 
-static inline int vliw_width(const Target *target) {
-    return target->arch == ARCH_VLIW5 ? VLIW_MAX_SLOTS : VLIW_SLOT_T;
-}
-
 // Constant buffer 0 describes the launch. Each of these is the index of a 16-byte constant.
 enum {
     VLIW_CB0_GLOBAL_SIZE = 0, // w: the number of dimensions
@@ -109,7 +105,8 @@ typedef struct {
     X(SAMPLE_LZ)                                                                                   \
     X(SAMPLE_G)                                                                                    \
     X(SAMPLE_C)                                                                                    \
-    X(SAMPLE_C_L) X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G) X(GATHER4) X(GATHER4_O) X(GATHER4_C) \
+    X(SAMPLE_C_L)                                                                                  \
+    X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G) X(GATHER4) X(GATHER4_O) X(GATHER4_C)               \
         X(GATHER4_C_O) X(GET_TEXTURE_RESINFO) X(GET_NUMBER_OF_SAMPLES) X(GET_LOD)                  \
             X(GET_GRADIENTS_H) X(GET_GRADIENTS_V) X(SET_GRADIENTS_H) X(SET_GRADIENTS_V)            \
                 X(SET_TEXTURE_OFFSETS)

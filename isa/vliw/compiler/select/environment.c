@@ -10,12 +10,11 @@ enum { THREAD_GPR = 0, GROUP_GPR = 1, POSITION_GPR = 1, FACE_GPR = 2, FIRST_ATTR
 enum { GROUP_ID_BITS = 24 };
 
 static Word select_local_id(Selector *selector, int dimension) {
-    enum { LARGEST_GROUP = 1024 };
     int size = selector->program->kernel->required_local[dimension];
     if (size == 1)
         return word_int(0);
     Word id = builder_input(selector->builder, THREAD_GPR, dimension);
-    int width = 32 - __builtin_clz((unsigned)(size ? size : LARGEST_GROUP) - 1);
+    int width = 32 - __builtin_clz((unsigned)(size ? size : MAX_GROUP_THREADS) - 1);
     known_bits_limit(selector->builder->graph, id, width, false);
     return id;
 }

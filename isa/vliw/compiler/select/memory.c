@@ -246,7 +246,7 @@ Numbers select_load(Selector *selector, LLVMValueRef load) {
         start + access.bytes <= VLIW_BUFFER_CONSTANTS * VLIW_CONSTANT_BYTES)
         return selector_from_pieces(selector, type, read_constants(&access, buffer, (int)start));
     if (buffer < 0 && !access.address.object && access.address.space == ADDRESS_CONSTANT &&
-        selector->program->kernel->language != LANGUAGE_OPENCL)
+        language_is_shader(selector->program->kernel->language))
         selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
                       "on TeraScale the choice of a constant buffer can't wait until run time");
 

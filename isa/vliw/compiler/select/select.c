@@ -190,7 +190,7 @@ Graph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
     Builder builder = {
         .graph = graph,
         .location = program->kernel->location,
-        .ignores_zeros_signs = program->kernel->language != LANGUAGE_OPENCL ||
+        .ignores_zeros_signs = language_is_shader(program->kernel->language) ||
                                has_true_attribute(function, "no-signed-zeros-fp-math"),
         .values = {.arena = arena},
     };
