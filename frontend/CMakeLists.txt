@@ -10,7 +10,7 @@ find_file(OPENCL_BASE_HEADER opencl-c-base.h PATHS ${LLVM_LIBRARY_DIR}/clang/19/
           NO_DEFAULT_PATH)
 find_path(LIBCLC_DIR tahiti-amdgcn--.bc PATHS /usr/lib/clc /usr/share/clc /usr/lib64/clc REQUIRED)
 kanalyze_embed(kanalyze_frontend opencl_headers ${OPENCL_BASE_HEADER} opencl/prelude.cl
-               opencl/amd_operations.cl)
+               opencl/amd_operations.cl opencl/sampled_writable.cl)
 
 # The built-ins: ours are compiled, and then split into functions together with libclc's.
 add_executable(split_builtins builtins/main.cpp builtins/signature.c)

@@ -60,7 +60,7 @@ static const struct {
     {"atomic_*_explicit", SIGN_OF_VERSION_2},
     {"atomic_fetch_*", SIGN_OF_VERSION_2},
     {"get_*_linear_id", SIGN_OF_VERSION_2},
-    {"*read_write", SIGN_OF_VERSION_2},
+    {"*read_write", SIGN_OF_VERSION_2 | SIGN_OF_READ_WRITE},
     {"to_global", SIGN_OF_VERSION_2},
     {"*_pipe", SIGN_OF_VERSION_2},
     {"ctz", SIGN_OF_VERSION_2},
@@ -141,7 +141,8 @@ void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
     for (int i = 0; i < options.clang_flags.count; i++)
         ARRAY_PUSH(arena, &job->arguments, options.clang_flags.items[i]);
     for (const EmbeddedFile *header = opencl_headers; header->name; header++) {
-        if (starts_with(header->name, "amd_") && !may_use_amd_operations(job, &options))
+        if ((starts_with(header->name, "amd_") && !may_use_amd_operations(job, &options)) ||
+            (starts_with(header->name, "sampled_") && !dialect.samples_writable))
             continue;
         const char *path = arena_printf(arena, "<%s>", header->name);
         add(job, "-include%s", path);

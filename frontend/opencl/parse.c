@@ -95,6 +95,20 @@ static void try_other_standards(Parser *parser) {
                     "this is not OpenCL C 1.2, so the file is read as with -cl-std=CL2.0");
 }
 
+static void try_sampling_writable(Parser *parser) {
+    if (!(parser->best.word_bits & SIGN_OF_READ_WRITE))
+        return;
+    const SourceReader *reader = parser->reader;
+    Dialect dialect = parser->best.dialect;
+    dialect.samples_writable = true;
+    if (!dialect.standard &&
+        !build_options_of(reader->arena, reader->request->build_options).version)
+        dialect.standard = "CL2.0";
+    try_dialect(
+        parser, dialect,
+        "a read_write image takes no sampler; it is read through one, as by AMD's compiler");
+}
+
 // AMD's compiler took pow(x, 2.0) and sqrt(2) to be about floats.
 static void try_floats(Parser *parser) {
     if (!(parser->best.objection_bits &
@@ -113,14 +127,15 @@ bool opencl_parse(const SourceReader *reader, SourceFile program, const Target *
                   Module *module) {
     Parser parser = {
         reader, without_kernel_templates(reader->arena, program), target, module, {.errors = 0}};
-    parser.best =
-        compile_as(&parser, (Dialect){target->has_doubles, target->has_halves, false, NULL});
+    parser.best = compile_as(
+        &parser, (Dialect){.has_doubles = target->has_doubles, .has_halves = target->has_halves});
     // With types that the chip lacks, only the kernels that use them are lost.
     unsigned lacking =
         (target->has_doubles ? 0 : ASPECT_DOUBLES) | (target->has_halves ? 0 : ASPECT_HALVES);
     if (parser.best.word_bits & lacking)
-        try_dialect(&parser, (Dialect){true, true, !target->has_doubles, NULL}, NULL);
+        try_dialect(&parser, (Dialect){true, true, .float_literals = !target->has_doubles}, NULL);
     try_other_standards(&parser);
+    try_sampling_writable(&parser);
     try_floats(&parser);
     module->aspects |= parser.best.word_bits;
     diagnostics_append(reader->diagnostics, &parser.best.diagnostics);

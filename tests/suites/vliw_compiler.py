@@ -136,6 +136,17 @@ class Results(Compiler):
             self.assertEqual(written["out"], struct.pack("<f", 0.0))  # a shader may give -0.0
             self.assertIn("needs a value for 'out'", self.expect(2, "emulate", path).stderr)
 
+    def test_a_writable_image_is_read_through_a_sampler(self):
+        path = self.write("k.cl", """kernel void k(read_write image2d_t image) {
+            sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE |
+                             CLK_FILTER_NEAREST;
+            write_imagef(image, 0, read_imagef(image, edge, (int2)(9, 0)) + read_imagef(image, 0));
+        }""")
+        process = self.expect(0, "emulate", path, "--global=1", "--arg=image=image:2x1:r32f:3,4")
+        self.assertEqual(process.stdout, "image = 7, 4\n")
+        self.assertIn("warning: a read_write image takes no sampler", process.stderr)
+        self.assertEqual(self.report(path, "--gpu", "hd7970")["results"][0]["fetch"], 2)
+
     def test_a_loop_with_two_entries(self):
         source = """kernel void k(global uint *out, global const uint *in) {
             uint id = get_global_id(0), x = in[id], steps = 0;

@@ -41,10 +41,14 @@ HELPER float4 sample(int image, int sampler, int4 at) {
     X(ui, uint4, as_uint4, as_float4, __VA_ARGS__)                                                 \
     X(h, half4, TO_HALVES, FROM_HALVES, __VA_ARGS__)
 
-#define SAMPLE(suffix, Texel, unpack, pack, Image, At)                                             \
-    BUILTIN Texel read_image##suffix(Image image, sampler_t sampler, At at) {                      \
+#define SAMPLE_AS(name, Texel, unpack, Image, At)                                                  \
+    BUILTIN Texel name(Image image, sampler_t sampler, At at) {                                    \
         return unpack(sample(index_of(image), index_of(sampler), padded(at)));                     \
     }
+// opencl/sampled_writable.cl declares the second.
+#define SAMPLE(suffix, Texel, unpack, pack, Image, At)                                             \
+    SAMPLE_AS(read_image##suffix, Texel, unpack, read_only Image, At)                              \
+    SAMPLE_AS(sampled_read_image##suffix, Texel, unpack, read_write Image, At)
 
 #define READ(suffix, Texel, unpack, pack, Image, At, operation)                                    \
     BUILTIN Texel read_image##suffix(Image image, At at) {                                         \
@@ -84,8 +88,8 @@ HELPER float4 sample(int image, int sampler, int4 at) {
 
 #define IMAGE(Image, n, queries)                                                                   \
     queries(read_only Image) queries(write_only Image) queries(read_write Image)                   \
-    FOR_EACH_TEXEL(SAMPLE, read_only Image, int##n)                                                \
-    FOR_EACH_TEXEL(SAMPLE, read_only Image, float##n)                                              \
+    FOR_EACH_TEXEL(SAMPLE, Image, int##n)                                                          \
+    FOR_EACH_TEXEL(SAMPLE, Image, float##n)                                                        \
     FOR_EACH_TEXEL(READ, read_only Image, int##n, ka_image_fetch)                                  \
     FOR_EACH_TEXEL(READ, read_write Image, int##n, ka_image_read)                                  \
     FOR_EACH_TEXEL(WRITE, write_only Image, int##n)                                                \
@@ -100,8 +104,8 @@ IMAGE(image3d_t, 4, QUERIES_3D)
 #define TO_DEPTH(texel) (texel).x
 #define DEPTH_IMAGE(Image, n, queries)                                                             \
     queries(read_only Image) queries(write_only Image) queries(read_write Image)                   \
-    SAMPLE(f, float, TO_DEPTH, , read_only Image, int##n)                                          \
-    SAMPLE(f, float, TO_DEPTH, , read_only Image, float##n)                                        \
+    SAMPLE(f, float, TO_DEPTH, , Image, int##n)                                                    \
+    SAMPLE(f, float, TO_DEPTH, , Image, float##n)                                                  \
     READ(f, float, TO_DEPTH, , read_only Image, int##n, ka_image_fetch)                            \
     READ(f, float, TO_DEPTH, , read_write Image, int##n, ka_image_read)                            \
     WRITE(f, float, , padded, write_only Image, int##n)                                            \
