@@ -95,21 +95,14 @@ typedef struct {
 // then the face plus 8 times the layer. LD has the level or the sample in w. GET_TEXTURE_RESINFO
 // reads a level from x and yields the width, height, depth or layers, and levels. The SET_ forms
 // hold their source for the next sample of the clause.
+// clang-format off
 #define VLIW_FETCH_OPCODES(X)                                                                      \
-    X(VFETCH)                                                                                      \
-    X(READ_SCRATCH)                                                                                \
-    X(LD)                                                                                          \
-    X(SAMPLE)                                                                                      \
-    X(SAMPLE_L)                                                                                    \
-    X(SAMPLE_LB)                                                                                   \
-    X(SAMPLE_LZ)                                                                                   \
-    X(SAMPLE_G)                                                                                    \
-    X(SAMPLE_C)                                                                                    \
-    X(SAMPLE_C_L)                                                                                  \
-    X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G) X(GATHER4) X(GATHER4_O) X(GATHER4_C)               \
-        X(GATHER4_C_O) X(GET_TEXTURE_RESINFO) X(GET_NUMBER_OF_SAMPLES) X(GET_LOD)                  \
-            X(GET_GRADIENTS_H) X(GET_GRADIENTS_V) X(SET_GRADIENTS_H) X(SET_GRADIENTS_V)            \
-                X(SET_TEXTURE_OFFSETS)
+    X(VFETCH) X(READ_SCRATCH) X(LD) X(SAMPLE) X(SAMPLE_L) X(SAMPLE_LB) X(SAMPLE_LZ)                \
+    X(SAMPLE_G) X(SAMPLE_C) X(SAMPLE_C_L) X(SAMPLE_C_LB) X(SAMPLE_C_LZ) X(SAMPLE_C_G)              \
+    X(GATHER4) X(GATHER4_O) X(GATHER4_C) X(GATHER4_C_O) X(GET_TEXTURE_RESINFO)                     \
+    X(GET_NUMBER_OF_SAMPLES) X(GET_LOD) X(GET_GRADIENTS_H) X(GET_GRADIENTS_V)                      \
+    X(SET_GRADIENTS_H) X(SET_GRADIENTS_V) X(SET_TEXTURE_OFFSETS)
+// clang-format on
 
 typedef enum {
 #define X(name) FETCH_##name,

@@ -19,8 +19,8 @@ static uint32_t hsv_round_trip(double red, double green, double blue) {
     double part = hue - floor(hue), low = value * (1 - saturation);
     double falling = value * (1 - saturation * part);
     double rising = value * (1 - saturation * (1 - part));
-    const double sectors[6][3] = {{value, rising, low},  {falling, value, low},
-                                  {low, value, rising},  {low, falling, value},
+    const double sectors[6][3] = {{value, rising, low}, {falling, value, low},
+                                  {low, value, rising}, {low, falling, value},
                                   {rising, low, value}, {value, low, falling}};
     const double *rgb = sectors[(int)hue];
     return level(rgb[0]) | level(rgb[1]) << 8 | level(rgb[2]) << 16 | 0xff000000u;
