@@ -20,9 +20,9 @@ void huge_pages_for_heap(void) {
     madvise(reserve + skipped, RESERVE_BYTES - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
     // What lies before the first huge page stays allocated, and so untouched.
     void *volatile kept = realloc(reserve, skipped + 1);
-    (void)kept; // NOLINT(clang-analyzer-unix.Malloc)
+    (void)kept;
 #endif
-}
+} // NOLINT(clang-analyzer-unix.Malloc)
 
 // The copy takes the original's place in one step, so this function may be part of it.
 static void replace_by_copy(char *code, size_t bytes) {
