@@ -36,11 +36,11 @@ typedef struct {
     Job **jobs; // one for each request, from `delivered` up to `created`
     int delivered, created;
     Worker *workers;
-    struct pollfd *polled; // one for each worker, then `interrupts`, the caller's and `progress`
+    struct pollfd *polled; // one for each worker, then `interrupts`, the caller's and `bell`
     int running;
     double watched_seconds;
     int interrupts; // readable while a signal that would end the program is held back
-    int progress;   // readable when a worker is done with a job
+    int bell;       // readable when a worker is done with a job
     sigset_t held_signals, callers_signals;
 } Pool;
 
@@ -90,7 +90,7 @@ static bool start_worker(Pool *pool, Job *job, int target) {
     Worker *worker = pool->workers;
     while (worker->process)
         worker++;
-    Queue queue = {pool->jobs, pool->created, pool->options.memory_mib, pool->progress};
+    Queue queue = {pool->jobs, pool->created, pool->options.memory_mib, pool->bell};
     if (worker_start(worker, &queue, job, target, &pool->callers_signals))
         return ++pool->running < pool->options.workers;
     if (!pool->running) {
@@ -181,10 +181,10 @@ static bool watch_workers(Pool *pool, int milliseconds) {
     pool->polled[count] = (struct pollfd){.fd = pool->interrupts, .events = POLLIN};
     pool->polled[count + 1] =
         (struct pollfd){.fd = pool->options.cancel_descriptor, .events = POLLIN};
-    pool->polled[count + 2] = (struct pollfd){.fd = pool->progress, .events = POLLIN};
+    pool->polled[count + 2] = (struct pollfd){.fd = pool->bell, .events = POLLIN};
     poll(pool->polled, (nfds_t)count + 3, milliseconds);
     if (pool->polled[count + 2].revents)
-        eventfd_read(pool->progress, &(eventfd_t){0});
+        eventfd_read(pool->bell, &(eventfd_t){0});
     if (pool->polled[count].revents || pool->polled[count + 1].revents)
         return false;
 
@@ -228,8 +228,8 @@ static void close_pool(Pool *pool) {
             worker_abandon(&pool->workers[i]);
     for (int i = pool->delivered; i < pool->created; i++)
         job_destroy(pool->jobs[i]);
-    if (pool->progress >= 0)
-        close(pool->progress);
+    if (pool->bell >= 0)
+        close(pool->bell);
     if (pool->interrupts >= 0)
         close(pool->interrupts);
     sigprocmask(SIG_SETMASK, &pool->callers_signals, NULL);
@@ -250,7 +250,7 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
     pool.jobs = ARENA_ARRAY(arena, Job *, requests.count);
     pool.workers = ARENA_ARRAY(arena, Worker, pool.options.workers);
     pool.polled = ARENA_ARRAY(arena, struct pollfd, pool.options.workers + 3);
-    pool.progress = eventfd(0, EFD_CLOEXEC);
+    pool.bell = eventfd(0, EFD_CLOEXEC);
     pool.watched_seconds = monotonic_seconds();
     pool.generators = options->generators ? options->generators : gcn_generators_create(arena);
     frontend_warm_up();

@@ -34,8 +34,7 @@ static KernelView view_at(const Report *report, const Analysis *analysis, int fi
 
 static const char *title_of(const KernelView *view) {
     const Kernel *kernel = view->kernel;
-    bool is_shader = kernel->language == LANGUAGE_HLSL || kernel->language == LANGUAGE_GLSL ||
-                     kernel->language == LANGUAGE_SPIRV;
+    bool is_shader = language_is_shader(kernel->language);
     const char *kind = is_shader && stage_id(kernel->stage)
                            ? arena_printf(view->arena, "%s shader", stage_id(kernel->stage))
                            : "kernel";
