@@ -155,8 +155,9 @@ static bool job_is_done(const Pool *pool, const Job *job) {
 
 static void deliver_next(Pool *pool) {
     Job *job = pool->jobs[pool->delivered++];
-    // The caller may take long, as in emulating, and Ctrl-C must not wait for it.
-    sigprocmask(SIG_SETMASK, &pool->callers_signals, NULL);
+    // The caller may take long, as in emulating or writing to a pipe, and Ctrl-C must not wait.
+    if (!pool->options.delivery_is_brief)
+        sigprocmask(SIG_SETMASK, &pool->callers_signals, NULL);
     Arena *arena = arena_create();
     Analysis analysis = job_collect(arena, job);
     if (job->request->rules && !job->request->compile_only)

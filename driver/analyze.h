@@ -39,6 +39,9 @@ typedef struct {
     // Called for each request, in order. The analysis lasts until the call returns.
     void (*deliver)(void *context, const Request *request, const Analysis *analysis);
     void *context;
+    // Ctrl-C may wait for `deliver`, and so finds analyze() ready to bury the workers. Otherwise it
+    // ends the program there, and the system kills them.
+    bool delivery_is_brief;
 } AnalyzeOptions;
 
 // Compiles and estimates in forked workers. Returns false if it was cancelled.

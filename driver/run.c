@@ -171,7 +171,8 @@ static void write_depfile(Run *run, Diagnostics *diagnostics) {
                   options->output ? options->output : options->depfile, diagnostics);
 }
 
-static void write_report(Run *run, RequestList requests, Diagnostics *diagnostics) {
+static void write_report(Run *run, RequestList requests, const Output *output,
+                         Diagnostics *diagnostics) {
     const Options *options = run->options;
     if (run->format->begin)
         run->format->begin(&run->report);
@@ -182,7 +183,8 @@ static void write_report(Run *run, RequestList requests, Diagnostics *diagnostic
                                         .memory_mib = options->memory_mib,
                                         .cancel_descriptor = -1,
                                         .deliver = deliver,
-                                        .context = run});
+                                        .context = run,
+                                        .delivery_is_brief = output->destination != NULL});
     conclude(run, diagnostics);
     report_diagnostics(run, diagnostics);
     if (run->format->end)
@@ -210,7 +212,7 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
                           .state = state};
     run.report.options.define_names = define_names(arena, requests);
     run.printed = json_object();
-    write_report(&run, requests, diagnostics);
+    write_report(&run, requests, &output, diagnostics);
     json_decref(run.printed);
     close_output(&run, &output, diagnostics);
     if (options->depfile)

@@ -159,6 +159,27 @@ static void a_crash_leaves_the_same_workers_earlier_files(void **state) {
     }
 }
 
+static void note_whether_held(void *context, const Request *request, const Analysis *analysis) {
+    (void)request, (void)analysis;
+    sigset_t held;
+    sigprocmask(SIG_SETMASK, NULL, &held);
+    *(int *)context = sigismember(&held, SIGINT);
+}
+
+// If it took its course there, the program would end with its workers unburied.
+static void an_interrupt_waits_only_for_a_brief_delivery(void **state) {
+    signal(SIGINT, SIG_DFL);
+    for (int is_brief = 0; is_brief < 2; is_brief++) {
+        int is_held = -1;
+        assert_true(analyze(requests_for(*state, "a", "hd5870"),
+                            &(AnalyzeOptions){.cancel_descriptor = -1,
+                                              .deliver = note_whether_held,
+                                              .context = &is_held,
+                                              .delivery_is_brief = is_brief}));
+        assert_int_equal(is_held, is_brief);
+    }
+}
+
 static void cancelling_leaves_no_worker(void **state) {
     int ends[2];
     assert_int_equal(pipe(ends), 0);
@@ -181,6 +202,7 @@ int main(void) {
         cmocka_unit_test(idle_workers_join_a_large_file),
         cmocka_unit_test(a_worker_goes_on_to_the_next_files),
         cmocka_unit_test(a_crash_leaves_the_same_workers_earlier_files),
+        cmocka_unit_test(an_interrupt_waits_only_for_a_brief_delivery),
         cmocka_unit_test(cancelling_leaves_no_worker),
     };
     return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);
