@@ -174,7 +174,9 @@ bool run(ClangJob &job, clang::FrontendAction &action) {
     if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input))
         return false;
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<Watcher>(job, *files, preprocessor));
+    auto overloads = llvm::makeIntrusiveRefCnt<OverloadMemo>(compiler.getLangOpts());
+    compiler.setExternalSemaSource(overloads);
+    preprocessor.addPPCallbacks(std::make_unique<Watcher>(job, *files, preprocessor, *overloads));
     llvm::consumeError(action.Execute());
     action.EndSourceFile();
     return !diagnostics_failed(job.reader->diagnostics);

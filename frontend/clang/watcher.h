@@ -3,14 +3,16 @@
 #pragma once
 
 #include "frontend/clang/files.h"
+#include "frontend/clang/overloads.h"
 #include "frontend/clang/places.h"
 
 #include <clang/Lex/Preprocessor.h>
 
 class Watcher final : public clang::PPCallbacks {
   public:
-    Watcher(ClangJob &job, const ReaderFileSystem &files, clang::Preprocessor &preprocessor)
-        : job(job), files(files), preprocessor(preprocessor) {
+    Watcher(ClangJob &job, const ReaderFileSystem &files, clang::Preprocessor &preprocessor,
+            OverloadMemo &overloads)
+        : job(job), files(files), preprocessor(preprocessor), overloads(overloads) {
         preprocessor.setPreprocessToken(true);
         preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
     }
@@ -43,6 +45,7 @@ class Watcher final : public clang::PPCallbacks {
     ClangJob &job;
     const ReaderFileSystem &files;
     clang::Preprocessor &preprocessor;
+    OverloadMemo &overloads;
     int expanded_tokens = 0; // since the last that came straight from a file
 
     bool in_user_code = false;
@@ -89,6 +92,7 @@ class Watcher final : public clang::PPCallbacks {
     // Clang can't be told to stop, but it winds down if every token is the end of the file.
     void watch(const clang::Token &token) {
         classify(token);
+        overloads.follow_parser();
         if (passes_limit(token) && token.isNot(clang::tok::eod)) {
             auto &ending = const_cast<clang::Token &>(token);
             ending.startToken();

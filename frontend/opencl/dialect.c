@@ -120,9 +120,11 @@ static void add_chip(ClangJob *job, const Target *target, const BuildOptions *op
 
 // Declaring AMD's operations takes a tenth of the time that a small kernel takes to parse.
 static bool may_use_amd_operations(const ClangJob *job, const BuildOptions *options) {
+    for (int i = 0; i < options->macros.count; i++)
+        if (strstr(options->macros.items[i].text, "amd"))
+            return true;
     const char *main = job->stand_ins.items[0].text;
-    return strstr(main, "amd_") || strstr(main, "include") || options->macros.count ||
-           options->forced_includes.count;
+    return strstr(main, "amd") || strstr(main, "include") || options->forced_includes.count;
 }
 
 void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
