@@ -133,7 +133,25 @@ bool is_target_intrinsic(StringRef name) {
            (name.starts_with("llvm.amdgcn.") && name != "llvm.amdgcn.rsq.f64");
 }
 
+// library/angles.cl calls these as it would built-ins.
+void expose_parts(Module &libclc) {
+    static const char *const names[][2] = {
+        {"__clc_argReductionS", "_Z15libclc_quadrantPU3AS5fS0_f"},
+        {"__clc_sinf_piby4", "_Z11libclc_sineff"},
+        {"__clc_cosf_piby4", "_Z13libclc_cosineff"},
+        {"__clc_tanf_piby4", "_Z14libclc_tangentfi"},
+    };
+    for (const auto &[inner, exposed] : names) {
+        Function *part = libclc.getFunction(inner);
+        if (!part)
+            report_fatal_error(Twine("this libclc has no ") + inner, false);
+        part->setName(exposed);
+    }
+}
+
 void add_libclc(Archive &archive, Module &libclc, Module &without_fma) {
+    expose_parts(libclc);
+    expose_parts(without_fma);
     for (Function &function : libclc) {
         std::string key = key_of(function);
         if (function.isDeclaration() || archive.count(key) || !is_scalar_builtin(function, key))

@@ -149,6 +149,19 @@ class Builtins(Workspace):
         on_gcn = self.report("k.cl", "-cl-std=CL2.0", "--gpu", "hd7970")["results"][0]
         self.assertEqual(on_gcn["lds_ops"], 2)
 
+    def test_angles_in_every_quadrant_and_beyond(self):
+        angles = [0.0, -0.0, 1e-20, *(0.7 * step for step in range(-9, 10)), 355, 1e9, -3e38]
+        source = struct.pack(f"<{len(angles) + 2}f", *angles, math.inf, math.nan)
+        body = """float x = as_float(in[i]), cosine, sine = sincos(x, &cosine);
+            vstore3((float3)(sin(x), cos(x), tan(x)), 2 * i, (global float *)out);
+            vstore3((float3)(sine, cosine, tan((float2)x).y), 2 * i + 1, (global float *)out);"""
+        found = self.run_kernel(body, f"<{6 * len(source) // 4}f", source, len(source) // 4)
+        for i, x in enumerate(struct.unpack_from(f"<{len(angles)}f", source)):
+            for value, function in zip(found[6 * i:], [math.sin, math.cos, math.tan] * 2):
+                self.assertTrue(math.isclose(value, function(x), rel_tol=5 * 2**-23), (x, value))
+                self.assertEqual(math.copysign(1, value), math.copysign(1, function(x)))
+        self.assertTrue(all(map(math.isnan, found[-12:])))
+
     def test_relaxed_math_keeps_the_meaning(self):
         calls = {"pow(-x, y)": -2.5**3, "pow(-x, y + 1)": 2.5**4, "pown(-x, -3)": -2.5**-3,
                  "exp(x)": math.exp(2.5), "log10(x)": math.log10(2.5), "tan(x)": math.tan(2.5)}

@@ -108,6 +108,53 @@ class Language(Workspace):
         self.check_lacking("half.cl", ["hd5870", "hd6970"], ["hd7970", "vega64"], "half")
 
 
+class BuiltinNames(Workspace):
+    def errors(self, text, *options, status=0):
+        self.write("k.cl", text)
+        report = self.report("k.cl", "--gpu", "hd5870", *options, status=status)
+        return [error["message"] for error in report["errors"]]
+
+    def test_a_name_is_a_built_in_only_where_nothing_hides_it(self):
+        self.errors("""kernel void a(global int *v) { v[0] = min(v[1], v[2]); }
+            kernel void b(global int *v) { { int min = v[1]; v[0] = min; } v[1] = min(v[2], 1); }
+            kernel void c(global float2 *v) { v[0] = min(v[1], v[2]); }""")
+
+    def test_a_function_defined_later_replaces_the_built_in(self):
+        self.write("k.cl", """kernel void a(global float *v) { v[0] = native_sin(v[1]); }
+            float native_sin(float x) { return x; }
+            kernel void b(global float *v) { v[0] = native_sin(v[1]); }""")
+        found = self.report("k.cl", "--gpu", "hd5870", "--isa")["results"]
+        self.assertEqual([count(r"\bSIN\b", result) for result in found], [1, 0])
+
+    def test_a_typo_is_not_said_to_be_declared(self):
+        self.assertEqual(self.errors("kernel void k(global float *v) { *v = cos(*v) + oops; }",
+                                     status=2), ["use of undeclared identifier 'oops'"])
+
+    def test_an_amd_operation_that_only_a_macro_names(self):
+        self.errors("kernel void k(global uint *v) { *v = F(v[0], v[1], v[2]); }", "-DF=amd_bfe")
+
+
+class SharedWork(Workspace):
+    def operations(self, *bodies):
+        """For each GPU, the ALU operations that a thread runs in each kernel."""
+        self.write("k.cl", "".join(
+            f"kernel void k{i}(global float *v) {{ v += 4 * get_global_id(0); float x = *v, y = 0;"
+            f"{body} *v = x * y; }}\n" for i, body in enumerate(bodies)))
+        found = self.report("k.cl", "--gpu", ONE_OF_EACH)["results"]
+        return [[result["alu"] for result in found[gpu::3]] for gpu in range(3)]
+
+    def test_sine_and_cosine_of_one_angle_reduce_it_once(self):
+        for one, same, both, different in self.operations(
+                "y = sin(x);", "y = sin(x) + cos(x);", "x = sincos(x, &y);",
+                "y = sin(x) + cos(v[1]);"):
+            self.assertLess(max(same, both), 1.2 * one)
+            self.assertGreater(different, 1.5 * one)
+
+    def test_equal_calls_are_made_once(self):
+        for one, two in self.operations("y = tan(x);", "v[1] = tan(x); y = tan(x);"):
+            self.assertLess(two, one + 5)
+
+
 class Resources(unittest.TestCase):
     def test_local_memory_is_each_kernel_s_own(self):
         found = results("mirror.cl", gpus="hd5870,vega64")

@@ -5,6 +5,7 @@
 #include "common.cl"
 
 #include "amd.cl"
+#include "angles.cl"
 #include "atomics.cl"
 #include "geometry.cl"
 #include "groups.cl"
