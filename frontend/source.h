@@ -6,6 +6,7 @@
 #include "frontend/frontend.h"
 
 enum { MAX_SOURCE_MIB = 16, MAX_INCLUDE_DEPTH = 200, MAX_BRACKET_DEPTH = 256 };
+enum { MAX_INCLUDED_FILES = 100000, MAX_INCLUDED_MIB = 128 }; // for one compile, with repeats
 
 typedef struct {
     Arena *arena;

@@ -1,5 +1,5 @@
 // Watches the preprocessor: for includes in the wrong case, for the words that the user's source
-// has, and for macros that expand past the limit.
+// has, and for macros and includes that expand past the limits.
 #pragma once
 
 #include "frontend/clang/files.h"
@@ -26,12 +26,14 @@ class Watcher final : public clang::PPCallbacks {
                                 locate(job, preprocessor.getSourceManager(), range.getBegin()));
     }
 
-    void LexedFileChanged(clang::FileID file, LexedFileChangeReason,
+    void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
                           clang::SrcMgr::CharacteristicKind, clang::FileID,
                           clang::SourceLocation) override {
         clang::OptionalFileEntryRef entry =
             preprocessor.getSourceManager().getFileEntryRefForID(file);
         in_user_code = entry && !is_built_in(job, entry->getName());
+        if (in_user_code && reason == LexedFileChangeReason::EnterFile)
+            count_include(file, entry->getSize());
     }
 
     void MacroExpands(const clang::Token &name, const clang::MacroDefinition &, clang::SourceRange,
@@ -47,6 +49,8 @@ class Watcher final : public clang::PPCallbacks {
     clang::Preprocessor &preprocessor;
     OverloadMemo &overloads;
     int expanded_tokens = 0; // since the last that came straight from a file
+    int64_t entered_files = 0, entered_bytes = 0;
+    bool has_given_up = false;
 
     bool in_user_code = false;
     llvm::SmallPtrSet<const clang::IdentifierInfo *, 32> classified;
@@ -70,8 +74,28 @@ class Watcher final : public clang::PPCallbacks {
             job.word_bits |= job.classify_word(word->getNameStart());
     }
 
+    void give_up(clang::SourceLocation place, const char *what, int limit, const char *unit) {
+        const clang::SourceManager &sources = preprocessor.getSourceManager();
+        if (!has_given_up)
+            diagnose(job.reader->diagnostics, DIAGNOSTIC_LIMIT,
+                     locate(job, sources, sources.getExpansionLoc(place)),
+                     "%s more than the limit of %d %s", what, limit, unit);
+        preprocessor.getDiagnostics().setSuppressAllDiagnostics(true);
+        has_given_up = true;
+    }
+
+    // Headers without guards can double at each level, long before they are nested too deeply.
+    void count_include(clang::FileID file, int64_t bytes) {
+        clang::SourceLocation place = preprocessor.getSourceManager().getIncludeLoc(file);
+        entered_bytes += bytes;
+        if (++entered_files > MAX_INCLUDED_FILES)
+            give_up(place, "the includes come to", MAX_INCLUDED_FILES, "files");
+        else if (entered_bytes > int64_t{MAX_INCLUDED_MIB} << 20)
+            give_up(place, "the includes come to", MAX_INCLUDED_MIB, "MiB");
+    }
+
     bool passes_limit(const clang::Token &token) {
-        if (expanded_tokens > MAX_EXPANSION_TOKENS)
+        if (has_given_up)
             return true;
         // A long token counts for several, since ## can double one at each step.
         if (token.getLocation().isMacroID())
@@ -79,14 +103,9 @@ class Watcher final : public clang::PPCallbacks {
                 1 + (token.isAnnotation() ? 0 : static_cast<int>(token.getLength() / 32));
         else if (token.isNot(clang::tok::eof))
             expanded_tokens = 0;
-        if (expanded_tokens <= MAX_EXPANSION_TOKENS)
-            return false;
-        const clang::SourceManager &sources = preprocessor.getSourceManager();
-        diagnose(job.reader->diagnostics, DIAGNOSTIC_LIMIT,
-                 locate(job, sources, sources.getExpansionLoc(token.getLocation())),
-                 "this macro expands to more than the limit of %d tokens", MAX_EXPANSION_TOKENS);
-        preprocessor.getDiagnostics().setSuppressAllDiagnostics(true);
-        return true;
+        if (expanded_tokens > MAX_EXPANSION_TOKENS)
+            give_up(token.getLocation(), "this macro expands to", MAX_EXPANSION_TOKENS, "tokens");
+        return has_given_up;
     }
 
     // Clang can't be told to stop, but it winds down if every token is the end of the file.

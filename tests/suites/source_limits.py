@@ -24,6 +24,16 @@ class Limits(Workspace):
     def test_include_depth(self):
         self.refuse_in_each_language('#include "SELF"\n#include "SELF"\n', ":", "200")
 
+    def test_includes_that_double(self):
+        for n in range(1, 40):
+            self.write(f"{n}.h", f'#include "{n - 1}.h"\n' * 2)
+        for innermost, limit in (("", "100000 files"), (" " * (8 << 20), "128 MiB")):
+            self.write("0.h", innermost)
+            for name in ("k.cl", "k.hlsl", "k.frag"):
+                self.write(name, '#include "39.h"\nvoid main() {}')
+                self.assertRegex(self.expect(3, name, "--gpu", "hd7970").stderr,
+                                 rf"^\S*\d\.h:[12]:.* error: the includes .* {limit}")
+
     def test_bracket_depth(self):
         self.refuse_in_each_language("const int a = " + "(" * 9000 + "1" + ")" * 9000 + ";",
                                      ":1:", "256")
