@@ -1,8 +1,11 @@
 // One compile for sibling chips, which differ only in what most kernels don't use.
 #include "isa/compile.h"
 
+#include "frontend/ir.h"
 #include "isa/vliw/checker/checker.h"
+#include "isa/vliw/compiler/emit/errata.h"
 #include "isa/vliw/summary/summary.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -12,12 +15,26 @@ bool isa_are_siblings(const Target *a, const Target *b) {
            a->wave_size == b->wave_size && a->max_group_size == b->max_group_size;
 }
 
-// GCN 1's chips differ in the rates of fused multiply-adds and of doubles, which LLVM weighs when
-// it selects and schedules them.
+// LLVM builds these from fused multiply-adds only where those are fast.
+static bool asks_rate_of_fma(LLVMValueRef function) {
+    static const char *const names[] = {"llvm.exp.", "llvm.exp10.", "llvm.log.", "llvm.log10.",
+                                        "llvm.pow."};
+    FOR_EACH_FUNCTION (callee, LLVMGetGlobalParent(function)) {
+        for (int i = 0; i < COUNT_OF(names); i++)
+            if (starts_with(ir_name(callee), names[i]))
+                return true;
+    }
+    return false;
+}
+
+// GCN 1's chips differ in the rates of fused multiply-adds and of doubles. LLVM's scheduler knows
+// the first only for the steps of an exact division.
 static Program *reuse_gcn(Arena *arena, const Program *program, const Target *target) {
+    if (asks_rate_of_fma(program->ir_function))
+        return NULL;
     for (int i = 0; i < program->instructions.count; i++) {
         const char *mnemonic = program->instructions.items[i].mnemonic;
-        if (strstr(mnemonic, "fma") || strstr(mnemonic, "f64") || strstr(mnemonic, "v_div_"))
+        if (strstr(mnemonic, "f64") || strstr(mnemonic, "v_div_"))
             return NULL;
     }
     Program *reused = arena_copy(arena, program, sizeof *program);
@@ -32,13 +49,14 @@ static bool works_around_erratum(const VliwProgram *program) {
     return false;
 }
 
-// The checker knows what each chip lacks, and where it needs a workaround.
+// The checker knows what each chip lacks.
 static Program *reuse_vliw(Arena *arena, const Program *program, const Target *target) {
     if (program->target.has_push_erratum > target->has_push_erratum &&
         works_around_erratum(program->vliw))
         return NULL;
     VliwProgram *code = arena_copy(arena, program->vliw, sizeof *code);
     code->target = *target;
+    vliw_work_around_errata(arena, code);
     Arena *scratch = arena_create();
     bool is_legal = vliw_check(scratch, code).count == 0;
     arena_destroy(scratch);

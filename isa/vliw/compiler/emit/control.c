@@ -1,12 +1,11 @@
 // The control-flow instructions around the blocks: pushes, jumps, elses, pops and loops.
 #include "isa/vliw/compiler/emit/emit.h"
 
-#include "isa/vliw/machine/nesting.h"
+#include "isa/vliw/compiler/emit/errata.h"
 #include "isa/vliw/machine/usage.h"
 
 typedef struct {
     const Emitter *emitter;
-    int loops, pushes; // that are open
     IntList breaks;    // of the innermost loop, to be pointed at its end
     int latest_target; // of a jump
 } Control;
@@ -30,33 +29,7 @@ static void land_here(Control *control, int jump, int pop_count) {
     instruction_at(control, jump)->pop_count = pop_count;
 }
 
-// The errata of ALU_PUSH_BEFORE: on Cayman in nested loops, elsewhere at a stack entry's edge.
-static bool needs_separate_push(const Control *control) {
-    const Target *target = control->emitter->graph->target;
-    if (target->arch == ARCH_VLIW4)
-        return control->loops >= 2;
-    int elements = vliw_stack_elements(target, control->pushes, control->loops);
-    return target->has_push_erratum && elements % vliw_stack_entry_elements(target) < 2;
-}
-
-// The last instruction is the clause that ends in the predicate.
-static void push_before_clause(Control *control) {
-    control->pushes++;
-    int address = next_address(control) - 1;
-    VliwCf clause = *instruction_at(control, address);
-    if (!needs_separate_push(control)) {
-        instruction_at(control, address)->kind = CF_ALU_PUSH_BEFORE;
-        return;
-    }
-    *instruction_at(control, address) = (VliwCf){.kind = CF_PUSH,
-                                                 .address = address + 1,
-                                                 .location = clause.location,
-                                                 .ir_block = clause.ir_block};
-    ARRAY_PUSH(control->emitter->arena, &control->emitter->program->code, clause);
-}
-
 static void pop(Control *control, int block) {
-    control->pushes--;
     VliwCf *last = instruction_at(control, next_address(control) - 1);
     if (last->kind == CF_ALU && control->latest_target != next_address(control)) {
         last->kind = CF_ALU_POP_AFTER;
@@ -69,7 +42,8 @@ static void pop(Control *control, int block) {
 static void add_nodes(Control *control, const Nodes *nodes);
 
 static void add_arms(Control *control, const Node *node) {
-    push_before_clause(control);
+    // The last instruction is the clause that ends in the predicate.
+    instruction_at(control, next_address(control) - 1)->kind = CF_ALU_PUSH_BEFORE;
     int jump = add(control, CF_JUMP, node->block);
     add_nodes(control, &node->body);
     if (node->otherwise.count) {
@@ -85,7 +59,6 @@ static void add_loop(Control *control, const Node *node) {
     const BasicBlock *header = &control->emitter->graph->blocks.items[node->block];
     IntList outer_breaks = control->breaks;
     control->breaks = (IntList){0};
-    control->loops++;
     int start = add(control, CF_LOOP_START, header->dominator);
     add_nodes(control, &node->body);
     int end = add(control, CF_LOOP_END, node->block);
@@ -96,7 +69,6 @@ static void add_loop(Control *control, const Node *node) {
     land_here(control, start, 0);
     for (int i = 0; i < control->breaks.count; i++)
         instruction_at(control, control->breaks.items[i])->address = end;
-    control->loops--;
     control->breaks = outer_breaks;
 }
 
@@ -163,4 +135,5 @@ void emit_program(const Emitter *emitter, const Nodes *nodes) {
     add_nodes(&control, nodes);
     mark_last_exports(emitter->program);
     vliw_end_program(emitter->arena, emitter->program);
+    vliw_work_around_errata(emitter->arena, emitter->program);
 }
