@@ -1,6 +1,7 @@
 #include "isa/gcn/generator.h"
 
 #include "isa/gcn/bridge.h"
+#include "isa/gcn/pipeline.h"
 #include "support/text.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -29,6 +30,9 @@ static void set_options(void) {
         {"disable-promote-alloca-to-lds", "true"},
         // An instruction with no line must not inherit that of a memory access.
         {"use-unknown-locations", "Enable"},
+        // The scheduler compares each access with this many before it. At LLVM's 1,000 that is most
+        // of a long kernel's time, and no real kernel was found whose code differs.
+        {"dag-maps-huge-region", "400"},
     };
     for (int i = 0; i < COUNT_OF(options); i++)
         bridge_set_option(options[i][0], options[i][1]);
@@ -95,12 +99,7 @@ void gcn_generators_warm_up(GcnGenerators *generators, const Target *target) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, kernel, ""));
     LLVMBuildRetVoid(builder);
-    LLVMMemoryBufferRef assembly = NULL;
-    char *error = NULL;
-    (void)LLVMTargetMachineEmitToMemoryBuffer(generator_for(generators, target), module,
-                                              LLVMAssemblyFile, &error, &assembly);
-    LLVMDisposeMessage(error);
-    LLVMDisposeMemoryBuffer(assembly);
+    pipeline_run(generators->arena, generator_for(generators, target), module, "");
     LLVMDisposeBuilder(builder);
     LLVMContextDispose(context);
 }
@@ -151,21 +150,9 @@ static char *generate(const Lowering *lowering, LLVMModuleRef module, const Trac
     void *handler_context = LLVMContextGetDiagnosticContext(context);
     Complaints complaints = {.lowering = lowering, .tracing = tracing};
     LLVMContextSetDiagnosticHandler(context, note_complaint, &complaints);
-    bridge_set_option("stop-after", last_pass);
-
-    LLVMMemoryBufferRef buffer = NULL;
-    char *error = NULL, *text = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(lowering->machine, module, LLVMAssemblyFile, &error,
-                                            &buffer))
-        diagnose(lowering->diagnostics, DIAGNOSTIC_FAULT, lowering->kernel->location, "LLVM: %s",
-                 error);
-    else if (!complaints.failed)
-        text =
-            arena_strndup(lowering->scratch, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-    LLVMDisposeMessage(error);
-    LLVMDisposeMemoryBuffer(buffer);
+    char *text = pipeline_run(lowering->scratch, lowering->machine, module, last_pass);
     LLVMContextSetDiagnosticHandler(context, handler, handler_context);
-    return text;
+    return complaints.failed ? NULL : text;
 }
 
 char *generator_assembly(const Lowering *lowering, const Tracing *tracing) {

@@ -180,6 +180,18 @@ class Outputs(Workspace):
             self.assertEqual(self.expect(0, "a.cl", *ONE, "-o", name).stdout, "")
             self.assertTrue((self.folder / name).read_text().startswith(start))
 
+    def test_a_kernel_s_code_does_not_depend_on_those_before_it(self):
+        steps = ["b[t + i] = x;", "{ x += b[t + i]; a[i] = x; }", "b[t + i] = x * a[i + t];"]
+        self.write("k.cl", "".join(
+            f"kernel void k{k}(global float *a, global float *b, int n) {{"
+            "int t = get_global_id(0); float x = a[t];"
+            f"for (int i = 0; i < n; i += 64) {steps[k % 3]} }}\n" for k in range(60)))
+        options = ("k.cl", "--gpu", "hd5870,hd7970", "--isa")
+        alone = self.report(*options, "-j1")
+        listings = {re.sub(r"k\d+", "", result["isa"]) for result in alone["results"]}
+        self.assertEqual(len(listings), 2 * len(steps))
+        self.assertEqual(self.report(*options, "-j5"), alone)
+
     def test_a_link_and_its_mode_survive(self):
         self.write("a.cl", SCALE)
         self.write("real.txt", "old").chmod(0o640)

@@ -1,6 +1,7 @@
 // RUN: kanalyze %s -k good --gpu hd7970 --format isa | FileCheck %s --check-prefix GOOD
 // RUN: kanalyze %s -k loop --gpu hd7970 | FileCheck %s --check-prefix LOOP
 // RUN: not kanalyze %s --gpu hd7970 2>&1 >/dev/null | FileCheck %s
+// RUN: not kanalyze %s --gpu hd7970 -j 1 --format isa | FileCheck %s --check-prefix AFTER
 
 // GOOD: v_rcp_f32_e32
 // GOOD-NEXT: v_mul_f32_e32
@@ -29,3 +30,6 @@ kernel void raw(void) {
     // CHECK-DAG: inline-assembly.cl:[[@LINE+1]]:{{.*}} raw data
     __asm volatile(".long 0xbf800000");
 }
+
+// AFTER: v_sqrt_f32
+kernel void after_the_errors(global float *p) { *p = native_sqrt(*p); }
