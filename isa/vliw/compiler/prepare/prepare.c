@@ -42,9 +42,11 @@ bool prepare_function(LLVMValueRef function, const Kernel *kernel, Diagnostics *
         return false;
     prepare_flatten_branches(function, kernel);
     LLVMTargetMachineRef machine = create_machine();
+    // Splitting an edge takes a time that grows with the function while analyses are kept up to
+    // date.
     bool succeeded = run_passes(function,
                                 "function(fix-irreducible,load-store-vectorizer,loop(loop-reduce),"
-                                "instsimplify,loop-simplify,break-crit-edges)",
+                                "instsimplify,loop-simplify,invalidate<all>,break-crit-edges)",
                                 machine, diagnostics);
     LLVMDisposeTargetMachine(machine);
     return succeeded;
