@@ -5,20 +5,11 @@
 #include "support/numbers.h"
 
 #include <math.h>
+#include <stdalign.h>
 
-enum { VARYING_STEPS = 8, UNKNOWN_BASE = 1 << 12 };
+enum { VARYING_STEPS = 8, UNKNOWN_BASE = 1 << 12, VECTOR_BYTES = 64 };
 
 static const Value ZERO = {.known = UINT64_MAX, .uniform = true};
-
-static double to_float(uint64_t bits, int width) {
-    return width == 32 ? float_from_bits((uint32_t)bits) : double_from_bits(bits);
-}
-
-double value_number(uint64_t bits, int width, OpKind comparison) {
-    return comparison == OP_COMPARE_FLOAT    ? to_float(bits, width)
-           : comparison == OP_COMPARE_SIGNED ? (double)as_signed(bits, width)
-                                             : (double)bits;
-}
 
 #define OUTCOME(a, b)                                                                              \
     ((a) < (b) ? IF_LESS : (a) > (b) ? IF_GREATER : (a) == (b) ? IF_EQUAL : IF_UNORDERED)
@@ -39,29 +30,20 @@ static uint64_t look_up(const Table *table, uint64_t address) {
     return table->items[(address - BUFFER_BASE) / table->item_bytes % table->count];
 }
 
-typedef struct {
-    const uint64_t *lanes;
-    size_t step;
-} Column;
-
-static Column column_of(const Value *value) {
-    return value->uniform ? (Column){&value->scalar, 0} : (Column){value->lanes, 1};
-}
-
 // In an expression, a, b and c are the operands' bits; S() reads one as signed and F() as a float.
 #define S(operand) as_signed(operand, width)
 #define F(operand) to_float(operand, width)
 #define CASE(kind, expression)                                                                     \
     case kind:                                                                                     \
         for (size_t i = 0; i < count; i++) {                                                       \
-            uint64_t a = in[0].lanes[i * in[0].step], b = in[1].lanes[i * in[1].step],             \
-                     c = in[2].lanes[i * in[2].step];                                              \
+            uint64_t a = in[0][i], b = in[1][i], c = in[2][i];                                     \
             (void)b, (void)c;                                                                      \
             out[i] = (uint64_t)(expression) & mask;                                                \
         }                                                                                          \
         break;
 
-static void compute(const Op *op, const Column in[3], uint64_t *restrict out, size_t count) {
+static inline __attribute__((always_inline)) void compute(const Op *op, const uint64_t *const in[3],
+                                                          uint64_t *restrict out, size_t count) {
     const int width = op->operand_bits, bits = op->bits;
     const uint64_t mask = width_mask(bits);
     switch (op->kind) {
@@ -109,9 +91,25 @@ static void compute(const Op *op, const Column in[3], uint64_t *restrict out, si
     }
 }
 
+LANEWISE static void compute_lanes(const Op *op, const Value *const in[3], uint64_t *restrict out) {
+    static const uint64_t zeros[MOST_LANES];
+    alignas(VECTOR_BYTES) uint64_t spread[3][MOST_LANES];
+    const uint64_t *columns[3];
+    for (int i = 0; i < 3; i++) {
+        columns[i] = !in[i]->uniform ? in[i]->lanes : in[i]->scalar ? spread[i] : zeros;
+        if (columns[i] == spread[i])
+            for (int lane = 0; lane < MOST_LANES; lane++)
+                spread[i][lane] = in[i]->scalar;
+    }
+    compute(op, columns, out, MOST_LANES);
+}
+
 static void give_lanes(Wave *wave, Value *value) {
-    if (!value->lanes)
-        value->lanes = ARENA_ARRAY(wave->code->arena, uint64_t, MOST_LANES);
+    if (!value->lanes) {
+        uint64_t *room =
+            ARENA_ARRAY(wave->code->arena, uint64_t, MOST_LANES + VECTOR_BYTES / sizeof *room);
+        value->lanes = room + -(uintptr_t)room % VECTOR_BYTES / sizeof *room;
+    }
     value->uniform = false;
 }
 
@@ -134,6 +132,15 @@ static void value_copy(Wave *wave, Value *to, const Value *from) {
     to->lanes = lanes;
 }
 
+LANEWISE static void blend(uint64_t *restrict to, const Value *from, Lanes lanes) {
+    if (from->uniform)
+        for (uint64_t lane = 0, scalar = from->scalar; lane < MOST_LANES; lane++)
+            to[lane] = lanes >> lane & 1 ? scalar : to[lane];
+    else
+        for (uint64_t lane = 0; lane < MOST_LANES; lane++)
+            to[lane] = lanes >> lane & 1 ? from->lanes[lane] : to[lane];
+}
+
 void value_merge(Wave *wave, Value *to, const Value *from, Lanes lanes) {
     Lanes kept = to->written & ~lanes;
     wave->steps++;
@@ -142,9 +149,7 @@ void value_merge(Wave *wave, Value *to, const Value *from, Lanes lanes) {
     } else if (!to->uniform || !from->uniform || to->scalar != from->scalar ||
                to->known != from->known) {
         value_spread(wave, to);
-        FOR_EACH_LANE(lane, lanes) {
-            to->lanes[lane] = value_lane(from, lane);
-        }
+        blend(to->lanes, from, lanes);
         to->known = (to->known & ~lanes) | (from->known & lanes);
         to->chance = lanes & ~from->known ? from->chance : to->chance;
         to->shifted = false;
@@ -153,13 +158,17 @@ void value_merge(Wave *wave, Value *to, const Value *from, Lanes lanes) {
     to->written = kept | lanes;
 }
 
-static Lanes lanes_holding(const Value *value, uint64_t bits) {
+LANEWISE static Lanes equal_lanes(const uint64_t *numbers, uint64_t bits) {
+    Lanes lanes = 0;
+    for (uint64_t lane = 0; lane < MOST_LANES; lane++)
+        lanes |= (Lanes)(numbers[lane] == bits) << lane;
+    return lanes;
+}
+
+Lanes lanes_holding(const Value *value, uint64_t bits) {
     if (value->uniform)
         return value->scalar == bits ? value->known : 0;
-    Lanes lanes = 0;
-    for (int lane = 0; lane < MOST_LANES; lane++)
-        lanes |= (Lanes)(value->lanes[lane] == bits) << lane;
-    return lanes & value->known;
+    return equal_lanes(value->lanes, bits) & value->known;
 }
 
 static bool is_known(const Value *value, Lanes active) {
@@ -250,14 +259,14 @@ static void apply(Wave *wave, const Op *op, const Value *const in[3], Lanes acti
         make_unknown(wave, out, uniform);
         return;
     }
-    Column columns[3] = {column_of(in[0]), column_of(in[1]), column_of(in[2])};
     out->uniform = uniform;
     if (uniform) {
-        compute(op, columns, &out->scalar, 1);
+        const uint64_t *scalars[3] = {&in[0]->scalar, &in[1]->scalar, &in[2]->scalar};
+        compute(op, scalars, &out->scalar, 1);
         return;
     }
     give_lanes(wave, out);
-    compute(op, columns, out->lanes, MOST_LANES - __builtin_clzll(active));
+    compute_lanes(op, in, out->lanes);
     wave->steps += VARYING_STEPS;
 }
 

@@ -110,13 +110,25 @@ static void add_unit(Units *units, uint64_t unit) {
     units->items[place] = unit;
 }
 
+LANEWISE static Lanes changes_of_unit(const uint64_t *addresses, uint64_t count, uint64_t offset,
+                                      uint64_t bytes, int shift) {
+    Lanes changes = count > 0;
+    for (uint64_t i = 1; i < count; i++) {
+        uint64_t start = addresses[i] + offset, before = addresses[i - 1] + offset;
+        uint64_t differing = (start ^ before) | ((start + bytes - 1) ^ (before + bytes - 1));
+        changes |= (Lanes)(differing >> shift != 0) << i;
+    }
+    return changes;
+}
+
 // The units, of a power of two of bytes, that `count` addresses cover with `bytes` from `offset`
 // on.
 static void find_units(const uint64_t *addresses, int count, int offset, int bytes, int unit_bytes,
                        Units *units) {
     int shift = __builtin_ctz(unit_bytes);
     units->count = 0;
-    for (int i = 0; i < count; i++) {
+    // Most lanes point into the same units as the lane before.
+    FOR_EACH_LANE(i, changes_of_unit(addresses, count, offset, bytes, shift)) {
         uint64_t start = addresses[i] + offset, first = start >> shift;
         uint64_t more = ((start & (unit_bytes - 1)) + bytes - 1) >> shift;
         for (uint64_t k = 0; k <= more; k++)
@@ -204,13 +216,19 @@ static void widen(Span *span, Span by) {
     span->high = by.high > span->high ? by.high : span->high;
 }
 
+LANEWISE static Span span_of(const uint64_t *addresses, Lanes active) {
+    Span span = {UINT64_MAX, 0};
+    for (uint64_t lane = 0; lane < MOST_LANES; lane++) {
+        uint64_t is_active = -(active >> lane & 1);
+        widen(&span, (Span){addresses[lane] | ~is_active, addresses[lane] & is_active});
+    }
+    return span;
+}
+
 static void note_span(Wave *wave, const ProbedAccess *access, const Value *address, Lanes active) {
     RegionTally *region = &wave->footprints->regions[access->region];
-    Span span = {UINT64_MAX, 0};
-    FOR_EACH_LANE(lane, address->uniform ? 1 : active) {
-        uint64_t at = value_lane(address, lane);
-        widen(&span, (Span){at, at});
-    }
+    Span span = address->uniform ? (Span){address->scalar, address->scalar}
+                                 : span_of(address->lanes, active);
     span.high += access->bytes;
     widen(&region->whole, span);
     if (wave->trace == TRACE_SUBJECT)
@@ -232,13 +250,19 @@ static void note_channels(Wave *wave, int site, const Addresses *addresses) {
     }
 }
 
-static void gather(const Value *address, Lanes active, int bytes, Addresses *addresses) {
+LANEWISE static void gather(const Value *address, Lanes active, int bytes, Addresses *addresses) {
     bool placed = address->shifted || !(active & ~address->known);
-    addresses->count = 0;
-    FOR_EACH_LANE(lane, active) {
-        addresses->lane[addresses->count] = (int)lane;
-        addresses->at[addresses->count++] = placed ? value_lane(address, lane) : lane * bytes;
+    for (int lane = 0; lane < MOST_LANES; lane++) {
+        addresses->lane[lane] = lane;
+        addresses->at[lane] = placed ? value_lane(address, lane) : (uint64_t)lane * bytes;
     }
+    // Those before the first idle lane are in their places already.
+    int count = ~active ? __builtin_ctzll(~active) : MOST_LANES;
+    FOR_EACH_LANE(lane, active & (active + 1)) {
+        addresses->lane[count] = (int)lane;
+        addresses->at[count++] = addresses->at[lane];
+    }
+    addresses->count = count;
 }
 
 // The mean lines of a piece. If `traced`, it also asks who has had them.

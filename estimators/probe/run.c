@@ -110,10 +110,7 @@ void wave_enter_block(Wave *wave, int index, Lanes active) {
 static Lanes true_lanes(const Value *condition, Lanes lanes) {
     if (condition->uniform)
         return condition->scalar ? lanes : 0;
-    Lanes holding = 0;
-    for (int lane = 0; lane < MOST_LANES; lane++)
-        holding |= (condition->lanes[lane] & 1) << lane;
-    return holding & lanes;
+    return lanes_holding(condition, 1) & lanes;
 }
 
 // Picks an evenly spread share of the lanes; if they must agree, that share of the times.

@@ -14,6 +14,13 @@ typedef uint64_t Lanes; // a bit for each
          left_##lane &= left_##lane - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// For a function that loops over all the lanes: the processor's widest vectors are used.
+#ifdef __x86_64__
+#define LANEWISE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define LANEWISE
+#endif
+
 // A slot's value in every lane. Integers are widened with zeros, and floats are their bits.
 typedef struct {
     uint64_t scalar, *lanes; // the first if it is uniform, else the second
@@ -80,8 +87,8 @@ typedef struct {
 // evaluate.c
 void evaluate(Wave *wave, const Op *op, Lanes active);
 void value_merge(Wave *wave, Value *to, const Value *from, Lanes lanes);
-void value_spread(Wave *wave, Value *value); // so that it has `lanes`
-double value_number(uint64_t bits, int width, OpKind comparison);
+void value_spread(Wave *wave, Value *value);            // so that it has `lanes`
+Lanes lanes_holding(const Value *value, uint64_t bits); // of those where it is known
 bool outcome_holds(int outcomes, double difference);
 
 // run.c
@@ -113,6 +120,16 @@ void footprints_conclude(const Wave *wave);
 
 static inline uint64_t value_lane(const Value *value, uint64_t lane) {
     return value->uniform ? value->scalar : value->lanes[lane];
+}
+
+static inline double to_float(uint64_t bits, int width) {
+    return width == 32 ? float_from_bits((uint32_t)bits) : double_from_bits(bits);
+}
+
+static inline double value_number(uint64_t bits, int width, OpKind comparison) {
+    return comparison == OP_COMPARE_FLOAT    ? to_float(bits, width)
+           : comparison == OP_COMPARE_SIGNED ? (double)as_signed(bits, width)
+                                             : (double)bits;
 }
 
 static inline int lane_count(Lanes lanes) {
