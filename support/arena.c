@@ -20,6 +20,9 @@
 #define CHUNK_BYTES 65536
 #endif
 
+// Chunks double from here up to CHUNK_BYTES: each is cleared, and many arenas hold little.
+enum { FIRST_CHUNK_BYTES = CHUNK_BYTES / 16 };
+
 typedef struct Chunk {
     struct Chunk *previous;
     max_align_t data[];
@@ -29,6 +32,7 @@ struct Arena {
     char *next;
     size_t free_bytes;
     Chunk *chunks;
+    size_t chunk_bytes;  // of the latest that is shared between allocations
     size_t mapped_bytes; // not 0 for a shared arena, which lives at the start of its own mapping
 };
 
@@ -90,10 +94,13 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_bytes) {
         out_of_memory();
     size_t rounded = aligned(bytes ? bytes : 1);
     if (rounded > arena->free_bytes) {
-        if (rounded > CHUNK_BYTES / 4)
+        size_t chunk_bytes = arena->chunk_bytes ? 2 * arena->chunk_bytes : FIRST_CHUNK_BYTES;
+        if (chunk_bytes > CHUNK_BYTES)
+            chunk_bytes = CHUNK_BYTES;
+        if (rounded > chunk_bytes / 4)
             return add_chunk(arena, bytes);
-        arena->next = add_chunk(arena, CHUNK_BYTES);
-        arena->free_bytes = CHUNK_BYTES;
+        arena->next = add_chunk(arena, chunk_bytes);
+        arena->free_bytes = arena->chunk_bytes = chunk_bytes;
     }
     void *memory = arena->next;
     arena->next += rounded;
@@ -116,12 +123,15 @@ char *arena_strdup(Arena *arena, const char *text) {
 }
 
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
+    char short_text[256]; // most fit, and are then formatted only once
     va_list measuring;
     va_copy(measuring, arguments);
-    int length = vsnprintf(NULL, 0, format, measuring);
+    int length = vsnprintf(short_text, sizeof short_text, format, measuring);
     va_end(measuring);
     if (length < 0)
         out_of_memory();
+    if (length < (int)sizeof short_text)
+        return arena_strndup(arena, short_text, (size_t)length);
     char *text = arena_alloc(arena, (size_t)length + 1, 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);
     return text;

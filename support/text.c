@@ -30,12 +30,15 @@ void text_append_char(Text *text, char character) {
 }
 
 void text_printf(Text *text, const char *format, ...) {
+    char short_text[256]; // most fit, and are then formatted only once
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(NULL, 0, format, arguments);
+    int length = vsnprintf(short_text, sizeof short_text, format, arguments);
     va_end(arguments);
-    if (length <= 0)
+    if (length < (int)sizeof short_text) {
+        text_append_bytes(text, short_text, length > 0 ? (size_t)length : 0);
         return;
+    }
     va_start(arguments, format);
     vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
     va_end(arguments);

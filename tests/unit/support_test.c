@@ -3,6 +3,7 @@
 #include "support/text.h"
 #include "tests/unit/test.h"
 
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,6 +36,17 @@ static void text_grows(void **state) {
     assert_true(ends_with(text_string(&text), "98,99,"));
 }
 
+static void formatting_is_whole_at_any_length(void **state) {
+    for (int width = 1; width < 600; width++) {
+        Text text = {.arena = *state};
+        text_printf(&text, "%*d", width, 7);
+        const char *alone = arena_printf(*state, "%*d", width, 7);
+        assert_int_equal(strspn(alone, " "), width - 1);
+        assert_string_equal(alone + width - 1, "7");
+        assert_string_equal(text_string(&text), alone);
+    }
+}
+
 static void a_parent_reads_what_its_child_put_in_a_shared_arena(void **state) {
     (void)state;
     Arena *shared = arena_create_shared(1 << 20);
@@ -54,6 +66,7 @@ int main(void) {
         cmocka_unit_test(arrays_keep_their_items_as_they_grow),
         cmocka_unit_test(maps_replace_and_miss),
         cmocka_unit_test(text_grows),
+        cmocka_unit_test(formatting_is_whole_at_any_length),
         cmocka_unit_test(a_parent_reads_what_its_child_put_in_a_shared_arena),
     };
     return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);

@@ -28,7 +28,8 @@ static void end_line(Printer *printer) {
 
 static void start_instruction(Printer *printer) {
     ARRAY_PUSH(printer->text.arena, &printer->lines, printer->line);
-    text_printf(&printer->text, "%*s", printer->indent, "");
+    for (int i = 0; i < printer->indent; i++)
+        text_append_char(&printer->text, ' ');
 }
 
 static void print_register(Text *text, int number) {
