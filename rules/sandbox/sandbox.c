@@ -174,7 +174,10 @@ static bool run_guarded(Sandbox *sandbox, const Script *script, lua_CFunction bo
     lua_pushcfunction(sandbox->thread, body);
     lua_pushlightuserdata(sandbox->thread, &task);
 
-    switch (sigsetjmp(sandbox->escape, 1)) {
+    // The timer takes three system calls, which is longer than most built-in rules take. Those are
+    // shown only a short piece of any text, so none of their patterns can get stuck.
+    bool is_timed = !script->precompiled;
+    switch (sigsetjmp(sandbox->escape, is_timed)) {
     case STOP_NONE:
         break;
     case STOP_STEPS:
@@ -185,9 +188,11 @@ static bool run_guarded(Sandbox *sandbox, const Script *script, lua_CFunction bo
         return report_stop(sandbox, STOP_TIME);
     }
     int result_count;
-    set_timer(sandbox, SANDBOX_SECONDS);
+    if (is_timed)
+        set_timer(sandbox, SANDBOX_SECONDS);
     int status = lua_resume(sandbox->thread, NULL, 1, &result_count);
-    set_timer(sandbox, 0);
+    if (is_timed)
+        set_timer(sandbox, 0);
     return status == LUA_OK || report_error(sandbox, status);
 }
 
