@@ -128,9 +128,8 @@ void compile(void *context) {
         result.log = arena_strdup(arena, shader.getInfoLog());
         return;
     }
-    Location comparison = is_hlsl(request)
-                              ? hlsl_split_matrix_operations(*shader.getIntermediate(), request)
-                              : Location{};
+    Location comparison =
+        is_hlsl(request) ? hlsl_split_matrix_operations(*shader.getIntermediate()) : Location{};
     if (comparison.line) {
         result.log = arena_printf(arena, "ERROR: %s:%d: glslang lacks comparisons of matrices",
                                   comparison.file, comparison.line);

@@ -19,8 +19,6 @@ typedef struct {
     // Finds what `#include "name"` in `includer` means; NULL if the text has no includes.
     bool (*include)(void *context, const char *name, const char *includer, int depth,
                     SourceFile *found);
-    // For HLSL, whose mul(a, b) and a * b look alike in glslang's tree.
-    bool (*may_call_mul)(void *context, Location line);
     void *context;
 } GlslangRequest;
 

@@ -101,6 +101,22 @@ class Values(Dialect):
                       "float2x2 c = mul\n(m,\nm\n)\n;",
                       {"a[1][1]": 25, "b[1][0]": 9, "c[1][1]": 31, "square(m)[0][1]": 12})
 
+    def test_a_star_and_mul_side_by_side(self):
+        self.computes("static const float2x2 K = {1, 2, 3, 4}; static const float2x2 KK = mul(K, K);",
+                      "float2x2 m = float2x2(1, 2, x, y);",
+                      {"mul(m * m, m)[1][1]": 143, "(mul(m, m) * m)[1][1]": 155,
+                       "mul(m * m, float2(1, 1)).y": 34, "KK[1][1]": 22,
+                       "select(x < y, mul(m, m)[0][0], (m * m)[0][0])": 7})
+
+    def test_an_integer_updated_by_a_float_is_rounded_last(self):
+        self.computes("struct S { int2 v[2]; }; int bump(inout int n) { n = 10; return 1; }",
+                      "int a = x, b = -1, c = y, d = y, e = 1, n = 1, k = 0; S s; s.v[1] = 4;"
+                      "a *= 1.5; b += 0.5; c /= x > y ? 1 : 0.5, d -= 0.5; s.v[uint(e)].y *= y / 2;"
+                      "n += bump(n); int t[2] = {1, 1}; t[k++] += 2; x < y ? e *= 2.5 : e;"
+                      "int p = 2, q = 3; p *= q *= 1.5;",
+                      {"a": 4, "b": 0, "c": 10, "d": 4, "s.v[1].y": 10, "n": 11, "k": 1, "t[0]": 3,
+                       "e": 2, "p": 8})
+
     def test_comparing_matrices_is_refused(self):
         shader = self.write("t.hlsl", "float2x2 m;\n"
                                       "float4 main() : SV_Target { return (m == 1 ? m : -m)._11; }")

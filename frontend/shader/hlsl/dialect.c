@@ -152,6 +152,7 @@ HlslDialect hlsl_rewrite(Tokens *tokens, Diagnostics *diagnostics) {
     }
     for (int i = 0; (i = tokens_find(tokens, i, "vector matrix")) >= 0; i++)
         name_generic_type(tokens, i);
+    hlsl_rewrite_operators(tokens);
     hlsl_rewrite_initializers(tokens);
     for (int i = 0; (i = tokens_find(tokens, i, "struct class cbuffer")) >= 0; i++)
         drop_empty_members(tokens, i);

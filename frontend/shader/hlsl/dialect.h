@@ -15,6 +15,7 @@ HlslDialect hlsl_rewrite(Tokens *tokens, Diagnostics *diagnostics);
 
 // Its steps, each in a file of that name.
 void hlsl_rewrite_scopes(Tokens *tokens);
+void hlsl_rewrite_operators(Tokens *tokens);
 void hlsl_rewrite_handles(Tokens *tokens, Diagnostics *diagnostics);
 bool hlsl_rewrite_effect(Tokens *tokens); // returns whether there are Direct3D 9 samplers
 void hlsl_rewrite_initializers(Tokens *tokens);

@@ -16,22 +16,6 @@ typedef struct {
     int dropped_overloads;
 } Hlsl;
 
-static bool may_call_mul(void *context, Location line) {
-    const Tokens *tokens = context;
-    bool has_star = false;
-    for (int i = 0; (i = tokens_find(tokens, i, "mul *")) >= 0; i++) {
-        bool is_star = tokens_is(tokens, i, "*");
-        Location first = tokens_at(tokens, i)->location;
-        Location last = tokens_at(tokens, is_star ? i : tokens_next(tokens, i + 1) - 1)->location;
-        if (line.line < first.line || line.line > last.line || !string_equal(first.file, line.file))
-            continue;
-        if (!is_star)
-            return true;
-        has_star = true;
-    }
-    return !has_star;
-}
-
 static GlslangResult run_glslang(Hlsl *hlsl, const EntryPoint *entry) {
     bool is_old = hlsl->dialect.has_direct3d9_samplers ||
                   strings_find(hlsl->entries.of_direct3d9, entry->name) >= 0;
@@ -41,8 +25,6 @@ static GlslangResult run_glslang(Hlsl *hlsl, const EntryPoint *entry) {
                               .text = tokens_render(&hlsl->tokens),
                               .preamble = hlsl->dialect.preamble,
                               .entry = entry->name,
-                              .may_call_mul = may_call_mul,
-                              .context = &hlsl->tokens,
                               .has_16_bit_types = hlsl->dialect.has_16_bit_types};
     return glslang_compile(hlsl->job->scratch, &request);
 }

@@ -47,8 +47,7 @@ class Splitter : public TIntermTraverser {
   public:
     Location comparison{};
 
-    Splitter(TIntermediate &tree, const GlslangRequest &request)
-        : TIntermTraverser(false, false, true), tree(tree), request(request) {}
+    explicit Splitter(TIntermediate &tree) : TIntermTraverser(false, false, true), tree(tree) {}
 
     bool visitBinary(TVisit, TIntermBinary *node) override {
         place = node->getLoc();
@@ -65,7 +64,6 @@ class Splitter : public TIntermTraverser {
 
   private:
     TIntermediate &tree;
-    const GlslangRequest &request;
     long long next_id = 1LL << 40; // beyond the parser's
     TSourceLoc place{};
     TIntermAggregate *steps = nullptr; // what comes before the node's new value
@@ -74,9 +72,16 @@ class Splitter : public TIntermTraverser {
         return {place.getFilenameStr(), place.line, 0};
     }
 
-    bool needs_splitting(const TIntermBinary *node) const {
+    // operators.c has made `(0, mul(a, b))` of each call.
+    bool is_call_of_mul() {
+        const TIntermAggregate *parent = getParentNode()->getAsAggregate();
+        return parent && parent->getOp() == EOpComma &&
+               parent->getSequence()[0]->getAsConstantUnion();
+    }
+
+    bool needs_splitting(const TIntermBinary *node) {
         if (node->getOp() == EOpMatrixTimesMatrix)
-            return !request.may_call_mul(request.context, location());
+            return !is_call_of_mul();
         return node->getOp() == EOpMatrixTimesMatrixAssign || node->isIntegerDomain();
     }
 
@@ -143,8 +148,8 @@ class Splitter : public TIntermTraverser {
 
 } // namespace
 
-Location hlsl_split_matrix_operations(glslang::TIntermediate &tree, const GlslangRequest &request) {
-    Splitter splitter(tree, request);
+Location hlsl_split_matrix_operations(glslang::TIntermediate &tree) {
+    Splitter splitter(tree);
     tree.getTreeRoot()->traverse(&splitter);
     return splitter.comparison;
 }
