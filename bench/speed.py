@@ -117,22 +117,49 @@ def more_files(work: Path) -> Row:
     return growth_row("200 files, against 20", 3, kanalyze(work / "20"), kanalyze(work / "200"), 12)
 
 
-def long_kernel(steps: int) -> str:
+def arithmetic(i: int) -> str:
     """Four interleaved chains with a load in every tenth step, none of which folds away."""
-    lines = ["kernel void k(global float *out, global const float *in) {",
-             "    size_t id = get_global_id(0);",
-             "    float v0 = in[id], v1 = v0 + 1, v2 = v0 + 2, v3 = v0 + 3;"]
-    for i in range(steps):
-        other = f"in[id + {64 * i}]" if i % 10 == 0 else f"v{(i + 2) % 4}"
-        lines.append(f"    v{i % 4} = fmax(v{i % 4} * v{(i + 1) % 4} + {i}.5f, {other});")
-    return "\n".join([*lines, "    out[id] = v0 + v1 + v2 + v3;", "}", ""])
+    other = f"in[id + {64 * i}]" if i % 10 == 0 else f"v{(i + 2) % 4}"
+    return f"v{i % 4} = fmax(v{i % 4} * v{(i + 1) % 4} + {i}.5f, {other});"
 
 
-def longer_kernel(work: Path) -> Row:
-    for steps in (200, 2000):
-        (work / f"{steps}.cl").write_text(long_kernel(steps))
-    return growth_row("2,000 statements, against 200", 5, kanalyze(work / "200.cl"),
-                      kanalyze(work / "2000.cl"), 15)
+def access(i: int) -> str:
+    return f"out[id + {64 * i}] = v0 = v0 * in[id + {64 * i + 7}] + v1;"
+
+
+def branch(i: int) -> str:
+    return f"if (v0 > {i}.5f) {{ out[id + {64 * i}] = v1; v0 = v0 * v1 + 1; }} v1 += v0;"
+
+
+def exchange(i: int) -> str:
+    barrier = "barrier(CLK_LOCAL_MEM_FENCE);"
+    return f"tile[own] = v0; {barrier} v0 = v0 * tile[(own + {i}) & 255] + v1; {barrier}"
+
+
+def loop(i: int) -> str:
+    return f"for (int i = 0; i < n; i++) v0 = v0 * v1 + {i}.5f;"
+
+
+def long_kernel(step: Callable[[int], str], steps: int) -> str:
+    return "\n".join([
+        "kernel void k(global float *out, global const float *in, int n) {",
+        "local float tile[256];",
+        "size_t id = get_global_id(0), own = get_local_id(0);",
+        "float v0 = in[id], v1 = v0 + 1, v2 = v0 + 2, v3 = v0 + 3;",
+        *map(step, range(steps)),
+        "out[id] = v0 + v1 + v2 + v3;", "}", ""])
+
+
+def longer_kernels(work: Path) -> list[Row]:
+    rows = []
+    for what, step, steps in (("statements", arithmetic, 200), ("loads and stores", access, 100),
+                              ("branches", branch, 100), ("exchanges in LDS", exchange, 100),
+                              ("loops", loop, 100)):
+        (work / "short.cl").write_text(long_kernel(step, steps))
+        (work / "long.cl").write_text(long_kernel(step, 10 * steps))
+        rows.append(growth_row(f"{10 * steps:,} {what}, against {steps}", 5,
+                               kanalyze(work / "short.cl"), kanalyze(work / "long.cl"), 15))
+    return rows
 
 
 def processor() -> str:
@@ -149,7 +176,7 @@ def table(rows: Sequence[Row]) -> str:
 def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         text = table([*one_sample(), ufo_filters(), more_files(Path(work)),
-                      longer_kernel(Path(work))])
+                      *longer_kernels(Path(work))])
     print(text, end="")
     if "--write" in sys.argv[1:]:
         PAGE.write_text(re.sub(r"\| Case \|.*?Measured on [^\n]*\n", lambda _: text,
