@@ -1,16 +1,12 @@
 // Keeps the workers busy, and delivers each request's analysis in order.
-//
-// A file has one worker for each family of targets, which is the least work in all. Only when that
-// leaves cores idle do further workers join a file that is taking long.
 #include "driver/analyze.h"
 
-#include "driver/workers/worker.h"
+#include "driver/workers/staffing.h"
 #include "isa/gcn/gcn.h"
 #include "rules/rules.h"
 #include "support/numbers.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -25,9 +21,6 @@ enum {
     // For fewer, the workers set their code generators up sooner, side by side.
     FILES_WORTH_WARMING_UP = 3,
 };
-
-// About what a helper spends on parsing the file again.
-static const double HELP_AFTER_SECONDS = 0.04;
 
 typedef struct {
     RequestList requests;
@@ -44,45 +37,8 @@ typedef struct {
     sigset_t held_signals, callers_signals;
 } Pool;
 
-static const Desk *desk_on(const Worker *worker, const Job *job) {
-    const Desk *desk = worker->process ? worker->desk : NULL;
-    return desk && !desk->is_done && desk->job == job->index ? desk : NULL;
-}
-
-// That of the worker that has been longest on a family of the job's, or NULL.
-static const Desk *senior_desk(const Pool *pool, const Job *job, Family family) {
-    const Desk *senior = NULL;
-    for (int i = 0; i < pool->options.workers; i++) {
-        const Desk *desk = desk_on(&pool->workers[i], job);
-        if (desk && desk->family == family &&
-            (!senior || desk->family_started_seconds < senior->family_started_seconds))
-            senior = desk;
-    }
-    return senior;
-}
-
-static int workers_on_target(const Pool *pool, const Job *job, int target) {
-    int count = 0;
-    for (int i = 0; i < pool->options.workers; i++) {
-        const Desk *desk = desk_on(&pool->workers[i], job);
-        count += desk && desk->target == target;
-    }
-    return count;
-}
-
-// A target of the family that a further worker could take, or -1.
-static int spare_target(const Pool *pool, Job *job, Family family, bool helping) {
-    int unopened = job_claim_target(job, family);
-    if (unopened >= 0)
-        return unopened;
-    for (int i = 0; i < job->targets.count; i++) {
-        const TargetWork *work = &job->targets.items[i];
-        if (work->family != family || (helping && work->kernel_count == INT_MAX))
-            continue;
-        if (target_unclaimed_kernels(work) > workers_on_target(pool, job, i))
-            return i;
-    }
-    return -1;
+static Crew crew_of(const Pool *pool) {
+    return (Crew){pool->workers, pool->options.workers};
 }
 
 // Returns false if there is no room for more workers.
@@ -101,21 +57,11 @@ static bool start_worker(Pool *pool, Job *job, int target) {
     return false;
 }
 
-// Starts a worker on each family that has work and nobody on it, or, if `helping`, on each that is
-// taking long. Returns false if there is no room for more.
-static bool staff_job(Pool *pool, Job *job, bool helping) {
-    for (Family family = 0; family < FAMILY_COUNT; family++) {
-        const Desk *senior = senior_desk(pool, job, family);
-        if (senior &&
-            (!helping || monotonic_seconds() - senior->family_started_seconds < HELP_AFTER_SECONDS))
-            continue;
-        for (int target; (target = spare_target(pool, job, family, senior)) >= 0;) {
-            if (!start_worker(pool, job, target))
-                return false;
-            if (!senior)
-                break;
-        }
-    }
+// Returns false if there is no room for more workers.
+static bool staff_job(Pool *pool, Job *job, bool may_help) {
+    for (int target; (target = staffing_claim(crew_of(pool), job, may_help)) != NO_TARGET;)
+        if (!start_worker(pool, job, target))
+            return false;
     return true;
 }
 
@@ -140,17 +86,6 @@ static void start_workers(Pool *pool) {
     for (int i = pool->delivered; i < end; i++)
         if (!staff_job(pool, pool->jobs[i], true))
             return;
-}
-
-// In this order: whoever claimed the last kernel had said before that it was on the job.
-static bool job_is_done(const Pool *pool, const Job *job) {
-    for (int i = 0; i < job->targets.count; i++)
-        if (target_unclaimed_kernels(&job->targets.items[i]))
-            return false;
-    for (int i = 0; i < pool->options.workers; i++)
-        if (desk_on(&pool->workers[i], job))
-            return false;
-    return true;
 }
 
 static void deliver_next(Pool *pool) {
@@ -258,7 +193,8 @@ bool analyze(RequestList requests, const AnalyzeOptions *options) {
     hold_interrupts(&pool);
     while (pool.delivered < requests.count) {
         start_workers(&pool);
-        bool ready = pool.delivered < pool.created && job_is_done(&pool, pool.jobs[pool.delivered]);
+        bool ready = pool.delivered < pool.created &&
+                     staffing_is_done(crew_of(&pool), pool.jobs[pool.delivered]);
         if (!watch_workers(&pool, ready ? 0 : watch_milliseconds(&pool)))
             break;
         if (ready)

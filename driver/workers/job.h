@@ -35,6 +35,8 @@ typedef struct {
     atomic_bool opened;
     atomic_int kernel_count; // INT_MAX until it is known
     atomic_int next_kernel;
+    _Atomic(double) counted_seconds,
+        parse_seconds; // when it became known, and what the module cost
 } TargetWork;
 
 // One worker's own memory, which holds its records, and how far it has got. A worker says where it

@@ -19,6 +19,7 @@ typedef struct {
     TargetWork *work;
     Module module;
     const Record *parse; // the step that made `module`; NULL if none did
+    double parse_seconds;
     Arena *scratch;      // lasts as long as the module
     Leftover *leftovers; // one for each of its kernels
     bool met_errors;
@@ -112,8 +113,10 @@ static bool open_module(Bench *bench) {
     }
     module_dispose(&bench->module);
     arena_destroy(bench->scratch);
+    double started = monotonic_seconds();
     bool compiled = frontend_compile(bench->arena, &bench->request->source, bench->work->target,
                                      &bench->module, &record->diagnostics);
+    bench->parse_seconds = monotonic_seconds() - started;
     if (bench->module.lacks_kernel && bench->request->may_lack_kernel)
         record->diagnostics.count = 0;
     bench->scratch = arena_create();
@@ -128,6 +131,10 @@ static void work_on_source(Bench *bench) {
     TargetWork *work = bench->work;
     int count = open_module(bench) ? bench->module.kernels.count : 0;
     int uncounted = INT_MAX;
+    if (work->kernel_count == uncounted) {
+        work->parse_seconds = bench->parse_seconds;
+        work->counted_seconds = monotonic_seconds();
+    }
     atomic_compare_exchange_strong(&work->kernel_count, &uncounted, count);
     for (int index; count && (index = work->next_kernel++) < work->kernel_count;)
         compile_kernel(bench, index);

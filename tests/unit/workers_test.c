@@ -147,6 +147,21 @@ static void idle_workers_join_a_large_file(void **state) {
     assert_true(ends_with(text_string(&seen.results), "slow38@hd5870 slow39@hd5870 "));
 }
 
+static void a_sibling_is_left_to_the_worker_that_can_reuse_its_code(void **state) {
+    const char *kernels = "slow0 slow1 slow2 slow3 slow4 slow5 slow6 slow7";
+    AnalyzeOptions options = {.workers = 4};
+    assert_int_equal(run(*state, kernels, "hd7970 hd7870", options).processes.count, 1);
+    assert_true(run(*state, kernels, "hd7970 rx580", options).processes.count > 1);
+}
+
+static void a_crash_leaves_the_siblings_other_kernels(void **state) {
+    Seen seen = run(*state, "slow0 slow1 slow2 crashes a", "hd7970 hd7870 rx580",
+                    (AnalyzeOptions){.workers = 4});
+    assert_true(ends_with(text_string(&seen.results),
+                          "slow2@hd7970 slow2@hd7870 slow2@rx580 a@hd7970 a@hd7870 a@rx580 "));
+    assert_true(ends_with(text_string(&seen.messages), "cannot select [3 GPUs]\n"));
+}
+
 static void a_worker_goes_on_to_the_next_files(void **state) {
     Seen seen =
         run(*state, "a,b,c,d,e,f", "hd5870", (AnalyzeOptions){.workers = 1, .memory_mib = 1 << 16});
@@ -203,6 +218,8 @@ int main(void) {
         cmocka_unit_test(memory_is_capped),
         cmocka_unit_test(equal_diagnostics_are_said_once),
         cmocka_unit_test(idle_workers_join_a_large_file),
+        cmocka_unit_test(a_sibling_is_left_to_the_worker_that_can_reuse_its_code),
+        cmocka_unit_test(a_crash_leaves_the_siblings_other_kernels),
         cmocka_unit_test(a_worker_goes_on_to_the_next_files),
         cmocka_unit_test(a_crash_leaves_the_same_workers_earlier_files),
         cmocka_unit_test(an_interrupt_waits_only_for_a_brief_delivery),
