@@ -1,4 +1,4 @@
-"""The time from saving samples/hsv.cl to its diagnostics, against one `clang -O3` with libclc.
+"""The time from saving a file to its diagnostics, against one `clang -O3` with libclc on hsv.cl.
 
 Each save brings a text that the server has not seen, with no pause between the change and the save.
 """
@@ -11,7 +11,14 @@ import speed
 from lsp_client import Client
 
 ROUNDS = 31
-SETTINGS = (None, "hd5870", "hd7970", "vliw5,vliw4,gcn")
+CASES = (("hsv.cl", None), ("hsv.cl", "hd5870"), ("hsv.cl", "hd7970"),
+         ("hsv.cl", "vliw5,vliw4,gcn"), ("hsv.hlsl", None), ("gamma.frag", None))
+GLSL = """#version 450
+layout(binding = 0) uniform sampler2D image;
+layout(location = 0) in vec2 place;
+layout(location = 0) out vec4 colour;
+void main() { colour = pow(texture(image, place), vec4(1 / 2.2)); }
+"""
 
 
 def compare(path: Path, gpus: str | None) -> tuple[float, float]:
@@ -30,21 +37,21 @@ def compare(path: Path, gpus: str | None) -> tuple[float, float]:
         if any(diagnostic["severity"] == 1 for diagnostic in client.diagnostics(path)):
             raise RuntimeError("the sample was not analysed")
 
-    peer = speed.clang(path, *speed.CLANG_TARGETS[1])
+    peer = speed.clang(harness.SAMPLES / "hsv.cl", *speed.CLANG_TARGETS[1])
     ours, theirs = speed.median_seconds(ROUNDS, save, lambda: speed.run(peer))
     client.close()
     return ours, theirs
 
 
 def main() -> None:
-    print("| GPUs | Save to diagnostics | Clang, for Tahiti | Ratio (aim: 5) |")
-    print("|---|---:|---:|---|")
+    print("| File | GPUs | Save to diagnostics | Clang, for Tahiti | Ratio (aim: 5) |")
+    print("|---|---|---:|---:|---|")
     with tempfile.TemporaryDirectory() as work:
-        path = Path(work, "hsv.cl")
-        for gpus in SETTINGS:
-            path.write_text((harness.SAMPLES / "hsv.cl").read_text())
+        for name, gpus in CASES:
+            path = Path(work, name)
+            path.write_text(GLSL if name == "gamma.frag" else (harness.SAMPLES / name).read_text())
             ours, theirs = compare(path, gpus)
-            print(f"| {gpus or 'the default two'} | {speed.milliseconds(ours)} | "
+            print(f"| {name} | {gpus or 'the default two'} | {speed.milliseconds(ours)} | "
                   f"{speed.milliseconds(theirs)} | {theirs / ours:.1f} times as soon |")
 
 

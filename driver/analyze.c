@@ -26,7 +26,8 @@ typedef struct {
     RequestList requests;
     AnalyzeOptions options;
     struct GcnGenerators *generators;
-    Job **jobs; // one for each request, from `delivered` up to `created`
+    ShaderTables warm_tables; // the latest
+    Job **jobs;               // one for each request, from `delivered` up to `created`
     int delivered, created;
     Worker *workers;
     struct pollfd *polled; // one for each worker, then `interrupts`, the caller's and `bell`
@@ -88,6 +89,11 @@ static void start_workers(Pool *pool) {
             return;
 }
 
+void analyze_warm_up(ShaderTables tables, int memory_mib) {
+    if (tables && !process_has_grown(memory_mib))
+        frontend_warm_up_shaders(tables);
+}
+
 static void deliver_next(Pool *pool) {
     Job *job = pool->jobs[pool->delivered++];
     // The caller may take long, as in emulating or writing to a pipe, and Ctrl-C must not wait.
@@ -98,6 +104,11 @@ static void deliver_next(Pool *pool) {
     if (job->request->rules && !job->request->compile_only)
         rules_apply(arena, job->request->rules, &analysis);
     pool->options.deliver(pool->options.context, job->request, &analysis);
+    // The workers that there are can go on to all the jobs that have been created.
+    if (pool->created < pool->requests.count && analysis.shader_tables != pool->warm_tables) {
+        analyze_warm_up(analysis.shader_tables, pool->options.memory_mib);
+        pool->warm_tables = analysis.shader_tables;
+    }
     arena_destroy(arena);
     job_destroy(job);
     sigprocmask(SIG_BLOCK, &pool->held_signals, NULL);

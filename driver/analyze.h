@@ -47,5 +47,9 @@ typedef struct {
 // Compiles and estimates in forked workers. Returns false if it was cancelled.
 bool analyze(RequestList requests, const AnalyzeOptions *options);
 
+// Readies this process, if it has the room, so that workers that it forks later are quicker on
+// shaders like those of an earlier analysis.
+void analyze_warm_up(ShaderTables tables, int memory_mib);
+
 // The macros that -D and -U leave defined, in order. A bare -DNAME has the value "1".
 NamedValues defines_of(Arena *arena, StringList build_options);

@@ -46,6 +46,9 @@ typedef enum {
     ASPECT_FMA = 16,
 } Aspect;
 
+// Stands for the tables of built-ins that glslang makes for one version of a language. 0 is none.
+typedef int ShaderTables;
+
 typedef struct {
     Arena *arena; // holds everything here but the LLVM objects
     LLVMContextRef context;
@@ -55,6 +58,7 @@ typedef struct {
     bool lacks_kernel;   // compiling failed only because there is no kernel, or none of that name
     bool knows_aspects;  // the front end has noted in `aspects` all that it asked about the target
     unsigned aspects;
+    ShaderTables shader_tables; // that compiling it took
 } Module;
 
 // Fills `module`, from `arena`. Returns false, with the reason in `diagnostics`, if the file as a
@@ -69,6 +73,9 @@ bool module_serves(const Module *module, const Target *from, const Target *to);
 
 // Does the set-up that all compiles share, so that workers that are forked later needn't.
 void frontend_warm_up(void);
+
+// Likewise for shaders like an earlier one. For GLSL that is several times the rest of the work.
+void frontend_warm_up_shaders(ShaderTables tables);
 
 // Releases the LLVM objects.
 void module_dispose(Module *module);

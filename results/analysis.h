@@ -40,6 +40,7 @@ typedef struct {
     NamedValues defines;
     const char *variant; // "TAPS=5, FOG=1" if the file is analysed in several ways; else NULL
     SourceFiles sources;
+    ShaderTables shader_tables;
     GpuList gpus;          // those asked for, in order
     ARRAY(Result) results; // by kernel, then by GPU
     ARRAY(Message) messages;

@@ -132,7 +132,10 @@ json_t *background_listen(Document *document) {
     return digest ? digest : background_failure(document, "the analysis ended without a result");
 }
 
-void background_warm_up(GcnGenerators *generators, const Document *document) {
+void background_warm_up(const Document *document, const Options *options,
+                        GcnGenerators *generators) {
+    json_t *tables = json_object_get(document->digest, "shader_tables");
+    analyze_warm_up((ShaderTables)json_integer_value(tables), options->memory_mib);
     const char *chip;
     json_t *wave_size;
     json_object_foreach(json_object_get(document->digest, "targets"), chip, wave_size) {

@@ -11,9 +11,10 @@
 bool background_start(Document *document, const Document *documents, const Options *options,
                       GcnGenerators *generators);
 
-// Sets up, in the server, the code generators that the document's last analysis needed. The next
-// one inherits them.
-void background_warm_up(GcnGenerators *generators, const Document *document);
+// Sets up, in the server, the code generators and tables that the document's last analysis needed.
+// The next one inherits them.
+void background_warm_up(const Document *document, const Options *options,
+                        GcnGenerators *generators);
 
 // Call it when document->descriptor can be read. Gives the digest once the analysis has ended, and
 // else NULL. The caller owns the reference, and then calls background_stop().

@@ -128,6 +128,8 @@ void digest_add(json_t *digest, const char *path, const Analysis *analysis) {
         json_object_set_new(json_object_get(digest, "targets"), target->name,
                             json_integer(target->wave_size));
     }
+    if (analysis->shader_tables)
+        json_object_set_new(digest, "shader_tables", json_integer(analysis->shader_tables));
     json_t *seen = json_object_get(digest, "seen");
     for (int i = 0; i < analysis->messages.count; i++)
         if (message_is_new(arena, seen, analysis, &analysis->messages.items[i]))

@@ -3,7 +3,8 @@
 //
 //     { "diagnostics": { FILE: [Diagnostic] }, "lenses": { FILE: [CodeLens] },
 //       "hovers": { FILE: { "LINE FROM 0": markdown } }, "sources": { FILE: true },
-//       "targets": { CHIP: wavefront size }, "failed": bool, "seen": the remarks so far }
+//       "targets": { CHIP: wavefront size }, "shader_tables": number, "failed": bool,
+//       "seen": the remarks so far }
 #pragma once
 
 #include "results/analysis.h"

@@ -67,7 +67,7 @@ static bool serve_once(Server *server, const Options *options, GcnGenerators *ge
         json_t *digest = polled[i].revents ? background_listen(running[i]) : NULL;
         if (digest) {
             server_take_digest(server, running[i], digest);
-            background_warm_up(generators, running[i]);
+            background_warm_up(running[i], options, generators);
         }
     }
     return true;

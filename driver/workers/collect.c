@@ -161,6 +161,8 @@ Analysis job_collect(Arena *arena, const Job *job) {
         for (; end < entries.count && entries.items[end].rank == entries.items[first].rank; end++) {
             const Record *record = entries.items[end].record;
             add_sources(arena, &analysis, record->sources);
+            if (record->shader_tables)
+                analysis.shader_tables = record->shader_tables;
             add_messages(arena, &analysis, record, job->targets.items[record->target].gpus);
         }
         for (int gpu = 0; gpu < request->gpus.count; gpu++)

@@ -8,10 +8,10 @@
 // would count against the next file's cap, and beside such work a new process costs nothing.
 static const double RETIRING_SECONDS = 2, RETIRING_SHARE_OF_CAP = 0.125;
 
-static bool has_grown(const Queue *queue) {
+bool process_has_grown(int cap_mib) {
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) != 0 ||
-           (double)usage.ru_maxrss / 1024 > RETIRING_SHARE_OF_CAP * queue->memory_mib;
+           (double)usage.ru_maxrss / 1024 > RETIRING_SHARE_OF_CAP * cap_mib;
 }
 
 void desk_report(Desk *desk, int target) {
@@ -39,6 +39,6 @@ void desk_work(Desk *desk, const Queue *queue) {
     desk->bell = queue->bell;
     // A compiler that has failed may have left its state in pieces.
     while (desk->target != NO_TARGET && job_work(queue->jobs[desk->job], desk, retiring_seconds) &&
-           monotonic_seconds() < retiring_seconds && !has_grown(queue))
+           monotonic_seconds() < retiring_seconds && !process_has_grown(queue->memory_mib))
         desk_report(desk, claim_next(desk, queue));
 }

@@ -23,7 +23,8 @@ typedef struct Record {
     const char *kernel_name;
     Location location; // the kernel's
     Diagnostics diagnostics;
-    SourceFiles sources; // of WHOLE_FILE
+    SourceFiles sources;        // of WHOLE_FILE
+    ShaderTables shader_tables; // likewise
     const Program *program;
     Estimate **estimates; // one for each of the target's GPUs
 } Record;
@@ -113,5 +114,8 @@ bool job_work(Job *job, Desk *desk, double retiring_seconds);
 
 // In a worker: does the desk's job, then others while there are any and the worker is fresh.
 void desk_work(Desk *desk, const Queue *queue);
+
+// Whether this process holds so much that what it passes on would weigh against the cap.
+bool process_has_grown(int cap_mib);
 
 double monotonic_seconds(void);

@@ -123,6 +123,7 @@ static bool open_module(Bench *bench) {
     bench->leftovers = ARENA_ARRAY(bench->scratch, Leftover, bench->module.kernels.count);
     bench->parse = compiled ? record : NULL;
     record->sources = bench->module.sources;
+    record->shader_tables = bench->module.shader_tables;
     end_step(bench, record);
     return compiled;
 }

@@ -99,6 +99,19 @@ class InitialCalls : public glslang::TIntermTraverser {
     glslang::TIntermediate &tree;
 };
 
+// What glslang keeps its tables under, as the digits of one number.
+struct TablesKey {
+    enum { BASE = 16 };
+    int version, profile, dialect;
+
+    ShaderTables number() const {
+        return (version * BASE + profile) * BASE + dialect;
+    }
+    static TablesKey of(ShaderTables number) {
+        return {number / BASE / BASE, number / BASE % BASE, number % BASE};
+    }
+};
+
 struct Compilation {
     Arena *arena;
     const GlslangRequest &request;
@@ -115,9 +128,9 @@ GlslangResult generate(Arena *arena, const glslang::TIntermediate &tree) {
     // Where it says that functionality is missing, the code that it made is wrong.
     std::string log = logger.getAllMessages();
     if (log.find("Missing functionality") != std::string::npos)
-        return {nullptr, 0, arena_printf(arena, "ERROR: glslang: %s", log.c_str())};
+        return {nullptr, 0, arena_printf(arena, "ERROR: glslang: %s", log.c_str()), 0};
     size_t bytes = words.size() * sizeof words[0];
-    return {arena_copy(arena, words.data(), bytes), bytes, ""};
+    return {arena_copy(arena, words.data(), bytes), bytes, "", 0};
 }
 
 void compile(void *context) {
@@ -144,6 +157,9 @@ void compile(void *context) {
         result = generate(arena, *program.getIntermediate(shader.getStage()));
     else
         result.log = arena_strdup(arena, program.getInfoLog());
+    const glslang::TIntermediate &tree = *shader.getIntermediate();
+    result.tables =
+        TablesKey{tree.getVersion(), static_cast<int>(tree.getProfile()), request.dialect}.number();
 }
 
 } // namespace
@@ -164,4 +180,22 @@ GlslangResult glslang_compile(Arena *arena, const GlslangRequest *request) {
                          "texture that a function returns); try the .spv from another compiler",
                          compilation.shader.getInfoLog());
     return compilation.result;
+}
+
+void frontend_warm_up_shaders(ShaderTables tables) {
+    TablesKey key = TablesKey::of(tables);
+    Arena *arena = arena_create();
+    GlslangRequest request = {};
+    request.dialect = static_cast<Dialect>(key.dialect);
+    request.stage = STAGE_VERTEX;
+    request.path = request.preamble = "";
+    request.entry = "main";
+    const char *profile = key.profile == EEsProfile              ? "es"
+                          : key.profile == ECompatibilityProfile ? "compatibility"
+                                                                 : "";
+    request.text = is_hlsl(request) ? "void main() {}"
+                                    : arena_printf(arena, "#version %d %s\nvoid main() {}",
+                                                   key.version, profile);
+    glslang_compile(arena, &request);
+    arena_destroy(arena);
 }

@@ -26,6 +26,7 @@ typedef struct {
     const void *spirv; // not optimised, with lines; NULL on an error
     size_t spirv_bytes;
     const char *log;
+    ShaderTables tables;
 } GlslangResult;
 
 GlslangResult glslang_compile(Arena *arena, const GlslangRequest *request);

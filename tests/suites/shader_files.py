@@ -69,6 +69,24 @@ class Inputs(Files):
         self.assertEqual({(access["file"], access["line"]) for access in result["accesses"]},
                          {("lib/tap.glsl", 3)})
 
+    def test_a_shader_gets_nothing_from_other_versions_before_it(self):
+        # Later workers inherit glslang's built-ins, which differ: ES has no dFdxFine().
+        body = "#version %s\nlayout(location = 0) out highp vec4 c;"
+        body += "void main() { c = %s(gl_FragCoord) * 3.0; }"
+        texts = {"core.frag": body % ("450", "dFdxFine"), "old.frag": body % ("330", "dFdx"),
+                 "es.frag": body % ("310 es", "dFdx"), "wrong.frag": body % ("310 es", "dFdxFine"),
+                 "d3d.hlsl": "float4 main(float4 c : COLOR) : SV_Target { return c * c; }"}
+        alone = {name: self.figures(self.write(name, text))[0]
+                 for name, text in texts.items() if name != "wrong.frag"}
+        for i in range(8):
+            for name, text in texts.items():
+                self.write(f"all/{i}/{name}", text)
+        report = self.report("all", "--gpu", "hd5870", "-j1", status=2)
+        self.assertEqual([(Path(r["file"]).name, (r["alu"], r["alu_ops"], r["gprs"]))
+                          for r in report["results"]], sorted(alone.items()) * 8)
+        self.assertEqual({error["file"] for error in report["errors"]},
+                         {f"all/{i}/wrong.frag" for i in range(8)})
+
     def test_the_samples_are_bound_as_they_say(self):
         for name, bottleneck in (("hsv", "alu"), ("lit", "alu"), ("blur", "fetch")):
             results = self.results(harness.SAMPLES / f"{name}.hlsl", gpus="hd5870,hd7970")

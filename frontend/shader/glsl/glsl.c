@@ -170,6 +170,7 @@ bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
         glslang_report(result.log, file->path, diagnostics);
         return false;
     }
+    job->module->shader_tables = result.tables;
     SpirvOptions options = {.request = request,
                             .target = job->target,
                             .language = LANGUAGE_GLSL,

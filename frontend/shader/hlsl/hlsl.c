@@ -66,6 +66,7 @@ static bool translate_entry(Hlsl *hlsl, const EntryPoint *entry) {
     if (entry->stage == STAGE_COMPUTE && entry->stage_is_guess)
         diagnose(job->reader.diagnostics, DIAGNOSTIC_WARNING, entry->location,
                  "'%s' has no [numthreads], so its groups have one thread", entry->name);
+    job->module->shader_tables = result.tables;
     SpirvOptions options = {.request = request,
                             .target = job->target,
                             .language = LANGUAGE_HLSL,
