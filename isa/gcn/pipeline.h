@@ -10,7 +10,7 @@ extern "C" {
 #include "support/arena.h"
 
 // With a `last_pass` other than "", it stops there and prints LLVM's machine instructions.
-char *pipeline_run(Arena *arena, LLVMTargetMachineRef machine, LLVMModuleRef module,
+char *pipeline_run(Arena *arena, LLVMTargetMachineRef handle, LLVMModuleRef module,
                    const char *last_pass);
 
 #ifdef __cplusplus

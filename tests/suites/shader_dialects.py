@@ -102,7 +102,8 @@ class Values(Dialect):
                       {"a[1][1]": 25, "b[1][0]": 9, "c[1][1]": 31, "square(m)[0][1]": 12})
 
     def test_a_star_and_mul_side_by_side(self):
-        self.computes("static const float2x2 K = {1, 2, 3, 4}; static const float2x2 KK = mul(K, K);",
+        self.computes("static const float2x2 K = {1, 2, 3, 4};"
+                      "static const float2x2 KK = mul(K, K);",
                       "float2x2 m = float2x2(1, 2, x, y);",
                       {"mul(m * m, m)[1][1]": 143, "(mul(m, m) * m)[1][1]": 155,
                        "mul(m * m, float2(1, 1)).y": 34, "KK[1][1]": 22,

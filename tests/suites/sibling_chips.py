@@ -11,7 +11,7 @@ KERNELS = """
 kernel void plain(global float *out, float a) { out[get_global_id(0)] *= a; }
 kernel void fused(global float *out, float a) { out[0] = fma(out[1], a, out[2]) * out[3] + a; }
 kernel void divided(global float *out, int n) { out[0] = sqrt(out[1]) / out[2] + log(out[n]); }
-kernel void expanded(global float *out) { out[0] = __builtin_expf(out[1]) * __builtin_logf(out[2]); }
+kernel void expanded(global float *v) { v[0] = __builtin_expf(v[1]) * __builtin_logf(v[2]); }
 kernel void angles(global float *out) { out[0] = sin(out[1]) * cos(out[2]); }
 kernel void nested(global volatile int *out) {
     size_t i = get_global_id(0);
