@@ -1,6 +1,6 @@
 // What an access's addresses come to: their stride, the cache lines, banks and channels that they
 // fall in, and for one group of the launch, the subject, who has had each line before.
-#include "estimators/probe/wave.h"
+#include "estimators/probe/addresses.h"
 
 #include "support/numbers.h"
 
@@ -9,7 +9,6 @@
 
 enum {
     PIECE_BYTES = 16,
-    BANK_LANES = 32,      // conflicts are judged over this many
     CHANNEL_RUNS = 16,    // of an access's runs count as under way at once
     FALLBACK_RUNS = 2,    // are measured outside the subject, in case that never gets to the access
     MOST_LINES = 1 << 18, // that are remembered
@@ -59,18 +58,6 @@ typedef struct Footprints {
     int sites_reached;
 } Footprints;
 
-// The addresses of the active lanes, in their order.
-typedef struct {
-    uint64_t at[MOST_LANES];
-    int lane[MOST_LANES], count;
-} Addresses;
-
-// Different numbers, in ascending order. A lane's piece may straddle five words or two lines.
-typedef struct {
-    uint64_t items[5 * MOST_LANES];
-    int count;
-} Units;
-
 Footprints *footprints_create(const Code *code) {
     Footprints *footprints = ARENA_NEW(code->arena, Footprints);
     footprints->sites = ARENA_ARRAY(code->arena, SiteTally, code->sites.count);
@@ -97,85 +84,6 @@ double footprints_new_lines(const Wave *wave) {
 void footprints_skip(Wave *wave, double lines) {
     wave->footprints->clock += lines;
     wave->footprints->new_lines += lines;
-}
-
-static void add_unit(Units *units, uint64_t unit) {
-    int place = units->count;
-    while (place > 0 && units->items[place - 1] > unit)
-        place--;
-    if (place > 0 && units->items[place - 1] == unit)
-        return;
-    for (int i = units->count++; i > place; i--)
-        units->items[i] = units->items[i - 1];
-    units->items[place] = unit;
-}
-
-LANEWISE static Lanes changes_of_unit(const uint64_t *addresses, uint64_t count, uint64_t offset,
-                                      uint64_t bytes, int shift) {
-    Lanes changes = count > 0;
-    for (uint64_t i = 1; i < count; i++) {
-        uint64_t start = addresses[i] + offset, before = addresses[i - 1] + offset;
-        uint64_t differing = (start ^ before) | ((start + bytes - 1) ^ (before + bytes - 1));
-        changes |= (Lanes)(differing >> shift != 0) << i;
-    }
-    return changes;
-}
-
-// The units, of a power of two of bytes, that `count` addresses cover with `bytes` from `offset`
-// on.
-static void find_units(const uint64_t *addresses, int count, int offset, int bytes, int unit_bytes,
-                       Units *units) {
-    int shift = __builtin_ctz(unit_bytes);
-    units->count = 0;
-    // Most lanes point into the same units as the lane before.
-    FOR_EACH_LANE(i, changes_of_unit(addresses, count, offset, bytes, shift)) {
-        uint64_t start = addresses[i] + offset, first = start >> shift;
-        uint64_t more = ((start & (unit_bytes - 1)) + bytes - 1) >> shift;
-        for (uint64_t k = 0; k <= more; k++)
-            add_unit(units, first + k);
-    }
-}
-
-// The step between neighbouring lanes that most of them have.
-static double common_stride(const Addresses *addresses) {
-    double stride = 0;
-    for (int i = 1, lead = 0; i < addresses->count; i++) {
-        double step = (double)(int64_t)(addresses->at[i] - addresses->at[i - 1]) /
-                      (addresses->lane[i] - addresses->lane[i - 1]);
-        stride = lead ? stride : step;
-        lead += step == stride ? 1 : -1;
-    }
-    return stride;
-}
-
-static int most_on_one_address(const Addresses *addresses) {
-    int most = 1;
-    for (int i = 0; i + most < addresses->count; i++) {
-        int same = 0;
-        for (int k = i; k < addresses->count; k++)
-            same += addresses->at[k] == addresses->at[i];
-        most = max_int(most, same);
-    }
-    return most;
-}
-
-// How many times as long the busiest bank takes as it would if the words were spread evenly.
-static double bank_conflict(const Addresses *addresses, int bytes, int banks) {
-    int judged = min_int(BANK_LANES, banks), words = (int)divide_up(bytes, LDS_BANK_BYTES);
-    double sum = 0;
-    int parts = 0;
-    for (int first = 0, end = 0; first < addresses->count; first = end, parts++) {
-        while (end < addresses->count &&
-               addresses->lane[end] / judged == addresses->lane[first] / judged)
-            end++;
-        Units units;
-        find_units(addresses->at + first, end - first, 0, bytes, LDS_BANK_BYTES, &units);
-        int in_bank[MOST_LANES] = {0}, most = 0;
-        for (int i = 0; i < units.count; i++)
-            most = max_int(most, ++in_bank[units.items[i] % min_int(banks, MOST_LANES)]);
-        sum += fmax(1, (double)most / words);
-    }
-    return sum / parts;
 }
 
 static void trace_line(Wave *wave, Pattern *pattern, uint64_t key) {
@@ -248,21 +156,6 @@ static void note_channels(Wave *wave, int site, const Addresses *addresses) {
         uint64_t run = addresses->at[i] / CHANNEL_INTERLEAVE_BYTES % CHANNEL_PERIOD;
         channels->runs[run / 64] |= UINT64_C(1) << run % 64;
     }
-}
-
-LANEWISE static void gather(const Value *address, Lanes active, int bytes, Addresses *addresses) {
-    bool placed = address->shifted || !(active & ~address->known);
-    for (int lane = 0; lane < MOST_LANES; lane++) {
-        addresses->lane[lane] = lane;
-        addresses->at[lane] = placed ? value_lane(address, lane) : (uint64_t)lane * bytes;
-    }
-    // Those before the first idle lane are in their places already.
-    int count = ~active ? __builtin_ctzll(~active) : MOST_LANES;
-    FOR_EACH_LANE(lane, active & (active + 1)) {
-        addresses->lane[count] = (int)lane;
-        addresses->at[count++] = addresses->at[lane];
-    }
-    addresses->count = count;
 }
 
 // The mean lines of a piece. If `traced`, it also asks who has had them.
@@ -340,15 +233,13 @@ void footprint_take(Wave *wave, int site, Lanes active) {
     if (!measured && !traced)
         return;
     Addresses addresses;
-    gather(address, active, access->bytes, &addresses);
+    gather_addresses(address, active, access->bytes, &addresses);
     double lines = in_buffer ? visit_lines(wave, site, &addresses, traced) : 0;
     if (traced)
         note_channels(wave, site, &addresses);
     if (measured)
         measure(wave, site, address, &addresses, lines, known || address->shifted);
 }
-
-// ---- The results.
 
 static void conclude_reuse(const Pattern *pattern, ProbedAccess *access) {
     if (pattern->requests == 0) {

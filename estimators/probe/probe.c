@@ -214,8 +214,10 @@ static bool probe_code(Code *code, Diagnostics *diagnostics) {
     code_decode(code);
     code_trace_origins(code);
     code_find_tests(code);
+    code_find_guards(code);
     if (!code_set_inputs(code, diagnostics))
         return false;
+    code_guess_inputs(code);
     Wave *wave = wave_create(code);
     sample_launch(wave);
     conclude(wave);

@@ -1,7 +1,7 @@
 // One wavefront on its way through the code, and the sums over all those that have run.
 #pragma once
 
-#include "estimators/probe/code.h"
+#include "estimators/probe/code/code.h"
 
 enum { MOST_LANES = 64 };
 
@@ -108,6 +108,9 @@ Lanes loop_choose_leavers(Wave *wave, const CodeBlock *block, Lanes leaving, Lan
 
 // sample.c
 void sample_launch(Wave *wave);
+
+// guesses.c
+void code_guess_inputs(Code *code);
 
 // footprints.c
 struct Footprints *footprints_create(const Code *code);

@@ -1,5 +1,5 @@
 // The probe's operations for LLVM's intrinsics and for the neutral operations.
-#include "estimators/probe/builder.h"
+#include "estimators/probe/code/builder.h"
 
 #include "frontend/ir.h"
 #include "frontend/neutral.h"

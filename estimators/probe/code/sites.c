@@ -1,5 +1,5 @@
 // Finds the loads, stores and atomics, the buffer that each points into, and the barriers.
-#include "estimators/probe/code.h"
+#include "estimators/probe/code/code.h"
 
 #include "frontend/ir.h"
 #include "frontend/neutral.h"

@@ -9,7 +9,7 @@
 #include <llvm-c/Target.h>
 #include <math.h>
 
-enum { NO_SLOT = -1, NO_SIDE = -1, BUFFER_BASE = 1 << 28 };
+enum { NO_SLOT = -1, NO_SIDE = -1, TRACKED_INPUTS = 64, BUFFER_BASE = 1 << 28 };
 
 // That a float is huge, tiny or not a number. It is too small ever to come to a thread.
 static const float FREAK_CHANCE = 0x1p-22F;
@@ -101,7 +101,7 @@ enum {
 
 typedef struct {
     unsigned sources;
-    uint64_t inputs; // a bit for each of the first 64
+    uint64_t inputs; // a bit for each of the first TRACKED_INPUTS
 } Origin;
 
 typedef struct {
@@ -187,10 +187,10 @@ typedef struct {
 
 // structure.c: the blocks, loops and branches.
 void code_find_structure(Code *code);
-void code_find_tests(Code *code);
 int code_block_of(const Code *code, LLVMBasicBlockRef block);
 Location code_location(const Code *code, LLVMValueRef instruction);
 
+// paths.c
 LLVMValueRef phi_source(LLVMValueRef phi, LLVMBasicBlockRef block);
 
 // jumps.c: where the `return` or the like ends that is all an `if` does; line 0 if it does more.
@@ -202,15 +202,23 @@ void code_find_sites(Code *code);
 LLVMValueRef pointer_root(LLVMValueRef pointer);
 int parameter_index(LLVMValueRef value); // -1 if it is not one
 
-// decode.c: asking for a value's slot adds it to the slice, and code_decode() all that it needs.
+// slots.c: asking for a value's slot adds it to the slice.
 int code_slot(Code *code, LLVMValueRef value, int component, int reading_block);
+
+// decode.c: the operations for the slice, and for all that it needs.
 void code_decode(Code *code);
 
-// inputs.c: where each slot's value comes from, and the values of the arguments.
+// origins.c
 void code_trace_origins(Code *code);
+bool origin_is_guessed(const Code *code, Origin origin);
+
+// loop_tests.c and guards.c, in this order once the origins are traced.
+void code_find_tests(Code *code);
+void code_find_guards(Code *code);
+
+// inputs.c: the values of the arguments. Those neither given nor guessed are unknown, like data.
 bool code_set_inputs(Code *code, Diagnostics *diagnostics);
 void code_state_inputs(Code *code, uint64_t missed_inputs);
-bool origin_is_guessed(const Code *code, Origin origin);
 
 // The trips of a loop that may be unrolled, when the source's makes so many.
 static inline double own_trips(const CodeLoop *loop, double trips) {
@@ -221,6 +229,10 @@ static inline double own_trips(const CodeLoop *loop, double trips) {
 
 static inline bool op_compares(const Op *op) {
     return op->kind >= OP_COMPARE_SIGNED && op->kind <= OP_COMPARE_FLOAT;
+}
+
+static inline int integer_bits(Scalar scalar) {
+    return scalar >= SCALAR_I8 && scalar <= SCALAR_U64 ? 8 << (scalar - SCALAR_I8) / 2 : 0;
 }
 
 static inline uint64_t width_mask(int bits) {

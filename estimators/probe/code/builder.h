@@ -1,7 +1,7 @@
-// Adds the operations that compute one slot. decode.c and calls.c share it.
+// Adds the operations that compute one slot.
 #pragma once
 
-#include "estimators/probe/code.h"
+#include "estimators/probe/code/slots.h"
 
 typedef struct {
     Code *code;
@@ -10,9 +10,6 @@ typedef struct {
     int block, sequence;
 } Builder;
 
-// The width of a type's scalars; 0 for those that the probe doesn't compute with.
-int scalar_bits(const Code *code, LLVMTypeRef type);
-
 // Each returns the slot of its result.
 int build_constant(Builder *builder, uint64_t bits);
 int build_operand(Builder *builder, int index); // its component that goes with the builder's
@@ -20,4 +17,12 @@ int build_op(Builder *builder, Op op);
 int build_unary(Builder *builder, OpKind kind, int bits, int operand_bits, int a);
 int build_binary(Builder *builder, OpKind kind, int bits, int a, int b);
 int build_unknown(Builder *builder);
+// Puts `part` into the bits of `whole` from `shift` on. `whole` may be NO_SLOT.
+int build_join(Builder *builder, int whole, int part, int shift);
+
+// calls.c
 int build_call(Builder *builder);
+
+// loads.c
+int build_address(Builder *builder);
+int build_load(Builder *builder);

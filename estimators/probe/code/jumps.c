@@ -1,6 +1,6 @@
 // The IR of `if (c) return; work` is that of `if (!c) work`, but a user who says how often the
 // branch is taken means the source's. So this reads the statement under an `if` from the text.
-#include "estimators/probe/code.h"
+#include "estimators/probe/code/code.h"
 
 #include "support/text.h"
 

@@ -1,0 +1,18 @@
+// The blocks that a thread is sure to pass once it has taken one side of a branch. It sees through
+// those that structuring adds, whose branches only repeat an earlier decision.
+#pragma once
+
+#include "estimators/probe/code/code.h"
+
+enum { LONGEST_PATH = 12 };
+
+typedef struct {
+    int blocks[LONGEST_PATH], length; // the first is the branch's own
+    LLVMValueRef condition;
+    bool holds;
+} Path;
+
+Path follow_side(const Code *code, int block, int side);
+
+LLVMValueRef condition_of(const Code *code, int block); // NULL unless it ends in a two-way branch
+bool only_repeats(LLVMValueRef condition);
