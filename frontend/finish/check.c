@@ -32,6 +32,11 @@ static bool is_inline_assembly(LLVMValueRef instruction) {
     return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
+static bool uses_image(LLVMValueRef instruction) {
+    const char *callee = ir_callee_name(instruction);
+    return callee && starts_with(callee, "ka.image_");
+}
+
 // Something that only some targets have.
 typedef struct {
     Aspect aspect;
@@ -40,7 +45,6 @@ typedef struct {
 } Feature;
 
 static Feature feature_of(LLVMValueRef instruction, const Target *target) {
-    const char *callee = ir_callee_name(instruction);
     if (is_inline_assembly(instruction))
         return (Feature){ASPECT_NAME, !arch_is_vliw(target->arch), "inline assembly"};
     if (accesses_generic_memory(instruction))
@@ -51,7 +55,7 @@ static Feature feature_of(LLVMValueRef instruction, const Target *target) {
     if (involves(instruction, LLVMHalfTypeKind))
         return (Feature){ASPECT_HALVES, target->has_halves,
                          "half-precision arithmetic (cl_khr_fp16)"};
-    if (callee && starts_with(callee, "ka.image_"))
+    if (uses_image(instruction))
         return (Feature){ASPECT_IMAGES, target->has_images, "images"};
     return (Feature){.is_present = true};
 }
@@ -62,6 +66,36 @@ static bool has_variable_for_constant(LLVMValueRef call, Neutral operation) {
         if (operands[i] == 'c' && !LLVMIsAConstantInt(LLVMGetOperand(call, i)))
             return true;
     return false;
+}
+
+static bool names_argument(const Kernel *kernel, int index, ArgumentKind kind) {
+    return index >= 0 && index < kernel->arguments.count &&
+           kernel->arguments.items[index].kind == kind;
+}
+
+// "image" or "sampler", if the operation needs one and has none; else NULL.
+static const char *missing_resource(const Kernel *kernel, LLVMValueRef call, Neutral operation) {
+    if (!uses_image(call))
+        return NULL;
+    if (!names_argument(kernel, ir_constant_operand(call, 0), ARGUMENT_IMAGE))
+        return "image";
+    if (operation != NEUTRAL_IMAGE_SAMPLE && operation != NEUTRAL_IMAGE_LEVEL)
+        return NULL;
+    int sampler = ir_constant_operand(call, 2);
+    return sampler < 0 || names_argument(kernel, sampler, ARGUMENT_SAMPLER) ? NULL : "sampler";
+}
+
+static void check_operation(const Module *module, ModuleKernel *kernel, LLVMValueRef call,
+                            Neutral operation) {
+    if (has_variable_for_constant(call, operation)) {
+        module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
+                             "the image or sampler here is chosen while the kernel runs");
+        return;
+    }
+    const char *missing = missing_resource(&kernel->kernel, call, operation);
+    if (missing)
+        module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
+                             "the %s here is used before it is set", missing);
 }
 
 static const char *source_name(Arena *arena, const char *symbol) {
@@ -79,9 +113,7 @@ static void check_call(const Module *module, ModuleKernel *kernel, LLVMValueRef 
     const char *callee = ir_callee_name(call);
     Neutral operation = neutral_of(call);
     if (operation) {
-        if (has_variable_for_constant(call, operation))
-            module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
-                                 "the image or sampler here is chosen while the kernel runs");
+        check_operation(module, kernel, call, operation);
     } else if (!callee) {
         if (!is_inline_assembly(call))
             module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),

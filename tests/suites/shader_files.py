@@ -168,6 +168,17 @@ class Errors(Files):
         self.assertRegex(self.body("return c;", "template <typename T> T f(T x) { return x; }"),
                          "t.hlsl:1: error: .* lacks templates")
 
+    def test_a_resource_that_is_never_set(self):
+        declared = "Texture2D image; SamplerState state; RWTexture2D<uint> counts;"
+        for missing, text in (
+                ("image", "RWTexture2D<float4> t; t[c.xy] = c; return c;"),
+                ("image", "Texture2D t; return t[c.xy] + image[c.zw];"),
+                ("image", "RWTexture2D<uint> t; InterlockedAdd(t[c.xy], counts[c.zw]); return c;"),
+                ("sampler", "SamplerState s; return image.Sample(s, c.xy);")):
+            with self.subTest(text):
+                self.assertIn(f"t.hlsl:3: error: the {missing} here is used before it is set",
+                              self.body(text, declared))
+
     def test_recursion(self):
         self.assertRegex(self.body("return f(c.x);", "float f(float x) { return f(x); }"),
                          "[Rr]ecurs")

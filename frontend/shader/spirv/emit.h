@@ -21,6 +21,12 @@ static inline LLVMValueRef integer(const Translator *t, int64_t value) {
     return LLVMConstInt(t->i32, (uint32_t)value, false);
 }
 
+// Turns an argument's index into a handle's part, and back. A variable that is never set is zero,
+// and so names no argument.
+static inline LLVMValueRef recode_argument(const Translator *t, LLVMValueRef part) {
+    return LLVMBuildXor(t->builder, part, integer(t, 1 << 30), "");
+}
+
 // A constant of the same type as `like`.
 static inline LLVMValueRef number(LLVMValueRef like, double value) {
     LLVMTypeRef type = LLVMTypeOf(like);

@@ -52,8 +52,9 @@ static bool image_operand(Translator *t, bool needs_sampler, Image *image) {
         spirv_damaged(t, "needs %s", needs_sampler ? "a sampled image" : "an image");
     if (t->failed)
         return false;
-    *image = (Image){handle.type, handle.parts[HANDLE_ARGUMENT], handle.parts[HANDLE_ELEMENT],
-                     needs_sampler ? handle.parts[HANDLE_SAMPLER] : NULL};
+    *image = (Image){handle.type, recode_argument(t, handle.parts[HANDLE_ARGUMENT]),
+                     handle.parts[HANDLE_ELEMENT],
+                     needs_sampler ? recode_argument(t, handle.parts[HANDLE_SAMPLER]) : NULL};
     if (needs_sampler && handle.type->dimension == SpvDimRect)
         image->sampler = integer(t, ~(SAMPLER_CLAMP_TO_EDGE | SAMPLER_LINEAR));
     return true;
@@ -284,7 +285,7 @@ static void combine_or_separate(Translator *t, bool combines) {
     Image image;
     if (!image_operand(t, false, &image))
         return;
-    LLVMValueRef parts[HANDLE_PARTS] = {image.argument, image.element,
+    LLVMValueRef parts[HANDLE_PARTS] = {recode_argument(t, image.argument), image.element,
                                         combines ? spirv_integer_operand(t, 1) : NULL};
     Value handle = spirv_new_value(t, combines ? HANDLE_PARTS : HANDLE_SAMPLER);
     memcpy(handle.parts, parts, (size_t)handle.count * sizeof *parts);

@@ -225,9 +225,9 @@ static void load_parts(Translator *t, const Pointer *pointer, LLVMValueRef *part
             parts += child.type->part_count;
         }
     } else if (picks_resource(pointer)) {
-        const LLVMValueRef handle[HANDLE_PARTS] = {integer(t, pointer->argument),
-                                                   spirv_handle_element(t, pointer),
-                                                   integer(t, pointer->argument + 1)};
+        const LLVMValueRef handle[HANDLE_PARTS] = {
+            recode_argument(t, integer(t, pointer->argument)), spirv_handle_element(t, pointer),
+            recode_argument(t, integer(t, pointer->argument + 1))};
         memcpy(parts, handle, (size_t)type->part_count * sizeof *parts);
     } else if (type->kind == TYPE_BOOL) {
         parts[0] = is_nonzero(t, load_from(t, pointer, t->i32));
