@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -55,16 +56,33 @@ static inline AddressSpace ir_address_space(LLVMValueRef pointer) {
     return (AddressSpace)LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
+// The bytes that one of a GEP's indices steps by, or that it adds if it picks a field. Moves `type`
+// on to what it then points at.
+static inline int64_t ir_index_bytes(LLVMTargetDataRef layout, LLVMValueRef gep, int operand,
+                                     LLVMTypeRef *type, bool *is_field) {
+    *is_field = operand > 1 && LLVMGetTypeKind(*type) == LLVMStructTypeKind;
+    if (*is_field) {
+        int field = ir_constant_operand(gep, operand);
+        int64_t offset = (int64_t)LLVMOffsetOfElement(layout, *type, field);
+        *type = LLVMStructGetTypeAtIndex(*type, field);
+        return offset;
+    }
+    if (operand > 1)
+        *type = LLVMGetElementType(*type);
+    return (int64_t)LLVMABISizeOfType(layout, *type);
+}
+
 // Erases an instruction, whose users get `value` instead.
 static inline void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMReplaceAllUsesWith(instruction, value);
     LLVMInstructionEraseFromParent(instruction);
 }
 
+static inline LLVMTypeRef ir_scalar_type(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
 // Whether a value is of that kind of type, or a vector of it.
 static inline bool ir_is_made_of(LLVMValueRef value, LLVMTypeKind kind) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        type = LLVMGetElementType(type);
-    return LLVMGetTypeKind(type) == kind;
+    return LLVMGetTypeKind(ir_scalar_type(LLVMTypeOf(value))) == kind;
 }

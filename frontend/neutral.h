@@ -4,6 +4,7 @@
 #pragma once
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 typedef enum {
     EFFECT_PURE,       // depends on its operands and the thread alone; may be speculated
@@ -162,6 +163,10 @@ typedef enum {
 } NeutralReduce;
 
 typedef enum { SCAN_ALL, SCAN_INCLUSIVE, SCAN_EXCLUSIVE } NeutralScan;
+
+static inline bool neutral_uses_image(Neutral operation) {
+    return operation >= NEUTRAL_IMAGE_SAMPLE && operation <= NEUTRAL_IMAGE_LEVEL;
+}
 
 // The operation that an instruction calls, or NEUTRAL_NONE.
 Neutral neutral_of(LLVMValueRef instruction);

@@ -32,11 +32,6 @@ static bool is_inline_assembly(LLVMValueRef instruction) {
     return LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction));
 }
 
-static bool uses_image(LLVMValueRef instruction) {
-    const char *callee = ir_callee_name(instruction);
-    return callee && starts_with(callee, "ka.image_");
-}
-
 // Something that only some targets have.
 typedef struct {
     Aspect aspect;
@@ -55,7 +50,7 @@ static Feature feature_of(LLVMValueRef instruction, const Target *target) {
     if (involves(instruction, LLVMHalfTypeKind))
         return (Feature){ASPECT_HALVES, target->has_halves,
                          "half-precision arithmetic (cl_khr_fp16)"};
-    if (uses_image(instruction))
+    if (neutral_uses_image(neutral_of(instruction)))
         return (Feature){ASPECT_IMAGES, target->has_images, "images"};
     return (Feature){.is_present = true};
 }
@@ -75,7 +70,7 @@ static bool names_argument(const Kernel *kernel, int index, ArgumentKind kind) {
 
 // "image" or "sampler", if the operation needs one and has none; else NULL.
 static const char *missing_resource(const Kernel *kernel, LLVMValueRef call, Neutral operation) {
-    if (!uses_image(call))
+    if (!neutral_uses_image(operation))
         return NULL;
     if (!names_argument(kernel, ir_constant_operand(call, 0), ARGUMENT_IMAGE))
         return "image";

@@ -35,17 +35,11 @@ static bool is_compared(LLVMValueRef value) {
     return false;
 }
 
-static bool holds(LLVMValueRef value, LLVMTypeKind scalar) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    return LLVMGetTypeKind(LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type)
-                                                                       : type) == scalar;
-}
-
 // LLVM makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying to merge two of
 // those. A copy between them that it can't see through costs no instruction and stops the merging.
 // A freeze would not do, as LLVM drops one whose operands are all frozen.
 static void guard_select(Lowering *lowering, LLVMValueRef select) {
-    if (!holds(select, LLVMFloatTypeKind) ||
+    if (!ir_is_made_of(select, LLVMFloatTypeKind) ||
         !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
         return;
     build_before(lowering, LLVMGetNextInstruction(select));
@@ -58,7 +52,7 @@ static void guard_select(Lowering *lowering, LLVMValueRef select) {
 // It can't freeze a half on a chip that only stores them, and turns a frozen comparison into that.
 static void thaw_half(LLVMValueRef freeze) {
     LLVMValueRef value = LLVMGetOperand(freeze, 0);
-    if (holds(LLVMIsAFCmpInst(value) ? LLVMGetOperand(value, 0) : value, LLVMHalfTypeKind))
+    if (ir_is_made_of(LLVMIsAFCmpInst(value) ? LLVMGetOperand(value, 0) : value, LLVMHalfTypeKind))
         replace_instruction(freeze, value);
 }
 

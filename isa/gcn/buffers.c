@@ -90,17 +90,14 @@ static Offset offset_of(const Buffers *buffers, LLVMValueRef pointer) {
     Offset offset = offset_of(buffers, LLVMGetOperand(pointer, 0));
     LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
     for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            int member = ir_constant_operand(pointer, i);
-            offset.constant += LLVMOffsetOfElement(buffers->layout, type, member);
-            type = LLVMStructGetTypeAtIndex(type, member);
+        bool is_field;
+        uint64_t bytes = (uint64_t)ir_index_bytes(buffers->layout, pointer, i, &type, &is_field);
+        if (is_field) {
+            offset.constant += bytes;
             continue;
         }
-        type = i > 1 ? LLVMGetElementType(type) : type;
         Offset index = narrow(lowering, LLVMGetOperand(pointer, i), 0);
-        offset =
-            add_offsets(lowering, offset,
-                        scale_offset(lowering, index, LLVMABISizeOfType(buffers->layout, type)));
+        offset = add_offsets(lowering, offset, scale_offset(lowering, index, bytes));
     }
     return offset;
 }
@@ -127,8 +124,7 @@ static int buffer_argument(const Lowering *lowering, LLVMValueRef pointer) {
 
 // The integers that the access moves, as a vector; NULL if buffer instructions can't move them.
 static LLVMTypeRef carrier_type(const Buffers *buffers, LLVMValueRef access, LLVMTypeRef type) {
-    LLVMTypeRef scalar =
-        LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    LLVMTypeRef scalar = ir_scalar_type(type);
     LLVMTypeKind kind = LLVMGetTypeKind(scalar);
     if (kind == LLVMPointerTypeKind || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ||
         LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic)

@@ -55,7 +55,7 @@ static LLVMValueRef fit_result(Lowering *lowering, LLVMValueRef value, LLVMTypeR
     LLVMValueRef result = LLVMGetPoison(type);
     for (int i = 0; i < (is_vector ? (int)LLVMGetVectorSize(type) : 1); i++) {
         LLVMValueRef channel = LLVMBuildFPCast(lowering->builder, component(lowering, value, i),
-                                               is_vector ? LLVMGetElementType(type) : type, "");
+                                               ir_scalar_type(type), "");
         result = is_vector ? LLVMBuildInsertElement(lowering->builder, result, channel,
                                                     int32(lowering, i), "")
                            : channel;

@@ -13,7 +13,7 @@ int build_address(Builder *builder) {
     int address = build_operand(builder, 0), bits = builder->bits;
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
         bool is_field;
-        int64_t bytes = index_bytes(builder->code, gep, i, &type, &is_field);
+        int64_t bytes = ir_index_bytes(builder->code->layout, gep, i, &type, &is_field);
         if (LLVMIsAConstantInt(LLVMGetOperand(gep, i)))
             continue;
         int index = build_operand(builder, i);

@@ -2,20 +2,6 @@
 
 #include "frontend/ir.h"
 
-int64_t index_bytes(const Code *code, LLVMValueRef gep, int operand, LLVMTypeRef *type,
-                    bool *is_field) {
-    *is_field = operand > 1 && LLVMGetTypeKind(*type) == LLVMStructTypeKind;
-    if (*is_field) {
-        int field = ir_constant_operand(gep, operand);
-        int64_t offset = (int64_t)LLVMOffsetOfElement(code->layout, *type, field);
-        *type = LLVMStructGetTypeAtIndex(*type, field);
-        return offset;
-    }
-    if (operand > 1)
-        *type = LLVMGetElementType(*type);
-    return (int64_t)LLVMABISizeOfType(code->layout, *type);
-}
-
 static bool is_gep(LLVMValueRef value) {
     return LLVMIsAGetElementPtrInst(value) ||
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
@@ -26,7 +12,7 @@ uint64_t constant_offset(const Code *code, LLVMValueRef gep, bool *all) {
     uint64_t offset = 0;
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
         bool is_field;
-        uint64_t bytes = (uint64_t)index_bytes(code, gep, i, &type, &is_field);
+        uint64_t bytes = (uint64_t)ir_index_bytes(code->layout, gep, i, &type, &is_field);
         if (LLVMIsAConstantInt(LLVMGetOperand(gep, i)))
             offset += is_field ? bytes : bytes * LLVMConstIntGetSExtValue(LLVMGetOperand(gep, i));
         else

@@ -3,17 +3,13 @@
 #include "estimators/probe/code/offsets.h"
 #include "frontend/ir.h"
 
-static LLVMTypeRef scalar_type(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-}
-
 bool is_float_type(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type));
+    LLVMTypeKind kind = LLVMGetTypeKind(ir_scalar_type(type));
     return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
 int scalar_bits(const Code *code, LLVMTypeRef type) {
-    type = scalar_type(type);
+    type = ir_scalar_type(type);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && !is_float_type(type))
         return 0;

@@ -66,17 +66,13 @@ static void add_index(Selector *selector, Sum *sum, LLVMValueRef index, int64_t 
 
 static void add_indices(Selector *selector, Sum *sum, LLVMValueRef element_pointer) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(element_pointer);
-    for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(element_pointer); i++) {
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-            unsigned member = (unsigned)ir_constant_operand(element_pointer, i);
-            sum->offset += (int64_t)LLVMOffsetOfElement(selector->layout, type, member);
-            type = LLVMStructGetTypeAtIndex(type, member);
-            continue;
-        }
-        if (i > 1)
-            type = LLVMGetElementType(type);
-        add_index(selector, sum, LLVMGetOperand(element_pointer, i),
-                  (int64_t)LLVMABISizeOfType(selector->layout, type));
+    for (int i = 1; i < LLVMGetNumOperands(element_pointer); i++) {
+        bool is_field;
+        int64_t bytes = ir_index_bytes(selector->layout, element_pointer, i, &type, &is_field);
+        if (is_field)
+            sum->offset += bytes;
+        else
+            add_index(selector, sum, LLVMGetOperand(element_pointer, i), bytes);
     }
 }
 

@@ -165,7 +165,7 @@ static Word select_word(Selector *selector, LLVMValueRef call, Neutral operation
 }
 
 Numbers select_neutral(Selector *selector, LLVMValueRef call, Neutral operation) {
-    if (operation >= NEUTRAL_IMAGE_SAMPLE && operation <= NEUTRAL_IMAGE_LEVEL)
+    if (neutral_uses_image(operation))
         return select_image_operation(selector, call, operation);
     switch (operation) {
     case NEUTRAL_BARRIER:
