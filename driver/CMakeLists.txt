@@ -2,7 +2,7 @@ kanalyze_component(driver kanalyze_rules kanalyze_report)
 
 # libclc is released with LLVM, and its own pkg-config file has said 0.2.0 for years.
 set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}" KANALYZE_LIBCLC_VERSION="${LLVM_VERSION}")
-set_source_files_properties(help.c PROPERTIES COMPILE_DEFINITIONS "${versions}")
+set_source_files_properties(options/help.c PROPERTIES COMPILE_DEFINITIONS "${versions}")
 
 add_executable(kanalyze main.c)
 # CMake's own search path for the build tree ends in a colon, which stands for the working folder.

@@ -1,6 +1,6 @@
 // The program: parses the command line, runs a command, and chooses the exit status.
-#include "driver/help.h"
-#include "driver/option_table.h"
+#include "driver/options/help.h"
+#include "driver/options/option_table.h"
 #include "report/messages.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // fill_template TEMPLATE OUTPUT: makes the manual page and the shell completion from the tables
 // that the program itself reads. A line of the template that is one of the markers below is
 // replaced.
-#include "driver/option_table.h"
+#include "driver/options/option_table.h"
 #include "gpus/gpus.h"
 #include "support/text.h"
 

@@ -1,7 +1,7 @@
 // From the sizes and the --arg values that the user gave to a launch that the emulator takes.
 #pragma once
 
-#include "driver/options.h"
+#include "driver/options/options.h"
 #include "isa/vliw/emulator/emulator.h"
 
 typedef struct {

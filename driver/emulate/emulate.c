@@ -1,9 +1,9 @@
 // `kanalyze emulate`: compiles one kernel, runs it on the first GPU of each VLIW architecture that
 // was asked for, and prints or saves what it wrote.
-#include "driver/command.h"
+#include "driver/commands/command.h"
 #include "driver/emulate/outputs.h"
-#include "driver/output.h"
-#include "driver/requests.h"
+#include "driver/output/output.h"
+#include "driver/requests/requests.h"
 #include "report/figures.h"
 #include "report/messages.h"
 #include "results/json.h"

@@ -1,6 +1,6 @@
 #include "driver/emulate/values.h"
 
-#include "driver/inputs.h"
+#include "driver/requests/inputs.h"
 #include "isa/vliw/emulator/emulator.h"
 #include "isa/vliw/listing/syntax.h"
 #include "isa/vliw/machine/arithmetic.h"

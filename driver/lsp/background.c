@@ -2,9 +2,9 @@
 
 #include "driver/lsp/digest.h"
 #include "driver/lsp/headers.h"
-#include "driver/project/misnamed.h"
-#include "driver/project/project.h"
-#include "driver/requests.h"
+#include "driver/requests/misnamed.h"
+#include "driver/requests/project.h"
+#include "driver/requests/requests.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/lsp/document.h"
-#include "driver/options.h"
+#include "driver/options/options.h"
 #include "isa/gcn/gcn.h"
 
 // `documents` are all that are open, whose text is read in place of the disk. Returns false if no

@@ -1,9 +1,8 @@
 // `kanalyze lsp`: one loop that waits for the editor and for the analyses that are running.
-#include "driver/command.h"
+#include "driver/commands/command.h"
 #include "driver/lsp/background.h"
 #include "driver/lsp/server.h"
 #include "driver/workers/job.h"
-#include "support/huge_pages.h"
 
 #include <math.h>
 #include <poll.h>
@@ -87,7 +86,6 @@ Outcome command_lsp(Arena *arena, const Options *options, Diagnostics *diagnosti
         return OUTCOME_BAD_INPUT;
     }
     signal(SIGPIPE, SIG_IGN);
-    huge_pages_for_code();
     GcnGenerators *generators = gcn_generators_create(arena);
     while (serve_once(&server, options, generators, diagnostics) && !ferror(server.output))
         continue;

@@ -1,9 +1,9 @@
 // `kanalyze pack`: compiles files, or one expression, for VLIW with the packer's reasons kept.
 #include "report/pack/pack.h"
 
+#include "driver/commands/run.h"
 #include "driver/pack/expression.h"
-#include "driver/requests.h"
-#include "driver/run.h"
+#include "driver/requests/requests.h"
 #include "report/messages.h"
 
 #include <string.h>

@@ -5,7 +5,7 @@
 // goes on to work that nobody has begun, since a new process takes longer than a small file.
 #pragma once
 
-#include "driver/analyze.h"
+#include "driver/workers/analyze.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,5 @@
 #include "driver/workers/worker.h"
 
-#include "support/huge_pages.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -22,7 +21,6 @@ static _Noreturn void become_worker(Desk *desk, const Queue *queue, pid_t parent
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    huge_pages_for_heap();
     desk_work(desk, queue);
     _exit(EXIT_SUCCESS);
 }

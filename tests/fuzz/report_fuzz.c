@@ -1,5 +1,5 @@
 // Any bytes as a stored report: read, matched against its own second half, and printed as a diff.
-#include "driver/compare/stored.h"
+#include "driver/baseline/stored.h"
 #include "report/changes.h"
 #include "results/matching.h"
 

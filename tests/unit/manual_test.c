@@ -1,8 +1,8 @@
 // The manual's tables of fields and options are those of the program. With KANALYZE_UPDATE_DOCS
 // set, the test rewrites them instead.
-#include "driver/inputs.h"
-#include "driver/option_table.h"
-#include "driver/output.h"
+#include "driver/options/option_table.h"
+#include "driver/output/output.h"
+#include "driver/requests/inputs.h"
 #include "results/fields.h"
 #include "support/text.h"
 #include "tests/unit/test.h"

@@ -1,5 +1,5 @@
 // How figures, tables and users' text are spelt, and how sizes and names are read.
-#include "driver/sizes.h"
+#include "driver/options/sizes.h"
 #include "report/figures.h"
 #include "report/messages.h"
 #include "report/table.h"

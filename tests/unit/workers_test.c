@@ -1,5 +1,5 @@
 // analyze() over a stand-in back end, in which a kernel's name says how its compile goes.
-#include "driver/analyze.h"
+#include "driver/workers/analyze.h"
 #include "support/string_list.h"
 #include "support/text.h"
 #include "tests/unit/test.h"

@@ -1,0 +1,131 @@
+#include "driver/output/output.h"
+
+#include "support/paths.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool refuse(const Output *output, Diagnostics *diagnostics) {
+    return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "can't write %s: %s",
+                    output->path ? output->path : "the standard output", strerror(errno));
+}
+
+bool output_spares(const char *path, StringList inputs, Diagnostics *diagnostics) {
+    struct stat output, input;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    for (int i = 0; i < inputs.count; i++)
+        if (stat(inputs.items[i], &input) == 0 && input.st_ino == output.st_ino &&
+            input.st_dev == output.st_dev)
+            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                            "won't write over the input file %s", path);
+    return true;
+}
+
+// A link is followed, so that it stays a link.
+static const char *real_destination(Arena *arena, const char *path) {
+    char *real = realpath(path, NULL);
+    const char *destination = real ? arena_strdup(arena, real) : path;
+    free(real);
+    return destination;
+}
+
+static bool is_stream_of_ours(const char *path) {
+    return strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+}
+
+static FILE *nameless_file(void) {
+    FILE *file = tmpfile();
+    int descriptor = file ? -1 : memfd_create("kanalyze", MFD_CLOEXEC);
+    return descriptor < 0 ? file : fdopen(descriptor, "w+");
+}
+
+bool output_open(Output *output, const char *path, Diagnostics *diagnostics) {
+    if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+        *output = (Output){.stream = stdout};
+        return true;
+    }
+    *output = (Output){.path = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (is_stream_of_ours(path) || (exists && !S_ISREG(status.st_mode))) {
+        output->stream = fopen(path, "ae");
+    } else {
+        output->destination = real_destination(diagnostics->arena, path);
+        if (access(path_folder(diagnostics->arena, output->destination), W_OK) == 0 &&
+            (!exists || access(path, W_OK) == 0))
+            output->stream = nameless_file();
+    }
+    return output->stream || refuse(output, diagnostics);
+}
+
+static mode_t mode_for(const char *destination) {
+    struct stat status;
+    if (stat(destination, &status) == 0)
+        return status.st_mode & ALLPERMS;
+    mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+static bool copy_stream(FILE *from, int descriptor) {
+    if (fseek(from, 0, SEEK_SET) != 0)
+        return false;
+    char buffer[1 << 16];
+    while (!feof(from) && !ferror(from)) {
+        size_t length = fread(buffer, 1, sizeof buffer, from);
+        for (size_t done = 0; done < length;) {
+            ssize_t written = write(descriptor, buffer + done, length - done);
+            if (written < 0)
+                return false;
+            done += (size_t)written;
+        }
+    }
+    return !ferror(from);
+}
+
+static bool replace_destination(Arena *arena, const Output *output) {
+    char *temporary =
+        arena_printf(arena, "%s/.kanalyze-XXXXXX", path_folder(arena, output->destination));
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    fchmod(descriptor, mode_for(output->destination));
+    bool copied = copy_stream(output->stream, descriptor);
+    if (close(descriptor) == 0 && copied && rename(temporary, output->destination) == 0)
+        return true;
+    int reason = errno;
+    unlink(temporary);
+    errno = reason;
+    return false;
+}
+
+bool output_commit(Output *output, Diagnostics *diagnostics) {
+    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+    if (written && output->destination) {
+        // The copy has a name for a moment, in which no signal may end the program.
+        sigset_t all, before;
+        sigfillset(&all);
+        sigprocmask(SIG_BLOCK, &all, &before);
+        written = replace_destination(diagnostics->arena, output);
+        sigprocmask(SIG_SETMASK, &before, NULL);
+    }
+    if (!written)
+        refuse(output, diagnostics);
+    output_discard(output);
+    return written;
+}
+
+void output_discard(Output *output) {
+    if (output->stream == stdout)
+        clearerr(stdout);
+    else if (output->stream)
+        fclose(output->stream);
+    output->stream = NULL;
+}

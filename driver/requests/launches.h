@@ -1,0 +1,11 @@
+// The launches that the settings describe.
+#pragma once
+
+#include "driver/options/options.h"
+#include "driver/requests/scopes.h"
+#include "driver/workers/analyze.h"
+
+// Adds what the command line leaves unsaid to the request's launch, and gives each kernel that the
+// settings name a launch of its own. Returns false if a size is wrong.
+bool launches_fill(Arena *arena, const Options *options, Request *request, Scopes files,
+                   Diagnostics *diagnostics);

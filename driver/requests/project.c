@@ -1,0 +1,135 @@
+#include "driver/requests/project.h"
+
+#include "driver/requests/launches.h"
+#include "driver/requests/permutations.h"
+#include "support/nearest.h"
+#include "support/paths.h"
+#include "support/string_list.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct Project {
+    Settings settings; // zeroed where there are none
+    RuleList rules;    // the settings' and the command line's
+    bool usable;
+} Project;
+
+const char *project_settings_path(Arena *arena, const Options *options, const char *path) {
+    if (options->config || options->no_config)
+        return options->no_config ? NULL : options->config;
+    // Starts at the path itself, which may be a folder.
+    for (const char *folder = path_absolute(arena, path);; folder = path_folder(arena, folder)) {
+        const char *candidate = path_join(arena, folder, SETTINGS_FILE_NAME);
+        if (access(candidate, F_OK) == 0)
+            return *path == '/' ? candidate : path_short(arena, candidate);
+        if (strcmp(folder, "/") == 0)
+            return NULL;
+    }
+}
+
+GpuList project_own_gpus(Arena *arena, const Options *options, Diagnostics *diagnostics) {
+    const char *input = options->inputs.count ? options->inputs.items[0] : ".";
+    const char *path = project_settings_path(arena, options, input);
+    Settings settings;
+    return path && settings_read(arena, path, &settings, diagnostics) ? settings.own_gpus
+                                                                      : (GpuList){0};
+}
+
+static bool levels_are_known(const Scope *scope, StringList names, Diagnostics *diagnostics) {
+    bool known = true;
+    for (int i = 0; i < scope->policy.levels.count; i++) {
+        const RuleLevel *level = &scope->policy.levels.items[i];
+        if (strings_find(names, level->rule) < 0)
+            known = diagnose(diagnostics, DIAGNOSTIC_ERROR, level->location, "unknown rule '%s'%s",
+                             level->rule, nearest_hint(diagnostics->arena, level->rule, names));
+    }
+    for (int i = 0; i < scope->kernels.count; i++)
+        known &= levels_are_known(&scope->kernels.items[i], names, diagnostics);
+    return known;
+}
+
+// A rule that can't be loaded is an error, but costs no file its results.
+static void read_command_line_rules(Projects *projects, const Options *options,
+                                    Diagnostics *diagnostics) {
+    for (int i = 0; i < options->rule_files.count && !projects->has_read_rules; i++) {
+        Rule rule;
+        if (rule_load(projects->arena, options->rule_files.items[i], &rule, diagnostics))
+            ARRAY_PUSH(projects->arena, &projects->command_line_rules, rule);
+    }
+    projects->has_read_rules = true;
+}
+
+static const Project *find_project(Projects *projects, const char *path, Diagnostics *diagnostics) {
+    Arena *arena = projects->arena;
+    for (int i = 0; i < projects->projects.count; i++)
+        if (string_equal(projects->projects.items[i]->settings.path, path))
+            return projects->projects.items[i];
+    Project *project = ARENA_NEW(arena, Project);
+    ARRAY_PUSH(arena, &projects->projects, project);
+    Settings *settings = &project->settings;
+    if (path && !settings_read(arena, path, settings, diagnostics))
+        return project;
+    project->rules = settings->own_rules;
+    for (int i = 0; i < projects->command_line_rules.count; i++)
+        ARRAY_PUSH(arena, &project->rules, projects->command_line_rules.items[i]);
+    StringList names = rule_names(arena, project->rules);
+    project->usable = levels_are_known(&settings->project, names, diagnostics);
+    for (int i = 0; i < settings->files.count; i++)
+        project->usable &= levels_are_known(&settings->files.items[i], names, diagnostics);
+    return project;
+}
+
+static Rules rules_for(Arena *arena, const Project *project, Scopes files) {
+    Rules rules = {.own = project->rules, .settings_path = project->settings.path};
+    Scopes scopes = scopes_with_kernels(arena, files, NULL);
+    for (int i = 0; i < scopes.count; i++)
+        ARRAY_PUSH(arena, &rules.policies, scopes.items[i]->policy);
+    return rules;
+}
+
+static void fill_choices(Request *request, Scopes files) {
+    for (int i = files.count - 1; i >= 0; i--) {
+        if (request->gpus.count == 0)
+            request->gpus = files.items[i]->gpus;
+        if (request->source.language == LANGUAGE_UNKNOWN)
+            request->source.language = files.items[i]->language;
+        if (request->source.stage == STAGE_UNKNOWN)
+            request->source.stage = files.items[i]->stage;
+    }
+}
+
+bool project_expand(Arena *arena, Projects *projects, const Options *options,
+                    const Request *from_command_line, RequestList *requests,
+                    Diagnostics *diagnostics) {
+    const SourceRequest *source = &from_command_line->source;
+    read_command_line_rules(projects, options, diagnostics);
+    const Project *project =
+        find_project(projects, project_settings_path(arena, options, source->path), diagnostics);
+    if (!project->usable)
+        return false;
+    Scopes files = scopes_of_file(arena, &project->settings, source->path);
+    Macros macros = permutations_gather(arena, files, source->build_options);
+    int count = permutations_count(macros);
+    if (count > MAX_PERMUTATIONS)
+        return diagnose(diagnostics, DIAGNOSTIC_LIMIT, (Location){.file = project->settings.path},
+                        "the macros of %s have more than %d permutations", source->path,
+                        MAX_PERMUTATIONS);
+    Request common = *from_command_line;
+    Rules rules = rules_for(arena, project, files);
+    common.rules = arena_copy(arena, &rules, sizeof rules);
+    fill_choices(&common, files);
+    Scopes scopes = scopes_with_kernels(arena, files, NULL);
+    for (int i = files.count; i < scopes.count; i++)
+        ARRAY_PUSH(arena, &common.kernel_settings, scopes.items[i]);
+    for (int i = 0; i < count; i++) {
+        Request request = common;
+        request.variant = permutation_describe(arena, macros, i);
+        request.source.build_options =
+            permutation_build_options(arena, source->build_options, files, macros, i);
+        if (!launches_fill(arena, options, &request, files, diagnostics))
+            return false;
+        ARRAY_PUSH(arena, requests, request);
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+// Finds the settings for each input file, and applies them to what the command line asks for. Where
+// both speak, the command line wins.
+#pragma once
+
+#include "driver/options/options.h"
+#include "driver/workers/analyze.h"
+#include "rules/settings/settings.h"
+
+// The settings and rule files that have been read, so that each is read, and blamed, once. Start
+// with `Projects projects = {.arena = arena};`.
+typedef struct Projects {
+    Arena *arena;
+    ARRAY(struct Project *) projects;
+    bool has_read_rules;
+    RuleList command_line_rules;
+} Projects;
+
+// Appends the file's requests, one for each permutation of its macros, with their rules. Returns
+// false if its settings are wrong.
+bool project_expand(Arena *arena, Projects *projects, const Options *options,
+                    const Request *from_command_line, RequestList *requests,
+                    Diagnostics *diagnostics);
+
+// The settings file that holds for a source file or folder: --config, or the nearest in its folder
+// and those above. NULL if there is none.
+const char *project_settings_path(Arena *arena, const Options *options, const char *path);
+
+// The `custom_gpus` in the settings of the first input, or else of the working folder.
+GpuList project_own_gpus(Arena *arena, const Options *options, Diagnostics *diagnostics);
