@@ -16,7 +16,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kanalyze.1 DESTINATION ${CMAKE_INSTALL
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kanalyze.bash RENAME kanalyze
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES kanalyze-config.cmake DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/kanalyze)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES ../README.md ../CHANGELOG.md ../NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+include(licences.cmake)
 install(DIRECTORY ../docs ../samples ../editors DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 set(CPACK_GENERATOR DEB)

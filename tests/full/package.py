@@ -21,8 +21,14 @@ class Package(InstallationTest):
         call("dpkg-deb", "--extract", package, "root", cwd=self.work)
         prefix = self.work / "root" / "usr"
         self.check_installation(prefix)
+        self.check_notices(prefix / "share" / "doc" / "kanalyze")
         self.check_manual(prefix / "share" / "man" / "man1" / "kanalyze.1")
         self.check_completion(prefix / "share" / "bash-completion" / "completions" / "kanalyze")
+
+    def check_notices(self, folder):
+        named = set(re.findall(r"`(licences/\S+)`", (folder / "NOTICES.md").read_text()))
+        self.assertEqual(named, {f"licences/{path.name}" for path in folder.glob("licences/*")})
+        self.assertIn("LLVM Exceptions", (folder / "licences" / "llvm.txt").read_text())
 
     def check_manual(self, page):
         self.assertEqual(call("groff", "-man", "-ww", "-z", page, cwd=self.work), "")
