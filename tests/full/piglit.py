@@ -16,12 +16,11 @@ import harness
 from piglit_cases import UNWRITTEN_BYTE, parse_number, read_test_file
 
 GPUS = {"hd5870": "vliw5", "hd6970": "vliw4"}
-REQUIRED_SHARE = 0.97
 MAX_GROUP_SIZE = 256
 LACKING_EXTENSIONS = {"cl_khr_fp16", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"}
 IMAGE_TYPES = {"FLOAT": "32f", "SIGNED_INT8": "8i", "UNSIGNED_INT8": "8ui"}
 
-# Why cases fail, by a pattern of "file: case: problem". Any other failure fails this test.
+# Why cases fail, by a pattern of "file: case: problem". Any other problem fails this test.
 KNOWN_FAILURES = {
     r"^(bswap|clz-optimizations|constant-load|pyrit-wpa-psk|vload.* [a-z]+3:).*out of bounds":
         "the case's own buffers are too small for its kernel",
@@ -30,6 +29,17 @@ KNOWN_FAILURES = {
     r"fmod.*is 3.0, not nan": "the case expects NaN of fmod(3, inf)",
     r"[lt]gamma.*is inf, not nan": "the case expects NaN of the gamma function of 0",
     r"pow.*is 0.0, not inf": "the case expects inf of pow(2147483647, -inf)",
+}
+
+# What becomes of the package's cases on each GPU, so that none drops out unnoticed.
+EXPECTED_COUNTS = {
+    "pass": 3729,
+    "fail by a mistake of their own": 73,
+    "need cl_khr_fp16": 137,
+    "need cl_khr_int64_base_atomics": 72,
+    "need cl_khr_int64_extended_atomics": 62,
+    "are for GCN": 6,
+    "need larger groups": 1,
 }
 
 
@@ -74,14 +84,17 @@ def spell(argument, declared_kind, data, file):
             f"{IMAGE_TYPES[settings['image_channel_data_type']]}:@{file}")
 
 
-def mismatch(expected, values):
+def mismatches(expected, values):
+    if len(values) != len(expected.values):
+        yield f"argument {expected.index} has {len(values)} values, not {len(expected.values)}"
     for index, (got, wanted) in enumerate(zip(values, expected.values)):
         if not expected.accepts(got, wanted):
-            return f"argument {expected.index}[{index}] is {got!r}, not {wanted!r}"
-    return None
+            yield f"argument {expected.index}[{index}] is {got!r}, not {wanted!r}"
 
 
 def judge(case, names, initial, outputs):
+    """Every problem, since a known one must not hide another."""
+    problems = [] if case.outputs else ["the case expects nothing"]
     for expected in case.outputs:
         written = outputs.get(names[expected.index])
         if written is None:
@@ -90,13 +103,12 @@ def judge(case, names, initial, outputs):
             values = [parse_number(str(value), expected.scalar) for value in written]
         else:
             values = expected.from_bytes(bytes(written))
-        if problem := mismatch(expected, values):
-            return problem
-    return None
+        problems += mismatches(expected, values)
+    return problems
 
 
 def run_case(case, listing, work):
-    """What went wrong on each GPU, or None."""
+    """What went wrong on each GPU."""
     declared = dict(re.findall(r"; \.argument (\S+) (\S+)", listing))
     names = list(declared)
     arguments = {each.index: each for each in case.outputs + case.inputs}
@@ -115,8 +127,8 @@ def run_case(case, listing, work):
     (work / "kernel.isa").write_text(listing)
     process = harness.run("emulate", work / "kernel.isa", "--gpu", ",".join(GPUS), "--format",
                           "json", "--no-config", "-j1", *words)
-    problems = dict.fromkeys(GPUS, process.stderr.replace(f"{work}/", "").partition("\n")[0] or
-                             f"exit status {process.returncode}")
+    problems = dict.fromkeys(GPUS, [process.stderr.replace(f"{work}/", "").partition("\n")[0] or
+                                    f"exit status {process.returncode}"])
     for run in json.loads(process.stdout)["runs"] if process.returncode >= 0 else []:
         problems[run["gpu"]] = judge(case, names, initial, run["outputs"])
     return problems
@@ -128,47 +140,34 @@ def first_error(messages, kernel):
     return (own + errors + [f"no kernel {kernel}"])[0].rpartition("/")[2]
 
 
+def is_known(problem):
+    return any(re.search(pattern, problem) for pattern in KNOWN_FAILURES)
+
+
+def verdict(title, problems):
+    unknown = [each for each in problems if not is_known(f"{title}: {each}")]
+    if unknown:
+        return f"FAIL: {title}: {unknown[0]}"
+    return "fail by a mistake of their own" if problems else "pass"
+
+
 def run_file(path):
-    """For each case and GPU: the file's and the case's names, the GPU, a status and a reason."""
+    """How many of the file's cases come to each end, by GPU and verdict."""
     test = read_test_file(path)
     is_wanted = any(not reason_to_skip(case) for case in test.cases)
     listings, messages = compile_listings(test) if is_wanted else ({}, "")
-    rows = []
+    counts = Counter()
     with tempfile.TemporaryDirectory() as work:
         for case in test.cases:
             kernel, skipped = case.settings.get("kernel_name", ""), reason_to_skip(case)
-            problems = dict.fromkeys(GPUS, skipped or first_error(messages, kernel))
+            problems = dict.fromkeys(GPUS, [first_error(messages, kernel)])
             if not skipped and kernel in listings:
                 ran = run_case(case, listings[kernel], Path(work))
                 problems.update({gpu: ran[gpu] for gpu, arch in GPUS.items()
                                  if f".target {arch}" in listings[kernel]})
-            rows += [(path.name, case.settings.get("name", ""), gpu,
-                      "skipped" if skipped else "failed" if problem else "passed", problem)
-                     for gpu, problem in problems.items()]
-    return rows
-
-
-def known_reason(text):
-    return next((why for pattern, why in KNOWN_FAILURES.items() if re.search(pattern, text)), None)
-
-
-def summarize(rows):
-    """Prints the failures and the totals. Returns whether they are good enough."""
-    is_good = True
-    for file, name, gpu, status, problem in rows:
-        if status == "failed":
-            reason = known_reason(f"{file}: {name}: {problem}")
-            print(f"{gpu} {file}: {name}: {problem} ({reason or 'UNEXPECTED'})")
-            is_good &= reason is not None
-    for gpu in GPUS:
-        counts = Counter(row[3] for row in rows if row[2] == gpu)
-        skips = Counter(row[4] for row in rows if row[2] == gpu and row[3] == "skipped")
-        allowed = counts["passed"] + counts["failed"]
-        print(f"{gpu}: {counts['passed']} of {allowed} cases pass "
-              f"({counts['passed'] / max(allowed, 1):.2%}); skipped: "
-              + (", ".join(f"{n} that {why}" for why, n in sorted(skips.items())) or "none"))
-        is_good &= allowed > 0 and counts["passed"] >= REQUIRED_SHARE * allowed
-    return is_good
+            title = f"{path.name}: {case.settings.get('name', '')}"
+            counts.update((gpu, skipped or verdict(title, problems[gpu])) for gpu in GPUS)
+    return counts
 
 
 def main(patterns):
@@ -177,8 +176,12 @@ def main(patterns):
     paths = sorted(path for path in package.rglob("*") if path.suffix in (".cl", ".program_test")
                    and (not patterns or any(pattern in str(path) for pattern in patterns)))
     with ProcessPoolExecutor(int(os.environ.get("JOBS", len(os.sched_getaffinity(0))))) as pool:
-        rows = [row for rows in pool.map(run_file, paths) for row in rows]
-    return 0 if summarize(rows) else 1
+        counts = sum(pool.map(run_file, paths), Counter())
+    for (gpu, end), count in sorted(counts.items()):
+        print(f"{gpu}: {count} {end}")
+    if patterns:
+        return not counts or any(end.startswith("FAIL") for _, end in counts)
+    return counts != {(gpu, end): n for gpu in GPUS for end, n in EXPECTED_COUNTS.items()}
 
 
 if __name__ == "__main__":
