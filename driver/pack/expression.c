@@ -14,9 +14,9 @@ enum { MAX_NESTING = 40, MAX_VARIABLES = 128, MAX_BYTES = 4096 };
 typedef struct {
     const char *name, *opencl;
     int operands;
-} Function;
+} ExpressionFunction;
 
-static const Function FUNCTIONS[] = {
+static const ExpressionFunction FUNCTIONS[] = {
     {"sin", "native_sin", 1},
     {"cos", "native_cos", 1},
     {"tan", "native_tan", 1},
@@ -67,30 +67,30 @@ typedef struct {
     const char *name;   // as typed
     const char *opencl; // an argument's name, or a value's
     bool assigned, read;
-} Variable;
+} ExpressionVariable;
 
 typedef struct {
     Arena *arena;
     const char *start, *next;
     int nesting;
-    ARRAY(Variable) variables;
+    ARRAY(ExpressionVariable) variables;
     Diagnostics *diagnostics;
-} Parser;
+} ExpressionParser;
 
-static const char *parse_choice(Parser *parser);
+static const char *parse_choice(ExpressionParser *parser);
 
-static const char *fail(Parser *parser, const char *where, const char *message) {
+static const char *fail(ExpressionParser *parser, const char *where, const char *message) {
     Location location = {EXPRESSION_PATH, 1, (int)(where - parser->start) + 1};
     diagnose(parser->diagnostics, DIAGNOSTIC_ERROR, location, "%s", message);
     return NULL;
 }
 
-static void skip_spaces(Parser *parser) {
+static void skip_spaces(ExpressionParser *parser) {
     while (isspace((unsigned char)*parser->next))
         parser->next++;
 }
 
-static bool take(Parser *parser, const char *token) {
+static bool take(ExpressionParser *parser, const char *token) {
     skip_spaces(parser);
     if (!starts_with(parser->next, token))
         return false;
@@ -98,7 +98,7 @@ static bool take(Parser *parser, const char *token) {
     return true;
 }
 
-static const char *fail_expecting(Parser *parser, const char *wanted) {
+static const char *fail_expecting(ExpressionParser *parser, const char *wanted) {
     skip_spaces(parser);
     bool power = *parser->next == '^' ||
                  (*parser->next == '*' && parser->next > parser->start && parser->next[-1] == '*');
@@ -110,7 +110,7 @@ static const char *fail_expecting(Parser *parser, const char *wanted) {
 }
 
 // A name may hold dots, so that `v.x` is a variable. NULL if none starts here.
-static const char *take_name(Parser *parser) {
+static const char *take_name(ExpressionParser *parser) {
     skip_spaces(parser);
     const char *start = parser->next;
     if (!isalpha((unsigned char)*start) && *start != '_')
@@ -129,7 +129,7 @@ static const char *opencl_name(Arena *arena, const char *name) {
     return harmless ? spelt : arena_printf(arena, "%s$", spelt);
 }
 
-static const char *read_variable(Parser *parser, const char *name) {
+static const char *read_variable(ExpressionParser *parser, const char *name) {
     if (string_equal(name, "pi") || string_equal(name, "M_PI") || string_equal(name, "M_PI_F"))
         return "M_PI_F";
     for (int i = parser->variables.count - 1; i >= 0; i--)
@@ -137,12 +137,14 @@ static const char *read_variable(Parser *parser, const char *name) {
             parser->variables.items[i].read = true;
             return parser->variables.items[i].opencl;
         }
-    Variable argument = {.name = name, .opencl = opencl_name(parser->arena, name), .read = true};
+    ExpressionVariable argument = {
+        .name = name, .opencl = opencl_name(parser->arena, name), .read = true};
     ARRAY_PUSH(parser->arena, &parser->variables, argument);
     return argument.opencl;
 }
 
-static const Function *find_function(Parser *parser, const char *name, const char *where) {
+static const ExpressionFunction *find_function(ExpressionParser *parser, const char *name,
+                                               const char *where) {
     const char *plain = starts_with(name, "native_") ? name + strlen("native_") : name;
     StringList names = {0};
     for (int i = 0; i < COUNT_OF(FUNCTIONS); i++) {
@@ -157,8 +159,8 @@ static const Function *find_function(Parser *parser, const char *name, const cha
     return NULL;
 }
 
-static const char *parse_call(Parser *parser, const char *name, const char *where) {
-    const Function *function = find_function(parser, name, where);
+static const char *parse_call(ExpressionParser *parser, const char *name, const char *where) {
+    const ExpressionFunction *function = find_function(parser, name, where);
     if (!function)
         return NULL;
     StringList operands = {0};
@@ -179,7 +181,7 @@ static const char *parse_call(Parser *parser, const char *name, const char *wher
                         strings_join(parser->arena, operands, ", "));
 }
 
-static const char *parse_number(Parser *parser) {
+static const char *parse_number(ExpressionParser *parser) {
     const char *start = parser->next;
     char *end;
     float value = strtof(start, &end);
@@ -192,7 +194,7 @@ static const char *parse_number(Parser *parser) {
     return arena_printf(parser->arena, strpbrk(digits, ".e") ? "%sf" : "%s.0f", digits);
 }
 
-static const char *parse_primary(Parser *parser) {
+static const char *parse_primary(ExpressionParser *parser) {
     skip_spaces(parser);
     const char *where = parser->next, *name = take_name(parser);
     if (name)
@@ -205,7 +207,7 @@ static const char *parse_primary(Parser *parser) {
     return inner ? arena_printf(parser->arena, "(%s)", inner) : NULL;
 }
 
-static const char *parse_signed(Parser *parser) {
+static const char *parse_signed(ExpressionParser *parser) {
     bool negative = false;
     for (;;) {
         if (take(parser, "-"))
@@ -217,7 +219,7 @@ static const char *parse_signed(Parser *parser) {
     return operand && negative ? arena_printf(parser->arena, "-%s", operand) : operand;
 }
 
-static const char *take_operator(Parser *parser, int level) {
+static const char *take_operator(ExpressionParser *parser, int level) {
     for (const char *const *symbol = OPERATORS[level]; *symbol; symbol++)
         if (take(parser, *symbol))
             return *symbol;
@@ -232,7 +234,7 @@ static const char *combine(Arena *arena, const char *left, const char *symbol, c
                         symbol, right);
 }
 
-static const char *parse_binary(Parser *parser, int level) {
+static const char *parse_binary(ExpressionParser *parser, int level) {
     if (level == COUNT_OF(OPERATORS))
         return parse_signed(parser);
     const char *left = parse_binary(parser, level + 1), *symbol;
@@ -243,7 +245,7 @@ static const char *parse_binary(Parser *parser, int level) {
     return left;
 }
 
-static const char *parse_arms(Parser *parser, const char *condition) {
+static const char *parse_arms(ExpressionParser *parser, const char *condition) {
     const char *chosen = parse_choice(parser);
     if (chosen && !take(parser, ":"))
         return fail_expecting(parser, "':'");
@@ -252,7 +254,7 @@ static const char *parse_arms(Parser *parser, const char *condition) {
                  : NULL;
 }
 
-static const char *parse_choice(Parser *parser) {
+static const char *parse_choice(ExpressionParser *parser) {
     if (++parser->nesting > MAX_NESTING)
         return fail(parser, parser->next, "the expression is nested too deeply");
     const char *value = parse_binary(parser, 0);
@@ -263,7 +265,7 @@ static const char *parse_choice(Parser *parser) {
 }
 
 // `name =`, if that comes next; else an empty name, which nothing can read.
-static const char *take_assigned_name(Parser *parser) {
+static const char *take_assigned_name(ExpressionParser *parser) {
     const char *start = parser->next, *name = take_name(parser);
     if (name && take(parser, "=") && *parser->next != '=')
         return name;
@@ -271,7 +273,7 @@ static const char *take_assigned_name(Parser *parser) {
     return "";
 }
 
-static bool parse_statements(Parser *parser, Text *body) {
+static bool parse_statements(ExpressionParser *parser, Text *body) {
     do {
         skip_spaces(parser);
         if (!*parser->next && body->length)
@@ -280,21 +282,22 @@ static bool parse_statements(Parser *parser, Text *body) {
         if (!value)
             return false;
         const char *opencl = arena_printf(parser->arena, "value%d", parser->variables.count);
-        ARRAY_PUSH(parser->arena, &parser->variables, (Variable){name, opencl, .assigned = true});
+        ARRAY_PUSH(parser->arena, &parser->variables,
+                   (ExpressionVariable){name, opencl, .assigned = true});
         text_printf(body, "    float %s = %s;\n", opencl, value);
     } while (take(parser, ",") || take(parser, ";"));
     return !*parser->next || fail_expecting(parser, "an operator");
 }
 
 // The results are the values that nothing else reads.
-static const char *write_kernel(const Parser *parser, const char *body) {
+static const char *write_kernel(const ExpressionParser *parser, const char *body) {
     Text kernel = {.arena = parser->arena}, stores = {.arena = parser->arena};
     for (int i = 0; i < COUNT_OF(HELPERS); i++)
         if (strstr(body, HELPERS[i].call))
             text_append(&kernel, HELPERS[i].definition);
     text_append(&kernel, "__kernel void expression(__global float *results");
     for (int i = 0, stored = 0; i < parser->variables.count; i++) {
-        const Variable *variable = &parser->variables.items[i];
+        const ExpressionVariable *variable = &parser->variables.items[i];
         if (!variable->assigned)
             text_printf(&kernel, ", float %s", variable->opencl);
         else if (!variable->read)
@@ -305,7 +308,7 @@ static const char *write_kernel(const Parser *parser, const char *body) {
 }
 
 const char *expression_to_kernel(Arena *arena, const char *expression, Diagnostics *diagnostics) {
-    Parser parser = {arena, expression, expression, .diagnostics = diagnostics};
+    ExpressionParser parser = {arena, expression, expression, .diagnostics = diagnostics};
     Text body = {.arena = arena};
     if (strlen(expression) > MAX_BYTES)
         return fail(&parser, expression,

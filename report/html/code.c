@@ -44,7 +44,7 @@ static json_t *cell_to_json(const GridCell *cell) {
                      cell->instruction, cell->first, cell->critical, inputs);
 }
 
-static json_t *row_to_json(const Grid *grid, const GridRow *row) {
+static json_t *row_to_json(const SlotGrid *grid, const GridRow *row) {
     json_t *cells = json_array(), *waiting = json_array();
     for (int slot = 0; slot < grid->slots; slot++)
         json_array_append_new(cells, cell_to_json(&row->cells[slot]));
@@ -55,7 +55,7 @@ static json_t *row_to_json(const Grid *grid, const GridRow *row) {
 }
 
 static json_t *grid_to_json(Arena *arena, const Program *program) {
-    const Grid *grid = grid_build(arena, program, false);
+    const SlotGrid *grid = grid_build(arena, program, false);
     json_t *rows = json_array(), *empty = json_array();
     for (int i = 0; i < grid->rows.count; i++)
         json_array_append_new(rows, row_to_json(grid, &grid->rows.items[i]));

@@ -11,16 +11,16 @@ enum { PAIR_GAP = 2, LEAST_CELL_COLUMNS = 6 };
 typedef struct {
     Style style;
     const char *text;
-} Piece;
+} StyledText;
 
-typedef ARRAY(Piece) Pieces;
+typedef ARRAY(StyledText) StyledLine;
 
 typedef struct {
     Arena *arena;
-    const Grid *grid;
+    const SlotGrid *grid;
     bool brief;
     int number_columns, columns[VLIW_MAX_SLOTS];
-    ARRAY(Pieces) lines;
+    ARRAY(StyledLine) lines;
 } Drawing;
 
 static const char *without(Arena *arena, const char *text, const char *part) {
@@ -79,7 +79,7 @@ static StringList fitted_cell_text(const Drawing *drawing, int place) {
     return lines;
 }
 
-static Drawing measure(Arena *arena, const Grid *grid, bool brief) {
+static Drawing measure(Arena *arena, const SlotGrid *grid, bool brief) {
     Drawing drawing = {.arena = arena, .grid = grid, .brief = brief};
     int last = grid->rows.count ? ARRAY_LAST(&grid->rows).number : 0;
     drawing.number_columns = (int)strlen(arena_printf(arena, "%d", last));
@@ -121,7 +121,7 @@ static void fit_to_page(Drawing *drawings, int count) {
 }
 
 static void start_line(Drawing *drawing) {
-    ARRAY_PUSH(drawing->arena, &drawing->lines, (Pieces){0});
+    ARRAY_PUSH(drawing->arena, &drawing->lines, (StyledLine){0});
 }
 
 // Adds text to the last line, and pads it with `filler` to so many columns.
@@ -130,7 +130,8 @@ static void put(Drawing *drawing, Style style, const char *text, int columns, co
     text_append(&padded, text);
     for (int column = console_width(text); column < columns; column++)
         text_append(&padded, filler);
-    ARRAY_PUSH(drawing->arena, &ARRAY_LAST(&drawing->lines), (Piece){style, text_string(&padded)});
+    ARRAY_PUSH(drawing->arena, &ARRAY_LAST(&drawing->lines),
+               (StyledText){style, text_string(&padded)});
 }
 
 static void draw_rule(Drawing *drawing, const char *left, const char *middle, const char *right) {
@@ -213,7 +214,7 @@ static void draw_box(Drawing *drawing) {
 // Returns the columns that it took.
 static int print_line(const Console *console, const Drawing *drawing, int index) {
     int columns = 0;
-    Pieces line = index < drawing->lines.count ? drawing->lines.items[index] : (Pieces){0};
+    StyledLine line = index < drawing->lines.count ? drawing->lines.items[index] : (StyledLine){0};
     for (int i = 0; i < line.count; i++) {
         console_print(console, line.items[i].style, "%s", line.items[i].text);
         columns += console_width(line.items[i].text);
@@ -221,7 +222,7 @@ static int print_line(const Console *console, const Drawing *drawing, int index)
     return columns;
 }
 
-void draw_grid(const Console *console, const Grid *grid) {
+void draw_grid(const Console *console, const SlotGrid *grid) {
     Drawing drawing = measure(console->arena, grid, false);
     fit_to_page(&drawing, 1);
     draw_box(&drawing);
@@ -231,7 +232,7 @@ void draw_grid(const Console *console, const Grid *grid) {
     }
 }
 
-void draw_grid_pair(const Console *console, const Grid *const grids[2],
+void draw_grid_pair(const Console *console, const SlotGrid *const grids[2],
                     const char *const titles[2]) {
     Drawing pair[] = {measure(console->arena, grids[0], true),
                       measure(console->arena, grids[1], true)};

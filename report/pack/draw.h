@@ -5,8 +5,8 @@
 #include "report/pack/grid.h"
 
 // Each operation with its operands.
-void draw_grid(const Console *console, const Grid *grid);
+void draw_grid(const Console *console, const SlotGrid *grid);
 
 // Two grids side by side, each under its title, with the operations' names alone.
-void draw_grid_pair(const Console *console, const Grid *const grids[2],
+void draw_grid_pair(const Console *console, const SlotGrid *const grids[2],
                     const char *const titles[2]);

@@ -44,7 +44,7 @@ static const char *interruption(VliwCfKind kind) {
     }
 }
 
-static void add_row(Arena *arena, Grid *grid, GridRow row, const VliwBundle *bundle) {
+static void add_row(Arena *arena, SlotGrid *grid, GridRow row, const VliwBundle *bundle) {
     for (int i = 0; i < bundle->op_count; i++) {
         const VliwAluOp *op = &bundle->ops[i];
         int first = grid_place(grid->rows.count, vliw_first_slot(op, &grid->program->target));
@@ -54,7 +54,7 @@ static void add_row(Arena *arena, Grid *grid, GridRow row, const VliwBundle *bun
     ARRAY_PUSH(arena, &grid->rows, row);
 }
 
-static void add_rows(Arena *arena, Grid *grid) {
+static void add_rows(Arena *arena, SlotGrid *grid) {
     const VliwProgram *vliw = grid->program->vliw;
     StringList between = {0};
     int number = 0;
@@ -75,7 +75,7 @@ static void add_rows(Arena *arena, Grid *grid) {
 }
 
 // A bundle's instructions are its filled slots, in order.
-static void find_instructions(Grid *grid) {
+static void find_instructions(SlotGrid *grid) {
     const Program *program = grid->program;
     int next = 0;
     for (int place = 0; place < grid_place(grid->rows.count, 0); place++) {
@@ -113,7 +113,7 @@ static void copy_bundle_reasons(Arena *arena, GridRow *row, const VliwBundleReas
     }
 }
 
-static void copy_reasons(Arena *arena, Grid *grid) {
+static void copy_reasons(Arena *arena, SlotGrid *grid) {
     Map places = {.arena = arena};
     for (int place = 0; place < grid_place(grid->rows.count, 0); place++) {
         const GridCell *cell = grid_cell(grid, place);
@@ -127,7 +127,7 @@ static void copy_reasons(Arena *arena, Grid *grid) {
             copy_bundle_reasons(arena, row++, &cf->bundles.items[i].reasons, &places);
 }
 
-static bool has_reasons(const Grid *grid) {
+static bool has_reasons(const SlotGrid *grid) {
     for (int place = 0; place < grid_place(grid->rows.count, 0); place++)
         if (grid_cell(grid, place)->why != WHY_UNRECORDED ||
             grid->rows.items[place / VLIW_MAX_SLOTS].waiting.count)
@@ -135,8 +135,8 @@ static bool has_reasons(const Grid *grid) {
     return false;
 }
 
-Grid *grid_build(Arena *arena, const Program *program, bool bare) {
-    Grid *grid = ARENA_NEW(arena, Grid);
+SlotGrid *grid_build(Arena *arena, const Program *program, bool bare) {
+    SlotGrid *grid = ARENA_NEW(arena, SlotGrid);
     grid->program = program;
     grid->slots = program->target.arch == ARCH_VLIW5 ? VLIW_MAX_SLOTS : VLIW_SLOT_T;
     add_rows(arena, grid);

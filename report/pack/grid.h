@@ -36,12 +36,12 @@ typedef struct {
     int slots; // in a bundle
     ARRAY(GridRow) rows;
     int filled, empty[WHY_COUNT];
-} Grid;
+} SlotGrid;
 
 // `bare`: it was compiled with its value arguments in registers, which then go by their names.
-Grid *grid_build(Arena *arena, const Program *program, bool bare);
+SlotGrid *grid_build(Arena *arena, const Program *program, bool bare);
 
-static inline GridCell *grid_cell(const Grid *grid, int place) {
+static inline GridCell *grid_cell(const SlotGrid *grid, int place) {
     return &grid->rows.items[place / VLIW_MAX_SLOTS].cells[place % VLIW_MAX_SLOTS];
 }
 
@@ -50,7 +50,7 @@ static inline int grid_place(int row, int slot) {
 }
 
 // The listing's number for the bundle that holds a place.
-static inline int grid_bundle_number(const Grid *grid, int place) {
+static inline int grid_bundle_number(const SlotGrid *grid, int place) {
     return grid->rows.items[place / VLIW_MAX_SLOTS].number;
 }
 

@@ -4,7 +4,7 @@
 #include "support/numbers.h"
 
 // What keeps an operation out of an empty slot, as far as its kind tells.
-static VliwWhy obstacle(const Grid *grid, const GridRow *row, int slot, int place) {
+static VliwWhy obstacle(const SlotGrid *grid, const GridRow *row, int slot, int place) {
     VliwSlots slots = vliw_op_slots(grid_cell(grid, place)->op->opcode, &grid->program->target);
     if (slots == SLOTS_ANY || (slots == SLOTS_T && !row->cells[VLIW_SLOT_T].op))
         return WHY_UNRECORDED;
@@ -21,7 +21,7 @@ static VliwWhy obstacle(const Grid *grid, const GridRow *row, int slot, int plac
 }
 
 // A free choice comes first in VliwWhy, so that it outweighs any obstacle to another operation.
-static void note_waiting(Arena *arena, const Grid *grid, GridRow *row, int place) {
+static void note_waiting(Arena *arena, const SlotGrid *grid, GridRow *row, int place) {
     VliwWhy least = WHY_BUNDLE_FULL;
     for (int slot = 0; slot < grid->slots; slot++) {
         GridCell *cell = &row->cells[slot];
@@ -52,7 +52,7 @@ static int first_ready_row(const GridCell *cell, int earliest) {
 }
 
 // For rows among which operations are free to move.
-static void infer_stretch(Arena *arena, Grid *grid, int first_row, int end_row) {
+static void infer_region(Arena *arena, SlotGrid *grid, int first_row, int end_row) {
     int after_ordered = first_row;
     for (int place = grid_place(first_row, 0); place < grid_place(end_row, 0); place++) {
         GridCell *cell = grid_cell(grid, place);
@@ -74,13 +74,13 @@ static bool is_barrier(const GridRow *row) {
     return row->cells[0].op && vliw_op_is(row->cells[0].op, OP_ALONE);
 }
 
-void grid_infer_reasons(Arena *arena, Grid *grid) {
+void grid_infer_reasons(Arena *arena, SlotGrid *grid) {
     GridRow *rows = grid->rows.items;
     for (int first = 0, end = 1; first < grid->rows.count; first = end++) {
         while (end < grid->rows.count && !rows[end].before && !is_barrier(&rows[end]) &&
                !is_barrier(&rows[first]))
             end++;
-        infer_stretch(arena, grid, first, end);
+        infer_region(arena, grid, first, end);
         for (int slot = 1; is_barrier(&rows[first]) && slot < grid->slots; slot++)
             rows[first].cells[slot].why = WHY_EXCLUSIVE;
     }

@@ -5,4 +5,4 @@
 #include "report/pack/grid.h"
 
 // Sets the empty cells' `why` and the rows' `waiting`, from the cells' `inputs`.
-void grid_infer_reasons(Arena *arena, Grid *grid);
+void grid_infer_reasons(Arena *arena, SlotGrid *grid);

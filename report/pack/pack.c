@@ -9,13 +9,13 @@
 
 // A packing, and the GPUs that get it.
 typedef struct {
-    const Grid *grid;
+    const SlotGrid *grid;
     GpuList gpus;
-} Packing;
+} SharedPacking;
 
-typedef ARRAY(Packing) Packings;
+typedef ARRAY(SharedPacking) SharedPackings;
 
-static Arch arch_of(const Packing *packing) {
+static Arch arch_of(const SharedPacking *packing) {
     return packing->grid->program->target.arch;
 }
 
@@ -24,7 +24,7 @@ static bool same_cell(const GridCell *a, const GridCell *b) {
            string_equal(a->destination, b->destination);
 }
 
-static bool same_grid(const Grid *a, const Grid *b) {
+static bool same_grid(const SlotGrid *a, const SlotGrid *b) {
     if (a->slots != b->slots || a->rows.count != b->rows.count)
         return false;
     for (int place = 0; place < grid_place(a->rows.count, 0); place++)
@@ -34,27 +34,27 @@ static bool same_grid(const Grid *a, const Grid *b) {
 }
 
 // Chips of one architecture mostly pack alike, and are then shown once.
-static Packings distinct_packings(Arena *arena, const Result *results, int count, bool bare) {
-    Packings packings = {0};
+static SharedPackings distinct_packings(Arena *arena, const Result *results, int count, bool bare) {
+    SharedPackings packings = {0};
     for (const Result *result = results; result < results + count; result++) {
-        const Grid *grid = grid_build(arena, result->program,
-                                      bare && result->program->kernel->language != LANGUAGE_ISA);
+        const SlotGrid *grid = grid_build(
+            arena, result->program, bare && result->program->kernel->language != LANGUAGE_ISA);
         int index = 0;
         while (index < packings.count && !same_grid(packings.items[index].grid, grid))
             index++;
         if (index == packings.count)
-            ARRAY_PUSH(arena, &packings, (Packing){.grid = grid});
+            ARRAY_PUSH(arena, &packings, (SharedPacking){.grid = grid});
         ARRAY_PUSH(arena, &packings.items[index].gpus, result->gpu);
     }
     return packings;
 }
 
-static const char *title_of(Arena *arena, const Packing *packing) {
+static const char *title_of(Arena *arena, const SharedPacking *packing) {
     return arena_printf(arena, "%s (%s)", arch_name(arch_of(packing)),
                         figure_gpus(arena, packing->gpus));
 }
 
-static void print_key(const Console *console, const Packing *packings, int count) {
+static void print_key(const Console *console, const SharedPacking *packings, int count) {
     bool forwards = false, spreads = false;
     for (int i = 0; i < count; i++)
         for (int place = 0; place < grid_place(packings[i].grid->rows.count, 0); place++) {
@@ -72,7 +72,7 @@ static void print_key(const Console *console, const Packing *packings, int count
     console_print(console, STYLE_PLAIN, "%s\n", spreads ? "   « part of the one to its left" : "");
 }
 
-static void print_empty_slots(const Console *console, const Packing *packings, int count) {
+static void print_empty_slots(const Console *console, const SharedPacking *packings, int count) {
     Table table = {.arena = console->arena};
     table_column(&table, "Empty", ALIGN_LEFT);
     for (int i = 0; i < count; i++)
@@ -92,8 +92,8 @@ static void print_empty_slots(const Console *console, const Packing *packings, i
     table_print(&table, console);
 }
 
-static void print_totals(const Console *console, const Packing *packing) {
-    const Grid *grid = packing->grid;
+static void print_totals(const Console *console, const SharedPacking *packing) {
+    const SlotGrid *grid = packing->grid;
     console_print(console, STYLE_BOLD, "\n%s: %s, %s\n", arch_name(arch_of(packing)),
                   grid_tally(console->arena, grid),
                   figure_counted(console->arena, grid->program->gprs, "register"));
@@ -103,9 +103,9 @@ static void print_totals(const Console *console, const Packing *packing) {
 }
 
 // One packing, or two side by side.
-static void print_packings(const Console *console, const PackView *view, const Packing *packings,
-                           int count) {
-    const Packing *last = &packings[count - 1];
+static void print_packings(const Console *console, const PackView *view,
+                           const SharedPacking *packings, int count) {
+    const SharedPacking *last = &packings[count - 1];
     const char *titles[] = {title_of(console->arena, packings), title_of(console->arena, last)};
     for (int i = 0; view->steps && i < count; i++) {
         console_print(console, STYLE_BOLD, "\n%s, bundle by bundle\n", titles[i]);
@@ -116,7 +116,7 @@ static void print_packings(const Console *console, const PackView *view, const P
         console_print(console, STYLE_BOLD, "%s\n", titles[0]);
         draw_grid(console, packings->grid);
     } else {
-        draw_grid_pair(console, (const Grid *[]){packings->grid, last->grid}, titles);
+        draw_grid_pair(console, (const SlotGrid *[]){packings->grid, last->grid}, titles);
     }
     if (packings->grid->rows.count)
         print_key(console, packings, count);
@@ -125,12 +125,13 @@ static void print_packings(const Console *console, const PackView *view, const P
         print_totals(console, &packings[i]);
 }
 
-static void print_kernel(const Console *console, const PackView *view, Packings packings) {
+static void print_kernel(const Console *console, const PackView *view, SharedPackings packings) {
     int other = 1;
     while (other < packings.count && arch_of(&packings.items[other]) == arch_of(packings.items))
         other++;
     if (other < packings.count)
-        print_packings(console, view, (Packing[]){packings.items[0], packings.items[other]}, 2);
+        print_packings(console, view, (SharedPacking[]){packings.items[0], packings.items[other]},
+                       2);
     for (int i = 0; i < packings.count; i++)
         if (other >= packings.count || (i != 0 && i != other))
             print_packings(console, view, &packings.items[i], 1);
@@ -152,7 +153,8 @@ static void add_analysis(Report *report, const Analysis *analysis) {
         if (first || report->analyses_done)
             console_print(console, STYLE_PLAIN, "\n");
         console_paragraph(console, STYLE_BOLD, "", 2, heading_of(console->arena, view, results));
-        Packings packings = distinct_packings(console->arena, results, end - first, view->bare);
+        SharedPackings packings =
+            distinct_packings(console->arena, results, end - first, view->bare);
         print_kernel(console, view, packings);
         for (int i = 0; i < packings.count && report->options.listing; i++) {
             console_print(console, STYLE_BOLD, "\nListing for %s\n",

@@ -131,7 +131,7 @@ static void forget_overwritten_names(const Speller *speller, const GridRow *row)
     }
 }
 
-void grid_spell(Arena *arena, Grid *grid, bool bare) {
+void grid_spell(Arena *arena, SlotGrid *grid, bool bare) {
     Speller speller = {.arena = arena};
     if (bare)
         speller.names = names_of_arguments(arena, grid->program->kernel);

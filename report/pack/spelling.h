@@ -5,4 +5,4 @@
 #include "report/pack/grid.h"
 
 // Sets each filled cell's `name`, `sources`, `destination` and `forwarded`.
-void grid_spell(Arena *arena, Grid *grid, bool bare);
+void grid_spell(Arena *arena, SlotGrid *grid, bool bare);

@@ -14,7 +14,7 @@ static void add_operation(Table *table, const char *slots, const GridCell *cell)
 }
 
 // Returns how many there are.
-static int add_chosen(Table *table, const Grid *grid, int row) {
+static int add_chosen(Table *table, const SlotGrid *grid, int row) {
     int chosen = 0;
     for (int place = grid_place(row, 0); place < grid_place(row, grid->slots); place++) {
         const GridCell *cell = grid_cell(grid, place);
@@ -33,7 +33,7 @@ static int add_chosen(Table *table, const Grid *grid, int row) {
     return chosen;
 }
 
-static void add_waiting(Table *table, const Grid *grid, const GridRow *row) {
+static void add_waiting(Table *table, const SlotGrid *grid, const GridRow *row) {
     int shown = min_int(row->waiting.count, MOST_WAITING_SHOWN);
     for (int i = 0; i < shown; i++) {
         GridWaiting waiting = row->waiting.items[i];
@@ -48,7 +48,7 @@ static void add_waiting(Table *table, const Grid *grid, const GridRow *row) {
     }
 }
 
-static void add_empty(Table *table, const Grid *grid, const GridRow *row) {
+static void add_empty(Table *table, const SlotGrid *grid, const GridRow *row) {
     for (VliwWhy why = 0; why < WHY_COUNT; why++) {
         Text slots = {.arena = table->arena};
         for (int slot = 0; slot < grid->slots; slot++)
@@ -62,7 +62,7 @@ static void add_empty(Table *table, const Grid *grid, const GridRow *row) {
     }
 }
 
-void print_steps(const Console *console, const Grid *grid) {
+void print_steps(const Console *console, const SlotGrid *grid) {
     for (int index = 0; index < grid->rows.count; index++) {
         const GridRow *row = &grid->rows.items[index];
         Table table = {.arena = console->arena, .indent = 2};

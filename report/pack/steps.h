@@ -4,4 +4,4 @@
 #include "report/console.h"
 #include "report/pack/grid.h"
 
-void print_steps(const Console *console, const Grid *grid);
+void print_steps(const Console *console, const SlotGrid *grid);

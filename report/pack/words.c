@@ -56,7 +56,7 @@ const WhyWords *why_words(VliwWhy why) {
     return &WHY_WORDS[why];
 }
 
-const char *grid_tally(Arena *arena, const Grid *grid) {
+const char *grid_tally(Arena *arena, const SlotGrid *grid) {
     int slots = grid->rows.count * grid->slots;
     if (!slots)
         return "no bundles";
@@ -77,7 +77,7 @@ static const char *bound_causes(Arena *arena, const VliwLowerBound *bound) {
     return strings_join(arena, causes, " and ");
 }
 
-const char *grid_bound_words(Arena *arena, const Grid *grid) {
+const char *grid_bound_words(Arena *arena, const SlotGrid *grid) {
     const VliwLowerBound *bound = &grid->program->vliw->lower_bound;
     if (!bound->bundles)
         return "";

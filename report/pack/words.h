@@ -12,7 +12,7 @@ typedef struct {
 const WhyWords *why_words(VliwWhy why);
 
 // "6 bundles, with 9 of 30 slots filled (30%)"
-const char *grid_tally(Arena *arena, const Grid *grid);
+const char *grid_tally(Arena *arena, const SlotGrid *grid);
 
 // Sentences on the lower bound, what sets it, and how near the packing comes.
-const char *grid_bound_words(Arena *arena, const Grid *grid);
+const char *grid_bound_words(Arena *arena, const SlotGrid *grid);

@@ -16,7 +16,7 @@ bool vliw_rule_concerns_packing(VliwRule rule) {
     return rules[rule].concerns_packing;
 }
 
-void check_fail(Check *check, VliwRule rule, Location location, const char *format, ...) {
+void check_fail(VliwChecker *check, VliwRule rule, Location location, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *reason = arena_vprintf(check->arena, format, arguments);
@@ -29,11 +29,11 @@ void check_fail(Check *check, VliwRule rule, Location location, const char *form
                    .message = arena_printf(check->arena, "%s [%s]", reason, rules[rule].name)});
 }
 
-void check_blame_chip(Check *check) {
+void check_blame_chip(VliwChecker *check) {
     ARRAY_LAST(&check->violations).is_chip_specific = true;
 }
 
-const char *check_operand_name(const Check *check, const VliwOperand *operand) {
+const char *check_operand_name(const VliwChecker *check, const VliwOperand *operand) {
     return vliw_operand_name(check->arena, operand);
 }
 
@@ -45,7 +45,7 @@ char check_slot_letter(int slot) {
     return VLIW_SLOT_LETTERS[slot];
 }
 
-static void check_resources(Check *check) {
+static void check_resources(VliwChecker *check) {
     const VliwProgram *program = check->program;
     Location location = program->kernel->location;
     if (program->gpr_count > VLIW_MAX_GPRS)
@@ -60,7 +60,7 @@ static void check_resources(Check *check) {
     }
 }
 
-static void check_exports(Check *check) {
+static void check_exports(VliwChecker *check) {
     bool is_followed[OUTPUT_VARYING + 1] = {false};
     for (int i = check->program->code.count - 1; i >= 0; i--) {
         const VliwCf *cf = &check->program->code.items[i];
@@ -76,7 +76,7 @@ static void check_exports(Check *check) {
     }
 }
 
-static void check_ending(Check *check, const VliwNesting *nesting) {
+static void check_ending(VliwChecker *check, const VliwNesting *nesting) {
     const VliwProgram *program = check->program;
     int count = program->code.count, open = nesting->before[count].innermost;
     if (open >= 0)
@@ -96,7 +96,7 @@ static void check_ending(Check *check, const VliwNesting *nesting) {
 }
 
 VliwViolations vliw_check(Arena *arena, const VliwProgram *program) {
-    Check check = {.arena = arena, .program = program, .target = &program->target};
+    VliwChecker check = {.arena = arena, .program = program, .target = &program->target};
     VliwNesting nesting = vliw_nesting(arena, program);
     bool awaits_acknowledgement = false;
     check_resources(&check);

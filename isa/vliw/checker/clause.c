@@ -12,7 +12,7 @@ typedef struct {
     bool has_index, has_predicate, updates_mask;
 } Carried;
 
-static void check_forwarded(Check *check, const Carried *carried, const VliwAluOp *op,
+static void check_forwarded(VliwChecker *check, const Carried *carried, const VliwAluOp *op,
                             const VliwOperand *source) {
     int slot = source->kind == OPERAND_PS ? VLIW_SLOT_T : source->channel;
     const VliwAluOp *producer = carried->previous ? vliw_op_in_slot(carried->previous, slot) : NULL;
@@ -41,7 +41,7 @@ static const VliwAluOp *find_op(const VliwBundle *bundle, VliwOpcode opcode) {
     return NULL;
 }
 
-static void check_relative(Check *check, const Carried *carried, const VliwAluOp *op,
+static void check_relative(VliwChecker *check, const Carried *carried, const VliwAluOp *op,
                            const VliwOperand *operand) {
     if (find_op(check->bundle, VLIW_MOVA_INT))
         check_fail(check, VLIW_RULE_INDEX_REGISTER, op->location,
@@ -66,7 +66,7 @@ static void check_relative(Check *check, const Carried *carried, const VliwAluOp
     }
 }
 
-static void check_queue(Check *check, const Carried *carried, const VliwAluOp *op,
+static void check_queue(VliwChecker *check, const Carried *carried, const VliwAluOp *op,
                         const VliwOperand *source, int pops[2]) {
     int queue = source->index & 1;
     if (carried->queued[queue] == 0)
@@ -87,7 +87,7 @@ static bool is_missing_temporary(const Carried *carried, const VliwOperand *sour
            !(carried->temporaries[source->index] >> source->channel & 1);
 }
 
-static void check_reads(Check *check, Carried *carried) {
+static void check_reads(VliwChecker *check, Carried *carried) {
     int pops[2] = {0, 0};
     FOR_EACH_OP (op, check->bundle) {
         for (const VliwOperand *source = op->sources; source < op->sources + vliw_source_count(op);
@@ -116,7 +116,7 @@ static void check_reads(Check *check, Carried *carried) {
         carried->queued[queue] -= pops[queue] > 0;
 }
 
-static void note_writes(Check *check, Carried *carried, bool is_last) {
+static void note_writes(VliwChecker *check, Carried *carried, bool is_last) {
     FOR_EACH_OP (op, check->bundle) {
         const VliwOperand *destination = &op->destination;
         if (destination->kind == OPERAND_TEMPORARY && vliw_has_result(op))
@@ -141,7 +141,7 @@ static void note_writes(Check *check, Carried *carried, bool is_last) {
     carried->previous = check->bundle;
 }
 
-static void check_header(Check *check) {
+static void check_header(VliwChecker *check) {
     const VliwCf *clause = check->cf;
     int size = vliw_clause_size(clause);
     if (size == 0)
@@ -169,7 +169,7 @@ static void check_header(Check *check) {
     }
 }
 
-static void check_clause_end(Check *check, const Carried *carried) {
+static void check_clause_end(VliwChecker *check, const Carried *carried) {
     const VliwCf *clause = check->cf;
     if (carried->queued[0] || carried->queued[1])
         check_fail(
@@ -191,7 +191,7 @@ static void check_clause_end(Check *check, const Carried *carried) {
                    "operation that has UPDATE_EXEC_MASK");
 }
 
-void check_alu_clause(Check *check) {
+void check_alu_clause(VliwChecker *check) {
     const VliwCf *clause = check->cf;
     Carried carried = {0};
     check_header(check);

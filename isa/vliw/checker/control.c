@@ -3,11 +3,11 @@
 #include "isa/vliw/checker/check.h"
 #include "isa/vliw/listing/syntax.h"
 
-static const char *cf_name(const Check *check) {
+static const char *cf_name(const VliwChecker *check) {
     return vliw_cf_words.names[check->cf->kind];
 }
 
-static void check_push_erratum(Check *check, VliwOpen open) {
+static void check_push_erratum(VliwChecker *check, VliwOpen open) {
     const Target *target = check->target;
     int elements = vliw_stack_elements(target, open.pushes + 1, open.loops);
     if (target->arch == ARCH_VLIW4 && open.loops > 1) {
@@ -24,7 +24,7 @@ static void check_push_erratum(Check *check, VliwOpen open) {
     }
 }
 
-static void check_branch(Check *check, const VliwNesting *nesting, int index) {
+static void check_branch(VliwChecker *check, const VliwNesting *nesting, int index) {
     const VliwCf *cf = check->cf;
     VliwOpen open = nesting->before[index];
     if (cf->address <= index || cf->address >= check->program->code.count)
@@ -41,13 +41,13 @@ static void check_branch(Check *check, const VliwNesting *nesting, int index) {
             cf_name(check), cf->pop_count, cf->address);
 }
 
-static void check_loop_address(Check *check, int wanted, const char *description) {
+static void check_loop_address(VliwChecker *check, int wanted, const char *description) {
     if (check->cf->address != wanted)
         check_fail(check, VLIW_RULE_JUMPS, check->cf->location, "%s must name %s, which is %d",
                    cf_name(check), description, wanted);
 }
 
-static void check_in_loop(Check *check, const VliwNesting *nesting, VliwOpen open) {
+static void check_in_loop(VliwChecker *check, const VliwNesting *nesting, VliwOpen open) {
     const VliwCf *cf = check->cf;
     if (open.loop < 0) {
         check_fail(check, VLIW_RULE_STACK, cf->location, "%s is not inside a loop", cf_name(check));
@@ -62,7 +62,7 @@ static void check_in_loop(Check *check, const VliwNesting *nesting, VliwOpen ope
     }
 }
 
-void check_control(Check *check, const VliwNesting *nesting, int index) {
+void check_control(VliwChecker *check, const VliwNesting *nesting, int index) {
     const VliwCf *cf = check->cf;
     VliwOpen open = nesting->before[index], popped = open;
     int masks_needed = cf->kind == CF_ELSE || cf->kind == CF_ALU_ELSE_AFTER ? 1 : vliw_cf_pops(cf);

@@ -4,7 +4,7 @@
 
 enum { MAX_FETCH_OFFSET = 65535 };
 
-static void check_register_use(Check *check, VliwRegisterUse use, Location location) {
+static void check_register_use(VliwChecker *check, VliwRegisterUse use, Location location) {
     if (!use.channels || (use.gpr >= 0 && use.gpr < VLIW_MAX_GPRS))
         return;
     const char *name = vliw_register_name(check->arena, use.gpr);
@@ -17,7 +17,7 @@ static void check_register_use(Check *check, VliwRegisterUse use, Location locat
         check_fail(check, VLIW_RULE_REGISTERS, location, "there is no register %s", name);
 }
 
-static void check_load(Check *check, const VliwFetch *fetch, bool awaits_acknowledgement) {
+static void check_load(VliwChecker *check, const VliwFetch *fetch, bool awaits_acknowledgement) {
     int bytes = fetch->element_bytes;
     if (fetch->elements < 1 || fetch->elements > 4 || (bytes != 1 && bytes != 2 && bytes != 4))
         check_fail(check, VLIW_RULE_MEMORY_OPERANDS, fetch->location,
@@ -32,7 +32,7 @@ static void check_load(Check *check, const VliwFetch *fetch, bool awaits_acknowl
                    "what an atomic returns can be fetched only after a WAIT_ACK");
 }
 
-static void check_independent(Check *check, int index) {
+static void check_independent(VliwChecker *check, int index) {
     const VliwFetch *fetches = check->cf->fetches.items;
     VliwRegisterUse reads = vliw_fetch_reads(&fetches[index]);
     for (int i = 0; i < index && i < VLIW_FETCH_CLAUSE_LENGTH; i++) {
@@ -48,7 +48,7 @@ static void check_independent(Check *check, int index) {
     }
 }
 
-void check_fetch_clause(Check *check, bool awaits_acknowledgement) {
+void check_fetch_clause(VliwChecker *check, bool awaits_acknowledgement) {
     const VliwCf *clause = check->cf;
     if (clause->fetches.count < 1 || clause->fetches.count > VLIW_FETCH_CLAUSE_LENGTH)
         check_fail(check, VLIW_RULE_CLAUSE_SIZE, clause->location,
@@ -64,7 +64,7 @@ void check_fetch_clause(Check *check, bool awaits_acknowledgement) {
     }
 }
 
-void check_store(Check *check) {
+void check_store(VliwChecker *check) {
     const VliwCf *cf = check->cf;
     VliwCfReads reads = vliw_cf_reads(check->program, cf);
     check_register_use(check, reads.address, cf->location);

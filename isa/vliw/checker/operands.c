@@ -13,7 +13,7 @@ static bool takes_sign_modifiers(const VliwAluOp *op, int source) {
     return vliw_op_is(op, OP_FLOAT_IN);
 }
 
-static void check_modifiers(Check *check, const VliwAluOp *op) {
+static void check_modifiers(VliwChecker *check, const VliwAluOp *op) {
     const char *name = check_op_name(op);
     bool has_three = vliw_source_count(op) == 3;
     for (int i = 0; i < vliw_source_count(op); i++) {
@@ -45,7 +45,7 @@ static void check_modifiers(Check *check, const VliwAluOp *op) {
                    "%s can't update the predicate or the mask: only the PRED operations do", name);
 }
 
-static void check_register(Check *check, const VliwAluOp *op, const VliwOperand *operand) {
+static void check_register(VliwChecker *check, const VliwAluOp *op, const VliwOperand *operand) {
     int count = operand->kind == OPERAND_GPR ? VLIW_MAX_GPRS : VLIW_TEMPORARIES;
     if (vliw_is_register(operand) && (operand->index < 0 || operand->index >= count))
         check_fail(check, VLIW_RULE_REGISTERS, op->location, "there is no %s",
@@ -55,7 +55,7 @@ static void check_register(Check *check, const VliwAluOp *op, const VliwOperand 
                    "only an R register can be addressed through the index register");
 }
 
-static void check_window(Check *check, const VliwAluOp *op, const VliwOperand *source) {
+static void check_window(VliwChecker *check, const VliwAluOp *op, const VliwOperand *source) {
     int count = check->cf->locks[source->lock].count;
     if (count == 0)
         check_fail(check, VLIW_RULE_CONSTANT_WINDOWS, op->location,
@@ -69,7 +69,7 @@ static void check_window(Check *check, const VliwAluOp *op, const VliwOperand *s
                    check_operand_name(check, source), count, source->lock);
 }
 
-static void check_sources(Check *check, const VliwAluOp *op) {
+static void check_sources(VliwChecker *check, const VliwAluOp *op) {
     bool interpolates = op->opcode >= VLIW_INTERP_XY && op->opcode <= VLIW_INTERP_LOAD_P0;
     int count = vliw_source_count(op);
     for (int i = 0; i < count; i++) {
@@ -92,7 +92,7 @@ static void check_sources(Check *check, const VliwAluOp *op) {
                    check_op_name(op));
 }
 
-static void check_literals(Check *check) {
+static void check_literals(VliwChecker *check) {
     VliwLiterals literals = vliw_bundle_literals(check->bundle);
     if (literals.count <= VLIW_MAX_LITERALS)
         return;
@@ -112,7 +112,7 @@ static void check_literals(Check *check) {
 }
 
 // Each port delivers half a constant: its x and y, or its z and w.
-static void check_constant_ports(Check *check) {
+static void check_constant_ports(VliwChecker *check) {
     const VliwOperand *readers[CONSTANT_PORTS];
     int halves[CONSTANT_PORTS], count = 0;
     FOR_EACH_OP (op, check->bundle) {
@@ -141,7 +141,7 @@ static void check_constant_ports(Check *check) {
 }
 
 // No swizzle helps where one channel has more registers to deliver than there are cycles.
-static bool check_crowded_channel(Check *check, int channel) {
+static bool check_crowded_channel(VliwChecker *check, int channel) {
     const VliwOperand *registers[VLIW_READ_CYCLES];
     int count = 0;
     FOR_EACH_OP (op, check->bundle) {
@@ -169,22 +169,22 @@ static bool check_crowded_channel(Check *check, int channel) {
     return true;
 }
 
-static const char *swizzle_advice(const Check *check) {
+static const char *swizzle_advice(const VliwChecker *check) {
     const VliwBundle *bundle = check->bundle;
     int codes[VLIW_MAX_SLOTS];
-    if (!vliw_find_swizzles(bundle, codes))
+    if (!vliw_find_bank_swizzles(bundle, codes))
         return "No choice of bank swizzles fits this bundle, so an operation must move to another";
     Text text = {.arena = check->arena};
     for (int i = 0; i < bundle->op_count; i++)
         if (codes[i] != bundle->ops[i].bank_swizzle)
             text_printf(&text, "%s %s in %c",
                         text.length ? "," : "It would fit with the bank swizzle",
-                        vliw_swizzle_name(bundle->ops[i].slot, codes[i]),
+                        vliw_bank_swizzle_name(bundle->ops[i].slot, codes[i]),
                         check_slot_letter(bundle->ops[i].slot));
     return text_string(&text);
 }
 
-static void report_clash(Check *check, const VliwPortClash *clash) {
+static void report_clash(VliwChecker *check, const VliwPortClash *clash) {
     const char *source = check_operand_name(check, clash->source);
     for (int channel = 0; channel < 4; channel++)
         if (!check_crowded_channel(check, channel))
@@ -202,9 +202,9 @@ static void report_clash(Check *check, const VliwPortClash *clash) {
                    source, clash->cycle, swizzle_advice(check));
 }
 
-static void check_read_ports(Check *check) {
+static void check_read_ports(VliwChecker *check) {
     FOR_EACH_OP (op, check->bundle) {
-        if (!vliw_swizzle_name(op->slot, op->bank_swizzle)) {
+        if (!vliw_bank_swizzle_name(op->slot, op->bank_swizzle)) {
             check_fail(
                 check, VLIW_RULE_READ_PORTS, op->location,
                 "slot %c has no such bank swizzle: a vector slot has six, and t has SCL_210, "
@@ -223,7 +223,7 @@ static void check_read_ports(Check *check) {
         report_clash(check, &clash);
 }
 
-void check_operands(Check *check) {
+void check_operands(VliwChecker *check) {
     FOR_EACH_OP (op, check->bundle) {
         check_register(check, op, &op->destination);
         check_sources(check, op);

@@ -1,7 +1,7 @@
 // The rules on which slots of a bundle an operation may fill, and what each slot may write.
 #include "isa/vliw/checker/check.h"
 
-static void check_exists(Check *check, const VliwAluOp *op) {
+static void check_exists(VliwChecker *check, const VliwAluOp *op) {
     const VliwOpInfo *info = vliw_op_info(op->opcode);
     Arch arch = check->target->arch;
     if ((arch == ARCH_VLIW5 ? info->vliw5_slots : info->vliw4_slots) == SLOTS_ABSENT) {
@@ -16,7 +16,7 @@ static void check_exists(Check *check, const VliwAluOp *op) {
 }
 
 // Reports once for each operation, at the first of its slots that is there.
-static void check_wide(Check *check, const VliwAluOp *op, VliwSlots slots) {
+static void check_wide(VliwChecker *check, const VliwAluOp *op, VliwSlots slots) {
     int first = vliw_first_slot(op, check->target);
     int count = slots == SLOTS_PAIR ? 2 : slots == SLOTS_THREE ? 3 : 4;
     bool is_replicated = vliw_op_info(op->opcode)->vliw5_slots == SLOTS_T;
@@ -49,7 +49,7 @@ static void check_wide(Check *check, const VliwAluOp *op, VliwSlots slots) {
 }
 
 // No slot is encoded: the hardware fills the destination's vector slot first, and t only after it.
-static void check_lands_in_t(Check *check, const VliwAluOp *op) {
+static void check_lands_in_t(VliwChecker *check, const VliwAluOp *op) {
     if (op->destination.kind == OPERAND_NONE) {
         if (check->bundle->ops[0].slot == VLIW_SLOT_T)
             check_fail(
@@ -67,7 +67,7 @@ static void check_lands_in_t(Check *check, const VliwAluOp *op) {
     }
 }
 
-static void check_slot_class(Check *check, const VliwAluOp *op) {
+static void check_slot_class(VliwChecker *check, const VliwAluOp *op) {
     VliwSlots slots = vliw_op_slots(op->opcode, check->target);
     bool in_t = op->slot == VLIW_SLOT_T;
     if (slots == SLOTS_ABSENT)
@@ -98,7 +98,7 @@ static bool same_destination(const VliwOperand *a, const VliwOperand *b) {
     return vliw_is_register(a) && vliw_same_operand(a, b);
 }
 
-static void check_destination(Check *check, const VliwAluOp *op) {
+static void check_destination(VliwChecker *check, const VliwAluOp *op) {
     const VliwOperand *destination = &op->destination;
     if (destination->kind == OPERAND_NONE)
         return;
@@ -123,7 +123,7 @@ static void check_destination(Check *check, const VliwAluOp *op) {
                        check_operand_name(check, destination));
 }
 
-static void check_company(Check *check, const VliwAluOp *op) {
+static void check_company(VliwChecker *check, const VliwAluOp *op) {
     const unsigned exclusive = OP_PREDICATE | OP_KILL | OP_LDS;
     if (vliw_op_is(op, OP_ALONE) && check->bundle->op_count > 1)
         check_fail(check, VLIW_RULE_EXCLUSIVE, op->location,
@@ -150,7 +150,7 @@ static void check_company(Check *check, const VliwAluOp *op) {
     }
 }
 
-void check_slots(Check *check) {
+void check_slots(VliwChecker *check) {
     if (check->bundle->op_count == 0)
         check_fail(check, VLIW_RULE_SLOTS, check->cf->location,
                    "a bundle holds at least one operation");

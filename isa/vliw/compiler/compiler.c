@@ -5,6 +5,7 @@
 #include "isa/extract.h"
 #include "isa/vliw/compiler/finish.h"
 #include "isa/vliw/compiler/graph/print.h"
+#include "isa/vliw/compiler/graph/validate.h"
 #include "isa/vliw/compiler/improve/improve.h"
 #include "isa/vliw/compiler/prepare/prepare.h"
 #include "isa/vliw/compiler/select/select.h"
@@ -25,14 +26,14 @@ static int gpr_limit_of(const Kernel *kernel, const Target *target, const Compil
     return min_int(VLIW_SHARED_GPRS / (int)divide_up(threads, target->wave_size), VLIW_MAX_GPRS);
 }
 
-static void improve(Graph *graph, const CompileOptions *options, int live_limit) {
-    graph_remove_dead(graph);
-    improve_lds_reads(graph);
+static void improve(OpGraph *graph, const CompileOptions *options, int live_limit) {
+    RUN_PASS(graph, FORM_SSA, graph_remove_dead(graph));
+    RUN_PASS(graph, FORM_SSA, improve_lds_reads(graph));
     if (!options->as_written)
-        improve_chains(graph);
-    improve_fuse(graph);
+        RUN_PASS(graph, FORM_SSA, improve_chains(graph));
+    RUN_PASS(graph, FORM_SSA, improve_fuse(graph));
     if (live_limit)
-        improve_spill(graph, live_limit);
+        RUN_PASS(graph, FORM_SSA, improve_spill(graph, live_limit));
 }
 
 VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Target *target,
@@ -58,9 +59,10 @@ VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Targ
         }
         VliwProgram program = {.kernel = &kernel->kernel, .target = *target};
         Arena *arena = arena_create();
-        Graph *graph =
+        OpGraph *graph =
             select_graph(arena, module, compiled.ir_function, options, &program, diagnostics);
         if (graph) {
+            VALIDATE(graph, graph_faults(arena, graph, FORM_SSA), "select_graph");
             improve(graph, options, live_limit);
             if (options->emit == EMIT_OPS)
                 compiled.operations = graph_print(module->arena, graph);

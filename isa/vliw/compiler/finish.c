@@ -1,26 +1,32 @@
 #include "isa/vliw/compiler/finish.h"
 
 #include "isa/vliw/compiler/emit/emit.h"
+#include "isa/vliw/compiler/emit/validate.h"
 #include "isa/vliw/compiler/graph/flow.h"
+#include "isa/vliw/compiler/graph/validate.h"
 #include "isa/vliw/compiler/variables/variables.h"
 
-bool finish_program(Arena *arena, Graph *graph, int gpr_limit, bool record_why,
+bool finish_program(Arena *arena, OpGraph *graph, int gpr_limit, bool record_why,
                     VliwProgram *program) {
-    variables_pop_in_place(graph);
-    variables_pin_results(graph);
-    variables_remove_phis(graph);
-    variables_meet_constraints(graph);
-    Nodes nodes = structure_build(graph);
-    variables_hoist(graph);
-    structure_tidy(graph, &nodes);
-    flow_find_live_values(graph);
+    RUN_PASS(graph, FORM_SSA, variables_pop_in_place(graph));
+    RUN_PASS(graph, FORM_SSA, variables_pin_results(graph));
+    RUN_PASS(graph, FORM_VARIABLES, variables_remove_phis(graph));
+    RUN_PASS(graph, FORM_CONSTRAINED, variables_meet_constraints(graph));
+    ControlNodes nodes;
+    RUN_PASS(graph, FORM_CONSTRAINED, nodes = structure_build(graph));
+    RUN_PASS(graph, FORM_CONSTRAINED, variables_hoist(graph));
+    RUN_PASS(graph, FORM_CONSTRAINED, structure_tidy(graph, &nodes));
+    flow_find_liveness(graph);
     Packing packing = pack_graph(graph, gpr_limit, record_why);
+    VALIDATE(graph, packing_faults(graph->arena, graph, &packing), "pack_graph");
     Allocation allocation = allocate_registers(graph, &packing);
     if (allocation.gprs > gpr_limit)
         return false;
+    VALIDATE(graph, allocation_faults(graph->arena, graph, &packing, &allocation),
+             "allocate_registers");
     program->lower_bound = packing.lower_bound;
     program->scratch_bytes = graph->scratch_bytes;
     program->spill_bytes = graph->spill_bytes;
-    emit_program(&(Emitter){arena, graph, &packing, allocation.homes, program}, &nodes);
+    emit_program(&(CodeEmitter){arena, graph, &packing, allocation.assigned, program}, &nodes);
     return true;
 }

@@ -5,5 +5,5 @@
 
 // Fills in the program's code, from `arena`, and gives true; or, if the graph needs more registers
 // than the limit, leaves the program alone. The graph is used up either way.
-bool finish_program(Arena *arena, Graph *graph, int gpr_limit, bool record_why,
+bool finish_program(Arena *arena, OpGraph *graph, int gpr_limit, bool record_why,
                     VliwProgram *program);

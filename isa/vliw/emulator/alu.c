@@ -12,10 +12,10 @@ static const uint32_t *broadcast(uint32_t *storage, uint32_t bits, int count) {
 }
 
 // A window may reach past its buffer's end, where the hardware reads zeros.
-static uint32_t constant_value(const Machine *machine, const VliwCf *clause,
+static uint32_t constant_value(const Emulator *machine, const VliwCf *clause,
                                const VliwOperand *source) {
     const VliwKcacheLock *lock = &clause->locks[source->lock];
-    const Region *buffer = &machine->constants[lock->buffer];
+    const MappedRegion *buffer = &machine->constants[lock->buffer];
     uint32_t offset =
         (uint32_t)((lock->first + source->index) * VLIW_CONSTANT_BYTES + 4 * source->channel);
     uint8_t word[4] = {0};
@@ -24,29 +24,29 @@ static uint32_t constant_value(const Machine *machine, const VliwCf *clause,
     return vliw_load_bytes(word, 4);
 }
 
-static LaneMask lanes_of(const Wave *wave, const VliwAluOp *op) {
+static ExecMask lanes_of(const EmulatedWave *wave, const VliwAluOp *op) {
     if (op->predicate == PREDICATE_OFF)
         return wave->active;
     return wave->active & (op->predicate == PREDICATE_TRUE ? wave->predicate : ~wave->predicate);
 }
 
 // A lane's word of R[index + AR]. NULL, with an error, outside the thread's registers.
-static uint32_t *relative_word(Machine *machine, Wave *wave, const VliwAluOp *op,
+static uint32_t *relative_word(Emulator *machine, EmulatedWave *wave, const VliwAluOp *op,
                                const VliwOperand *operand, int lane) {
     int64_t gpr = operand->index + (int64_t)(int32_t)wave->index_register[lane];
     if (gpr >= 0 && gpr < machine->gpr_count)
         return &wave->gprs[gpr][operand->channel][lane];
-    machine_report(machine, DIAGNOSTIC_ERROR, &(Access){wave, lane, op->location, false},
+    machine_report(machine, DIAGNOSTIC_ERROR, &(EmulatedAccess){wave, lane, op->location, false},
                    "indexes a private array out of bounds: it would be in R%lld, and the thread "
                    "has %d registers",
                    (long long)gpr, machine->gpr_count);
     return NULL;
 }
 
-static const uint32_t *gather_relative(Machine *machine, Wave *wave, const VliwAluOp *op,
+static const uint32_t *gather_relative(Emulator *machine, EmulatedWave *wave, const VliwAluOp *op,
                                        const VliwOperand *source, uint32_t *storage) {
     broadcast(storage, VLIW_POISON, wave->lane_count);
-    for (LaneMask rest = lanes_of(wave, op); rest;) {
+    for (ExecMask rest = lanes_of(wave, op); rest;) {
         int lane = take_lane(&rest);
         const uint32_t *word = relative_word(machine, wave, op, source, lane);
         if (!word)
@@ -56,7 +56,7 @@ static const uint32_t *gather_relative(Machine *machine, Wave *wave, const VliwA
     return storage;
 }
 
-static const uint32_t *read_operand(Machine *machine, Wave *wave, const VliwCf *clause,
+static const uint32_t *read_operand(Emulator *machine, EmulatedWave *wave, const VliwCf *clause,
                                     const VliwAluOp *op, const VliwOperand *source,
                                     uint32_t *storage) {
     switch (source->kind) {
@@ -101,15 +101,15 @@ static void apply_output_modifiers(const VliwAluOp *op, uint32_t *results, int c
     }
 }
 
-static LaneMask nonzero_lanes(const uint32_t *values, int count) {
-    LaneMask mask = 0;
+static ExecMask nonzero_lanes(const uint32_t *values, int count) {
+    ExecMask mask = 0;
     for (int lane = 0; lane < count; lane++)
-        mask |= (LaneMask)(values[lane] != 0) << lane;
+        mask |= (ExecMask)(values[lane] != 0) << lane;
     return mask;
 }
 
-static void write_lanes(const Wave *wave, uint32_t *destination, const uint32_t *values,
-                        LaneMask lanes) {
+static void write_lanes(const EmulatedWave *wave, uint32_t *destination, const uint32_t *values,
+                        ExecMask lanes) {
     if (lanes == wave->present) {
         memcpy(destination, values, sizeof *values * (size_t)wave->lane_count);
         return;
@@ -120,8 +120,8 @@ static void write_lanes(const Wave *wave, uint32_t *destination, const uint32_t 
     }
 }
 
-static bool write_result(Machine *machine, Wave *wave, const VliwAluOp *op, const uint32_t *results,
-                         LaneMask lanes) {
+static bool write_result(Emulator *machine, EmulatedWave *wave, const VliwAluOp *op,
+                         const uint32_t *results, ExecMask lanes) {
     const VliwOperand *destination = &op->destination;
     if (destination->kind == OPERAND_TEMPORARY)
         write_lanes(wave, wave->temporaries[destination->index][destination->channel], results,
@@ -139,8 +139,8 @@ static bool write_result(Machine *machine, Wave *wave, const VliwAluOp *op, cons
 }
 
 // What an operation changes besides its destination.
-static void apply_effects(Wave *wave, const VliwAluOp *op, const uint32_t *results,
-                          LaneMask lanes) {
+static void apply_effects(EmulatedWave *wave, const VliwAluOp *op, const uint32_t *results,
+                          ExecMask lanes) {
     for (int i = 0; i < 3; i++)
         if (op->sources[i].pop)
             wave->queue_heads[op->sources[i].index]++;
@@ -148,7 +148,7 @@ static void apply_effects(Wave *wave, const VliwAluOp *op, const uint32_t *resul
         write_lanes(wave, wave->index_register, results, lanes);
     if (!vliw_op_is(op, OP_PREDICATE | OP_KILL))
         return;
-    LaneMask holds = nonzero_lanes(results, wave->lane_count) & lanes;
+    ExecMask holds = nonzero_lanes(results, wave->lane_count) & lanes;
     if (vliw_op_is(op, OP_KILL))
         wave->real &= ~holds; // it runs on, for its neighbours' derivatives
     if (op->update_predicate)
@@ -157,10 +157,11 @@ static void apply_effects(Wave *wave, const VliwAluOp *op, const uint32_t *resul
         wave->next_active = (wave->next_active & ~lanes) | holds;
 }
 
-bool run_bundle(Machine *machine, Wave *wave, const VliwCf *clause, const VliwBundle *bundle) {
+bool run_bundle(Emulator *machine, EmulatedWave *wave, const VliwCf *clause,
+                const VliwBundle *bundle) {
     Lanes storage[VLIW_MAX_SLOTS][3];
     BundleSources sources = {{NULL}};
-    LaneMask lanes[VLIW_MAX_SLOTS];
+    ExecMask lanes[VLIW_MAX_SLOTS];
     Lanes *results = wave->results[!wave->last_results];
     FOR_EACH_OP (op, bundle) {
         lanes[op->slot] = lanes_of(wave, op);

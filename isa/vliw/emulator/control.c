@@ -8,33 +8,33 @@
 // Then the group's other wavefronts get a turn, in case this one is waiting for what they store.
 enum { TRIPS_PER_TURN = 1024 };
 
-static void push(Wave *wave, const VliwCf *loop) {
+static void push(EmulatedWave *wave, const VliwCf *loop) {
     wave->stack[wave->depth++] = (StackEntry){wave->active, wave->broken, wave->continued, loop, 0};
 }
 
-static LaneMask still_in_trip(const Wave *wave, LaneMask lanes) {
+static ExecMask still_in_trip(const EmulatedWave *wave, ExecMask lanes) {
     return lanes & ~wave->broken & ~wave->continued;
 }
 
-static void pop(Wave *wave, int count) {
+static void pop(EmulatedWave *wave, int count) {
     if (count == 0)
         return;
     wave->depth -= count;
     wave->active = still_in_trip(wave, wave->stack[wave->depth].active);
 }
 
-static void take_else(Wave *wave) {
+static void take_else(EmulatedWave *wave) {
     wave->active = still_in_trip(wave, wave->stack[wave->depth - 1].active & ~wave->active);
 }
 
-static void skip_if_idle(Wave *wave, const VliwCf *cf) {
+static void skip_if_idle(EmulatedWave *wave, const VliwCf *cf) {
     if (wave->active)
         return;
     pop(wave, cf->pop_count);
     wave->next_cf = cf->address;
 }
 
-static void start_loop(Wave *wave, const VliwCf *cf) {
+static void start_loop(EmulatedWave *wave, const VliwCf *cf) {
     if (!wave->active) {
         wave->next_cf = cf->address;
         return;
@@ -44,7 +44,7 @@ static void start_loop(Wave *wave, const VliwCf *cf) {
 }
 
 // Returns whether the loop goes round again.
-static bool end_loop(Wave *wave, const VliwCf *cf) {
+static bool end_loop(EmulatedWave *wave, const VliwCf *cf) {
     StackEntry *loop = &wave->stack[wave->depth - 1];
     wave->active |= wave->continued;
     wave->continued = 0;
@@ -60,7 +60,7 @@ static bool end_loop(Wave *wave, const VliwCf *cf) {
 }
 
 // Of the loops that are open, the one that has gone round most often is to blame.
-static bool report_endless_loop(Machine *machine, const Wave *wave, const VliwCf *end) {
+static bool report_endless_loop(Emulator *machine, const EmulatedWave *wave, const VliwCf *end) {
     const StackEntry *longest = &wave->stack[wave->depth - 1];
     for (const StackEntry *entry = wave->stack; entry < wave->stack + wave->depth; entry++)
         if (entry->trips > longest->trips)
@@ -69,13 +69,14 @@ static bool report_endless_loop(Machine *machine, const Wave *wave, const VliwCf
     for (const VliwCf *cf = longest->loop; cf <= end && !location.line; cf++)
         location = cf->bundles.count ? cf->bundles.items[0].ops[0].location : cf->location;
     return machine_report(
-        machine, DIAGNOSTIC_LIMIT, &(Access){wave, __builtin_ctzll(wave->active), location, false},
+        machine, DIAGNOSTIC_LIMIT,
+        &(EmulatedAccess){wave, __builtin_ctzll(wave->active), location, false},
         "seems to be in an endless loop: it has gone round %" PRId64 " times, and its "
         "group has reached the limit of %" PRId64 " steps; --max-steps raises that",
         longest->trips, machine->launch->max_steps);
 }
 
-static void count_bundle(Machine *machine, const Wave *wave, const VliwBundle *bundle) {
+static void count_bundle(Emulator *machine, const EmulatedWave *wave, const VliwBundle *bundle) {
     VliwCounts *counts = &machine->run->counts;
     counts->bundles++;
     counts->alu_ops += bundle->op_count;
@@ -84,7 +85,7 @@ static void count_bundle(Machine *machine, const Wave *wave, const VliwBundle *b
 }
 
 // Stops short at a barrier, to go on from the bundle after it.
-static bool run_bundles(Machine *machine, Wave *wave, const VliwCf *clause) {
+static bool run_bundles(Emulator *machine, EmulatedWave *wave, const VliwCf *clause) {
     while (wave->active && wave->next_bundle < clause->bundles.count) {
         const VliwBundle *bundle = &clause->bundles.items[wave->next_bundle++];
         count_bundle(machine, wave, bundle);
@@ -99,15 +100,15 @@ static bool run_bundles(Machine *machine, Wave *wave, const VliwCf *clause) {
     return true;
 }
 
-static void enter_clause(Wave *wave, const VliwCf *clause) {
+static void enter_clause(EmulatedWave *wave, const VliwCf *clause) {
     if (clause->kind == CF_ALU_PUSH_BEFORE)
         push(wave, NULL);
     wave->next_active = wave->active;
     wave->queue_heads[0] = wave->queue_heads[1] = wave->queue_tails[0] = wave->queue_tails[1] = 0;
 }
 
-static void leave_clause(Wave *wave, const VliwCf *clause) {
-    LaneMask leaving = wave->active & ~wave->next_active;
+static void leave_clause(EmulatedWave *wave, const VliwCf *clause) {
+    ExecMask leaving = wave->active & ~wave->next_active;
     wave->active = wave->next_active;
     wave->next_bundle = 0;
     if (clause->kind == CF_ALU_BREAK)
@@ -119,7 +120,7 @@ static void leave_clause(Wave *wave, const VliwCf *clause) {
     pop(wave, vliw_cf_pops(clause));
 }
 
-static bool run_alu_clause(Machine *machine, Wave *wave, const VliwCf *clause) {
+static bool run_alu_clause(Emulator *machine, EmulatedWave *wave, const VliwCf *clause) {
     if (wave->next_bundle == 0)
         enter_clause(wave, clause);
     if (!run_bundles(machine, wave, clause))
@@ -131,7 +132,7 @@ static bool run_alu_clause(Machine *machine, Wave *wave, const VliwCf *clause) {
     return true;
 }
 
-static void run_masking(Wave *wave, const VliwCf *cf) {
+static void run_masking(EmulatedWave *wave, const VliwCf *cf) {
     switch (cf->kind) {
     case CF_ELSE:
         take_else(wave);
@@ -159,7 +160,7 @@ static void run_masking(Wave *wave, const VliwCf *cf) {
     }
 }
 
-static bool run_instruction(Machine *machine, Wave *wave, const VliwCf *cf) {
+static bool run_instruction(Emulator *machine, EmulatedWave *wave, const VliwCf *cf) {
     if (vliw_cf_is_alu(cf->kind))
         return run_alu_clause(machine, wave, cf);
     if (cf->kind == CF_TEX)
@@ -177,7 +178,7 @@ static bool run_instruction(Machine *machine, Wave *wave, const VliwCf *cf) {
     return true;
 }
 
-bool run_wave(Machine *machine, Wave *wave) {
+bool run_wave(Emulator *machine, EmulatedWave *wave) {
     const VliwProgram *program = machine->program;
     for (int trips = 0; wave->status == WAVE_RUNNING && trips < TRIPS_PER_TURN;) {
         if (wave->next_cf == program->code.count) {

@@ -8,9 +8,9 @@
 enum { QUAD_LANES = 4, SYSTEM_GPRS = 3 };
 
 typedef struct {
-    Wave *waves;
+    EmulatedWave *waves;
     int count;
-} Group;
+} EmulatedGroup;
 
 static void poison(void *memory, size_t bytes) {
     uint32_t *words = memory;
@@ -22,13 +22,13 @@ static size_t scratch_bytes_of_wave(const VliwProgram *program) {
     return (size_t)round_up(program->scratch_bytes, 4) * MAX_LANES;
 }
 
-static Group create_group(Machine *machine, int wave_count) {
+static EmulatedGroup create_group(Emulator *machine, int wave_count) {
     VliwNesting nesting = vliw_nesting(machine->arena, machine->program);
     int depth = 0;
     for (int i = 0; i <= machine->program->code.count; i++)
         depth = max_int(depth, nesting.before[i].pushes + nesting.before[i].loops);
-    Group group = {ARENA_ARRAY(machine->arena, Wave, wave_count), wave_count};
-    for (Wave *wave = group.waves; wave < group.waves + wave_count; wave++) {
+    EmulatedGroup group = {ARENA_ARRAY(machine->arena, EmulatedWave, wave_count), wave_count};
+    for (EmulatedWave *wave = group.waves; wave < group.waves + wave_count; wave++) {
         wave->stack = ARENA_ARRAY(machine->arena, StackEntry, depth);
         wave->gprs = arena_alloc(machine->arena, max_int(machine->gpr_count, SYSTEM_GPRS),
                                  sizeof *wave->gprs);
@@ -37,7 +37,7 @@ static Group create_group(Machine *machine, int wave_count) {
     return group;
 }
 
-static void reset_wave(Machine *machine, Wave *wave, int lane_count) {
+static void reset_wave(Emulator *machine, EmulatedWave *wave, int lane_count) {
     wave->status = WAVE_RUNNING;
     wave->next_cf = wave->next_bundle = wave->depth = 0;
     wave->lane_count = lane_count;
@@ -48,34 +48,35 @@ static void reset_wave(Machine *machine, Wave *wave, int lane_count) {
     machine->run->counts.wavefronts++;
 }
 
-static void set_register(Wave *wave, int gpr, int lane, const uint32_t *values, int count) {
+static void set_register(EmulatedWave *wave, int gpr, int lane, const uint32_t *values, int count) {
     for (int channel = 0; channel < count; channel++)
         wave->gprs[gpr][channel][lane] = values[channel];
 }
 
 // The hardware lets a barrier pass when the others have ended, but the languages don't allow it.
-static void warn_of_divergent_barrier(Machine *machine, Group group) {
-    const Wave *waiting = group.waves;
+static void warn_of_divergent_barrier(Emulator *machine, EmulatedGroup group) {
+    const EmulatedWave *waiting = group.waves;
     while (waiting->status != WAVE_AT_BARRIER)
         waiting++;
     const VliwBundle *barrier =
         &machine->program->code.items[waiting->next_cf].bundles.items[waiting->next_bundle - 1];
-    for (const Wave *wave = group.waves;
+    for (const EmulatedWave *wave = group.waves;
          wave < group.waves + group.count && !machine->warned_of_barrier; wave++) {
-        LaneMask absent = wave->status == WAVE_DONE ? wave->present : wave->present & ~wave->active;
+        ExecMask absent = wave->status == WAVE_DONE ? wave->present : wave->present & ~wave->active;
         machine->warned_of_barrier = absent != 0;
         if (absent)
-            machine_report(machine, DIAGNOSTIC_WARNING,
-                           &(Access){wave, take_lane(&absent), barrier->ops[0].location, false},
-                           "doesn't reach this barrier, though others of its group do");
+            machine_report(
+                machine, DIAGNOSTIC_WARNING,
+                &(EmulatedAccess){wave, take_lane(&absent), barrier->ops[0].location, false},
+                "doesn't reach this barrier, though others of its group do");
     }
 }
 
-static bool run_group(Machine *machine, Group group) {
+static bool run_group(Emulator *machine, EmulatedGroup group) {
     machine->steps = 0;
     for (;;) {
         int running = 0, waiting = 0;
-        for (Wave *wave = group.waves; wave < group.waves + group.count; wave++) {
+        for (EmulatedWave *wave = group.waves; wave < group.waves + group.count; wave++) {
             if (!run_wave(machine, wave))
                 return false;
             running += wave->status == WAVE_RUNNING;
@@ -86,7 +87,7 @@ static bool run_group(Machine *machine, Group group) {
         if (!waiting)
             return true;
         warn_of_divergent_barrier(machine, group);
-        for (Wave *wave = group.waves; wave < group.waves + group.count; wave++)
+        for (EmulatedWave *wave = group.waves; wave < group.waves + group.count; wave++)
             wave->status = wave->status == WAVE_DONE ? WAVE_DONE : WAVE_RUNNING;
     }
 }
@@ -101,7 +102,7 @@ static bool advance(uint32_t position[3], const uint32_t sizes[3]) {
     return false;
 }
 
-static void start_compute_group(Machine *machine, Group group, const uint32_t group_id[3],
+static void start_compute_group(Emulator *machine, EmulatedGroup group, const uint32_t group_id[3],
                                 int threads) {
     const VliwLaunch *launch = machine->launch;
     int wave_size = machine->program->target.wave_size;
@@ -110,7 +111,7 @@ static void start_compute_group(Machine *machine, Group group, const uint32_t gr
         poison(machine->local.regions.items[i].bytes,
                round_up(machine->local.regions.items[i].size, 4));
     for (int i = 0; i < group.count; i++) {
-        Wave *wave = &group.waves[i];
+        EmulatedWave *wave = &group.waves[i];
         reset_wave(machine, wave, min_int(wave_size, threads - i * wave_size));
         for (int lane = 0; lane < wave->lane_count; lane++, advance(local_id, launch->local)) {
             set_register(wave, 0, lane, local_id, 3);
@@ -122,10 +123,10 @@ static void start_compute_group(Machine *machine, Group group, const uint32_t gr
     }
 }
 
-static bool run_compute(Machine *machine) {
+static bool run_compute(Emulator *machine) {
     const VliwLaunch *launch = machine->launch;
     int threads = (int)(launch->local[0] * launch->local[1] * launch->local[2]);
-    Group group =
+    EmulatedGroup group =
         create_group(machine, (int)divide_up(threads, machine->program->target.wave_size));
     uint32_t group_id[3] = {0}, group_counts[3];
     for (int i = 0; i < 3; i++)
@@ -139,7 +140,7 @@ static bool run_compute(Machine *machine) {
 }
 
 // One triangle covers the target, so the barycentrics are the pixel's place in it, from 0 to 1.
-static void start_pixel(const VliwLaunch *launch, Wave *wave, int lane, int64_t quad) {
+static void start_pixel(const VliwLaunch *launch, EmulatedWave *wave, int lane, int64_t quad) {
     int64_t quads_in_row = divide_up(launch->global[0], 2);
     uint32_t *id = wave->ids[lane];
     id[0] = (uint32_t)(quad % quads_in_row * 2 + (lane & 1));
@@ -152,15 +153,15 @@ static void start_pixel(const VliwLaunch *launch, Wave *wave, int lane, int64_t 
     set_register(wave, 1, lane, (uint32_t[]){float_bits(x), float_bits(y), 0, float_bits(1)}, 4);
     set_register(wave, 2, lane, (uint32_t[]){float_bits(1), 0, 0}, 3);
     if (id[0] >= launch->global[0] || id[1] >= launch->global[1])
-        wave->real &= ~((LaneMask)1 << lane);
+        wave->real &= ~((ExecMask)1 << lane);
 }
 
-static void start_vertex(Wave *wave, int lane, int64_t vertex) {
+static void start_vertex(EmulatedWave *wave, int lane, int64_t vertex) {
     wave->ids[lane][0] = wave->gprs[0][0][lane] = (uint32_t)vertex;
     wave->gprs[0][3][lane] = 0;
 }
 
-static bool run_graphics(Machine *machine, Arena *arena) {
+static bool run_graphics(Emulator *machine, Arena *arena) {
     const VliwLaunch *launch = machine->launch;
     const Kernel *kernel = machine->program->kernel;
     VliwRun *run = machine->run;
@@ -176,8 +177,8 @@ static bool run_graphics(Machine *machine, Arena *arena) {
     for (int i = 0; i < kernel->outputs.count; i++)
         run->outputs[i] = arena_alloc(arena, items, sizeof **run->outputs);
     run->discarded = ARENA_ARRAY(arena, bool, items);
-    Group group = create_group(machine, 1);
-    Wave *wave = group.waves;
+    EmulatedGroup group = create_group(machine, 1);
+    EmulatedWave *wave = group.waves;
     int wave_size = machine->program->target.wave_size;
     for (int64_t first = 0; first < lanes; first += wave_size) {
         reset_wave(machine, wave, (int)(lanes - first < wave_size ? lanes - first : wave_size));
@@ -187,10 +188,10 @@ static bool run_graphics(Machine *machine, Arena *arena) {
             else
                 start_vertex(wave, lane, first + lane);
         }
-        LaneMask covered = wave->real;
+        ExecMask covered = wave->real;
         if (!run_group(machine, group))
             return false;
-        for (LaneMask killed = covered & ~wave->real; killed;) {
+        for (ExecMask killed = covered & ~wave->real; killed;) {
             const uint32_t *id = wave->ids[take_lane(&killed)];
             run->discarded[id[1] * width + id[0]] = true;
         }
@@ -213,12 +214,12 @@ static bool can_run(const VliwProgram *program, const VliwLaunch *launch,
 bool vliw_emulate(Arena *arena, const VliwProgram *program, const VliwLaunch *launch, VliwRun *run,
                   Diagnostics *diagnostics) {
     *run = (VliwRun){0};
-    Machine machine = {.arena = arena_create(),
-                       .program = program,
-                       .launch = launch,
-                       .run = run,
-                       .diagnostics = diagnostics,
-                       .gpr_count = vliw_gpr_count(program)};
+    Emulator machine = {.arena = arena_create(),
+                        .program = program,
+                        .launch = launch,
+                        .run = run,
+                        .diagnostics = diagnostics,
+                        .gpr_count = vliw_gpr_count(program)};
     Stage stage = program->kernel->stage;
     bool ran = can_run(program, launch, diagnostics) && machine_map_memory(&machine) &&
                (stage == STAGE_PIXEL || stage == STAGE_VERTEX ? run_graphics(&machine, arena)

@@ -11,8 +11,8 @@ typedef struct {
 } Vectors;
 
 typedef struct {
-    Machine *machine;
-    Wave *wave;
+    Emulator *machine;
+    EmulatedWave *wave;
     const VliwFetch *fetch;
     Vectors source, result;
     uint32_t one; // what SELECT_ONE writes
@@ -40,7 +40,7 @@ static void write_result(const Fetching *fetching) {
     unsigned channels = vliw_fetch_writes(fetch).channels;
     for (int channel = 0; channel < 4; channel++) {
         int select = fetch->destination_select[channel];
-        for (LaneMask rest = channels >> channel & 1 ? fetching->wave->active : 0; rest;) {
+        for (ExecMask rest = channels >> channel & 1 ? fetching->wave->active : 0; rest;) {
             int lane = take_lane(&rest);
             fetching->wave->gprs[fetch->destination_gpr][channel][lane] =
                 select < SELECT_ZERO   ? fetching->result.components[select][lane]
@@ -55,8 +55,8 @@ static void set_result(Fetching *fetching, int lane, const uint32_t value[4]) {
         fetching->result.components[i][lane] = value[i];
 }
 
-static const uint8_t *locate_load(const Fetching *fetching, const Access *access) {
-    Machine *machine = fetching->machine;
+static const uint8_t *locate_load(const Fetching *fetching, const EmulatedAccess *access) {
+    Emulator *machine = fetching->machine;
     const VliwFetch *fetch = fetching->fetch;
     int size = fetch->elements * fetch->element_bytes;
     uint32_t index = fetching->source.components[0][access->lane];
@@ -78,12 +78,12 @@ static const uint8_t *locate_load(const Fetching *fetching, const Access *access
 // A pixel that only fills its quad may point anywhere, so its misses aren't errors.
 static bool load(Fetching *fetching) {
     const VliwFetch *fetch = fetching->fetch;
-    const Wave *wave = fetching->wave;
+    const EmulatedWave *wave = fetching->wave;
     Diagnostics *diagnostics = fetching->machine->diagnostics;
-    Access access = {.wave = wave, .location = fetch->location};
+    EmulatedAccess access = {.wave = wave, .location = fetch->location};
     bool is_returned = fetch->opcode == FETCH_VFETCH && fetch->resource == VLIW_RESOURCE_RETURN;
     fetching->one = 1;
-    for (LaneMask rest = wave->active; rest;) {
+    for (ExecMask rest = wave->active; rest;) {
         int lane = access.lane = take_lane(&rest), complaints = diagnostics->count;
         uint32_t value[4] = {is_returned ? wave->returned[lane] : 0, 0, 0, 1};
         const uint8_t *bytes = is_returned ? NULL : locate_load(fetching, &access);
@@ -153,7 +153,7 @@ static int texel_offset(const Fetching *fetching, int dimension, int lane) {
     return fetching->fetch->texel_offset[dimension] + varying;
 }
 
-static VliwSampler sampler_at(const Machine *machine, int number) {
+static VliwSampler sampler_at(const Emulator *machine, int number) {
     const VliwProgram *program = machine->program;
     for (int i = 0; i < program->fixed_samplers.count; i++)
         if (program->fixed_samplers.items[i].sampler == number)
@@ -191,7 +191,7 @@ static void sample(const Fetching *fetching, const VliwImage *image, int lane, u
     vliw_image_sample(image, sampler_at(fetching->machine, fetch->sampler), &sampling, value);
 }
 
-static bool load_texel(const Fetching *fetching, const Access *access, int argument,
+static bool load_texel(const Fetching *fetching, const EmulatedAccess *access, int argument,
                        const VliwImage *image, uint32_t value[4]) {
     int32_t position[3], last = (int32_t)fetching->source.components[3][access->lane];
     for (int i = 0; i < 3; i++)
@@ -223,8 +223,8 @@ static void query(const Fetching *fetching, const VliwImage *image, int lane, ui
 static bool fetch_from_image(Fetching *fetching) {
     const VliwFetch *fetch = fetching->fetch;
     const VliwProgram *program = fetching->machine->program;
-    const Wave *wave = fetching->wave;
-    Access access = {wave, __builtin_ctzll(wave->active), fetch->location, false};
+    const EmulatedWave *wave = fetching->wave;
+    EmulatedAccess access = {wave, __builtin_ctzll(wave->active), fetch->location, false};
     int argument = vliw_argument_of_resource(program, ARGUMENT_IMAGE, fetch->resource);
     uint32_t element =
         argument < 0 ? 0 : (uint32_t)(fetch->resource - program->bindings[argument].resource);
@@ -234,7 +234,7 @@ static bool fetch_from_image(Fetching *fetching) {
         return false;
     if (vliw_format_scalar(&image->format) != SCALAR_F32)
         fetching->one = 1;
-    for (LaneMask rest = wave->active; rest;) {
+    for (ExecMask rest = wave->active; rest;) {
         int lane = access.lane = take_lane(&rest);
         uint32_t value[4] = {0};
         if (fetch->opcode >= FETCH_GET_TEXTURE_RESINFO)
@@ -268,7 +268,7 @@ static bool run_fetch(Fetching *fetching) {
     return true;
 }
 
-bool run_fetch_clause(Machine *machine, Wave *wave, const VliwCf *clause) {
+bool run_fetch_clause(Emulator *machine, EmulatedWave *wave, const VliwCf *clause) {
     Fetching fetching = {.machine = machine, .wave = wave};
     for (int i = 0; i < clause->fetches.count; i++) {
         fetching.fetch = &clause->fetches.items[i];
@@ -280,7 +280,7 @@ bool run_fetch_clause(Machine *machine, Wave *wave, const VliwCf *clause) {
     return true;
 }
 
-void run_fetch_shader(Machine *machine, Wave *wave) {
+void run_fetch_shader(Emulator *machine, EmulatedWave *wave) {
     const Kernel *kernel = machine->program->kernel;
     for (int i = 0; i < kernel->inputs.count && kernel->stage == STAGE_VERTEX; i++) {
         const VliwInputValue *input = &machine->launch->inputs[i];

@@ -25,8 +25,8 @@ static uint32_t new_value(VliwOpcode opcode, uint32_t old, uint32_t second, uint
 }
 
 // The second word of LDS_READ2_RET and LDS_WRITE_REL.
-static bool move_second_word(Machine *machine, Wave *wave, const VliwAluOp *op,
-                             const uint32_t *const sources[3], const Access *access) {
+static bool move_second_word(Emulator *machine, EmulatedWave *wave, const VliwAluOp *op,
+                             const uint32_t *const sources[3], const EmulatedAccess *access) {
     int lane = access->lane;
     uint32_t address =
         access->writes ? sources[0][lane] + 4 * (uint32_t)op->lds_offset_dwords : sources[1][lane];
@@ -38,14 +38,15 @@ static bool move_second_word(Machine *machine, Wave *wave, const VliwAluOp *op,
     return bytes;
 }
 
-bool run_lds_op(Machine *machine, Wave *wave, const VliwAluOp *op, const uint32_t *const sources[3],
-                LaneMask lanes) {
+bool run_lds_op(Emulator *machine, EmulatedWave *wave, const VliwAluOp *op,
+                const uint32_t *const sources[3], ExecMask lanes) {
     VliwOpcode opcode = op->opcode;
     int size = vliw_lds_bytes(opcode);
     bool returns = vliw_op_is(op, OP_RETURNS);
     bool is_signed = opcode == VLIW_LDS_BYTE_READ_RET || opcode == VLIW_LDS_SHORT_READ_RET;
     bool has_two_words = opcode == VLIW_LDS_READ2_RET || opcode == VLIW_LDS_WRITE_REL;
-    Access access = {.wave = wave, .location = op->location, .writes = opcode >= VLIW_LDS_WRITE};
+    EmulatedAccess access = {
+        .wave = wave, .location = op->location, .writes = opcode >= VLIW_LDS_WRITE};
     while (lanes) {
         int lane = access.lane = take_lane(&lanes);
         uint8_t *bytes =

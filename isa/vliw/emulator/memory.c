@@ -12,12 +12,13 @@ enum {
     IMAGE_CONSTANTS = 2,
 };
 
-static void add_region(Machine *machine, MemoryMap *map, const char *name, uint8_t *bytes,
+static void add_region(Emulator *machine, MemoryMap *map, const char *name, uint8_t *bytes,
                        size_t size, VliwArgumentValue *value) {
-    ARRAY_PUSH(machine->arena, &map->regions, (Region){name, 0, (uint32_t)size, bytes, value});
+    ARRAY_PUSH(machine->arena, &map->regions,
+               (MappedRegion){name, 0, (uint32_t)size, bytes, value});
 }
 
-static const char *quoted_name(Machine *machine, int argument) {
+static const char *quoted_name(Emulator *machine, int argument) {
     return arena_printf(machine->arena, "'%s'",
                         machine->program->kernel->arguments.items[argument].name);
 }
@@ -46,7 +47,7 @@ static uint32_t address_of(const MemoryMap *map, const VliwArgumentValue *value)
     return 0;
 }
 
-static bool map_address_spaces(Machine *machine) {
+static bool map_address_spaces(Emulator *machine) {
     const VliwProgram *program = machine->program;
     machine->global.name = "global memory";
     machine->local.name = "local memory";
@@ -80,26 +81,27 @@ static bool map_address_spaces(Machine *machine) {
                         "the launch needs %" PRId64
                         " bytes of local memory, and a group has at most %d",
                         local_bytes, program->target.max_lds_bytes);
-    for (Region *region = machine->local.regions.items;
+    for (MappedRegion *region = machine->local.regions.items;
          region <= &ARRAY_LAST(&machine->local.regions); region++)
         region->bytes = arena_alloc(machine->arena, round_up(region->size, 4), 1);
     return true;
 }
 
-static void put_words(const Region *buffer, int constant, const uint32_t *words, int count) {
+static void put_words(const MappedRegion *buffer, int constant, const uint32_t *words, int count) {
     for (int i = 0; i < count; i++)
         vliw_store_bytes(buffer->bytes + VLIW_CONSTANT_BYTES * constant + 4 * i, words[i], 4);
 }
 
-static Region new_constant_buffer(Machine *machine, const char *name, int64_t constants) {
+static MappedRegion new_constant_buffer(Emulator *machine, const char *name, int64_t constants) {
     uint32_t size = (uint32_t)(constants * VLIW_CONSTANT_BYTES);
-    return (Region){.name = name, .size = size, .bytes = arena_alloc(machine->arena, size, 1)};
+    return (MappedRegion){
+        .name = name, .size = size, .bytes = arena_alloc(machine->arena, size, 1)};
 }
 
-static void fill_launch_constants(Machine *machine) {
+static void fill_launch_constants(Emulator *machine) {
     enum { AMD_CONSTANTS = 5 }; // AMD's runtime keeps 0, 0.5, 1 and 2 here
     const VliwLaunch *launch = machine->launch;
-    Region *buffer = &machine->constants[0];
+    MappedRegion *buffer = &machine->constants[0];
     *buffer = new_constant_buffer(machine, "the launch's constants", LAUNCH_CONSTANTS);
     uint32_t sizes[4] = {[3] = (uint32_t)launch->dimensions}, groups[3];
     for (int i = 0; i < 3; i++) {
@@ -115,7 +117,7 @@ static void fill_launch_constants(Machine *machine) {
     put_words(buffer, VLIW_CB0_DATA, &machine->global.regions.items[0].base, 1);
 }
 
-static void put_image(const Region *buffer, int constant, const VliwImage *image) {
+static void put_image(const MappedRegion *buffer, int constant, const VliwImage *image) {
     if (!image->bytes)
         return;
     uint32_t words[6] = {
@@ -124,8 +126,8 @@ static void put_image(const Region *buffer, int constant, const VliwImage *image
     put_words(buffer, constant, words, COUNT_OF(words));
 }
 
-static void put_argument(Machine *machine, const VliwArgumentValue *value, int constant) {
-    const Region *buffer = &machine->constants[1];
+static void put_argument(Emulator *machine, const VliwArgumentValue *value, int constant) {
+    const MappedRegion *buffer = &machine->constants[1];
     const MemoryMap *map = value->kind == ARGUMENT_LOCAL ? &machine->local : &machine->global;
     if (value->kind == ARGUMENT_IMAGE)
         put_image(buffer, constant, &value->images[0]);
@@ -137,7 +139,7 @@ static void put_argument(Machine *machine, const VliwArgumentValue *value, int c
         memcpy(buffer->bytes + VLIW_CONSTANT_BYTES * constant, value->bytes, value->size);
 }
 
-static void fill_argument_constants(Machine *machine) {
+static void fill_argument_constants(Emulator *machine) {
     const VliwProgram *program = machine->program;
     VliwArgumentValue *values = machine->launch->arguments;
     int count = program->kernel->arguments.count;
@@ -157,12 +159,12 @@ static void fill_argument_constants(Machine *machine) {
         int buffer = program->bindings[i].resource;
         bool has_bytes = values[i].kind == ARGUMENT_UNIFORMS || values[i].kind == ARGUMENT_BUFFER;
         if (has_bytes && buffer >= 0 && buffer < VLIW_CONSTANT_BUFFERS)
-            machine->constants[buffer] = (Region){
+            machine->constants[buffer] = (MappedRegion){
                 quoted_name(machine, i), 0, (uint32_t)values[i].size, values[i].bytes, &values[i]};
     }
 }
 
-bool machine_map_memory(Machine *machine) {
+bool machine_map_memory(Emulator *machine) {
     if (!map_address_spaces(machine))
         return false;
     for (int i = 0; i < VLIW_CONSTANT_BUFFERS; i++)
@@ -172,8 +174,8 @@ bool machine_map_memory(Machine *machine) {
     return true;
 }
 
-bool machine_report(Machine *machine, DiagnosticKind kind, const Access *access, const char *format,
-                    ...) {
+bool machine_report(Emulator *machine, DiagnosticKind kind, const EmulatedAccess *access,
+                    const char *format, ...) {
     Stage stage = machine->program->kernel->stage;
     const uint32_t *id = access->wave->ids[access->lane];
     int dimensions = stage == STAGE_PIXEL ? 2 : machine->launch->dimensions;
@@ -193,12 +195,12 @@ bool machine_report(Machine *machine, DiagnosticKind kind, const Access *access,
                     dimensions > 1 ? ")" : "", what);
 }
 
-static const char *verb(const Access *access) {
+static const char *verb(const EmulatedAccess *access) {
     return access->writes ? "writes" : "reads";
 }
 
-static void report_outside(Machine *machine, const Access *access, const Region *region,
-                           int64_t offset, int size) {
+static void report_outside(Emulator *machine, const EmulatedAccess *access,
+                           const MappedRegion *region, int64_t offset, int size) {
     if (region->value && !region->value->is_given && region->size == 0)
         machine_report(machine, DIAGNOSTIC_ERROR, access, "%s %s, which no --arg gives",
                        verb(access), region->name);
@@ -209,16 +211,17 @@ static void report_outside(Machine *machine, const Access *access, const Region 
                        region->size);
 }
 
-static int64_t distance_from(const Region *region, uint32_t address) {
+static int64_t distance_from(const MappedRegion *region, uint32_t address) {
     int64_t offset = (int32_t)(address - region->base);
     return offset < 0 ? -offset : offset > region->size ? offset - region->size : 0;
 }
 
-static void report_miss(Machine *machine, const MemoryMap *map, const Access *access,
+static void report_miss(Emulator *machine, const MemoryMap *map, const EmulatedAccess *access,
                         uint32_t address, int size) {
     enum { NULL_PAGE_BYTES = 65536 };
-    const Region *nearest = NULL;
-    for (const Region *region = map->regions.items; region <= &ARRAY_LAST(&map->regions); region++)
+    const MappedRegion *nearest = NULL;
+    for (const MappedRegion *region = map->regions.items; region <= &ARRAY_LAST(&map->regions);
+         region++)
         if ((region->value || region->size) &&
             (!nearest || distance_from(region, address) < distance_from(nearest, address)))
             nearest = region;
@@ -232,13 +235,13 @@ static void report_miss(Machine *machine, const MemoryMap *map, const Access *ac
         report_outside(machine, access, nearest, (int32_t)(address - nearest->base), size);
 }
 
-static bool holds(const Region *region, uint32_t address, int size) {
+static bool holds(const MappedRegion *region, uint32_t address, int size) {
     return (uint64_t)(address - region->base) + (uint64_t)size <= region->size;
 }
 
-uint8_t *machine_locate(Machine *machine, MemoryMap *map, const Access *access, uint32_t address,
-                        int size, int alignment) {
-    const Region *regions = map->regions.items;
+uint8_t *machine_locate(Emulator *machine, MemoryMap *map, const EmulatedAccess *access,
+                        uint32_t address, int size, int alignment) {
+    const MappedRegion *regions = map->regions.items;
     if (!holds(&regions[map->last_used], address, size)) {
         int found = 0;
         while (found < map->regions.count && !holds(&regions[found], address, size))
@@ -249,7 +252,7 @@ uint8_t *machine_locate(Machine *machine, MemoryMap *map, const Access *access, 
         }
         map->last_used = found;
     }
-    const Region *region = &regions[map->last_used];
+    const MappedRegion *region = &regions[map->last_used];
     if (address & (uint32_t)(alignment - 1)) {
         machine_report(machine, DIAGNOSTIC_ERROR, access,
                        "%s at offset %u of %s, which is not aligned to %d bytes", verb(access),
@@ -261,23 +264,25 @@ uint8_t *machine_locate(Machine *machine, MemoryMap *map, const Access *access, 
     return region->bytes + (address - region->base);
 }
 
-uint8_t *machine_locate_in(Machine *machine, const Region *region, const Access *access,
-                           uint32_t offset, int size) {
+uint8_t *machine_locate_in(Emulator *machine, const MappedRegion *region,
+                           const EmulatedAccess *access, uint32_t offset, int size) {
     if (holds(region, offset, size))
         return region->bytes + offset;
     report_outside(machine, access, region, (int32_t)offset, size);
     return NULL;
 }
 
-uint8_t *machine_locate_scratch(Machine *machine, const Access *access, uint32_t dword, int size) {
+uint8_t *machine_locate_scratch(Emulator *machine, const EmulatedAccess *access, uint32_t dword,
+                                int size) {
     uint32_t bytes = (uint32_t)round_up(machine->program->scratch_bytes, 4);
-    Region own = {.name = "its private memory",
-                  .size = bytes,
-                  .bytes = access->wave->scratch + (size_t)access->lane * bytes};
+    MappedRegion own = {.name = "its private memory",
+                        .size = bytes,
+                        .bytes = access->wave->scratch + (size_t)access->lane * bytes};
     return machine_locate_in(machine, &own, access, 4 * dword, size);
 }
 
-VliwImage *machine_image(Machine *machine, const Access *access, int argument, int element) {
+VliwImage *machine_image(Emulator *machine, const EmulatedAccess *access, int argument,
+                         int element) {
     if (argument < 0) {
         machine_report(machine, DIAGNOSTIC_ERROR, access,
                        "%s an image that no argument is bound to", verb(access));
@@ -301,7 +306,7 @@ VliwImage *machine_image(Machine *machine, const Access *access, int argument, i
 
 // Direct3D reads zeros there and drops writes, and shaders rely on it. OpenCL leaves both
 // undefined.
-bool machine_report_texel(Machine *machine, const Access *access, int argument,
+bool machine_report_texel(Emulator *machine, const EmulatedAccess *access, int argument,
                           const int32_t position[3]) {
     const Argument *declared = &machine->program->kernel->arguments.items[argument];
     bool is_error = language_is_opencl(machine->program->kernel->language);

@@ -11,7 +11,7 @@
 typedef struct {
     int32_t texels[3][2];
     float weights[3];
-} Footprint;
+} TexelFootprint;
 
 static int to_index(float value) {
     return isnan(value) ? 0 : (int)fminf(fmaxf(value, -0x1p30F), 0x1p30F);
@@ -27,9 +27,9 @@ static int32_t address(int index, int extent, unsigned mode) {
     return place < extent ? place : period - 1 - place;
 }
 
-static Footprint footprint_of(const VliwImage *image, VliwSampler sampler,
-                              const VliwSampling *sampling, int level, bool is_linear) {
-    Footprint footprint = {0};
+static TexelFootprint footprint_of(const VliwImage *image, VliwSampler sampler,
+                                   const VliwSampling *sampling, int level, bool is_linear) {
+    TexelFootprint footprint = {0};
     bool is_cube = image->shape == SHAPE_CUBE || image->shape == SHAPE_CUBE_ARRAY;
     for (int i = 0; i < vliw_image_coordinates(image->shape); i++) {
         int extent = vliw_image_extent(image, i, level);
@@ -53,7 +53,7 @@ static Footprint footprint_of(const VliwImage *image, VliwSampler sampler,
 
 // Bit i of `corner` picks the second texel of dimension i.
 static void load_corner(const VliwImage *image, VliwSampler sampler, const VliwSampling *sampling,
-                        const Footprint *footprint, int level, int corner, uint32_t value[4]) {
+                        const TexelFootprint *footprint, int level, int corner, uint32_t value[4]) {
     int32_t position[3];
     for (int i = 0; i < 3; i++)
         position[i] = footprint->texels[i][corner >> i & 1];
@@ -69,7 +69,7 @@ static void load_corner(const VliwImage *image, VliwSampler sampler, const VliwS
 
 static void add_level(const VliwImage *image, VliwSampler sampler, const VliwSampling *sampling,
                       int level, double share, double sums[4]) {
-    Footprint footprint = footprint_of(image, sampler, sampling, level, true);
+    TexelFootprint footprint = footprint_of(image, sampler, sampling, level, true);
     for (int corner = 0; corner < 8; corner++) {
         double weight = share;
         for (int i = 0; i < 3; i++)
@@ -86,7 +86,7 @@ static void add_level(const VliwImage *image, VliwSampler sampler, const VliwSam
 static void gather(const VliwImage *image, VliwSampler sampler, const VliwSampling *sampling,
                    uint32_t value[4]) {
     static const int corners[4] = {2, 3, 1, 0};
-    Footprint footprint = footprint_of(image, sampler, sampling, 0, true);
+    TexelFootprint footprint = footprint_of(image, sampler, sampling, 0, true);
     for (int i = 0; i < 4; i++) {
         uint32_t texel[4];
         load_corner(image, sampler, sampling, &footprint, 0, corners[i], texel);
@@ -102,7 +102,7 @@ void vliw_image_sample(const VliwImage *image, VliwSampler sampler, const VliwSa
     } else if (!(sampler.state & SAMPLER_LINEAR) ||
                vliw_format_scalar(&image->format) != SCALAR_F32) {
         int nearest = (int)ceilf(level - 0.5F);
-        Footprint footprint = footprint_of(image, sampler, sampling, nearest, false);
+        TexelFootprint footprint = footprint_of(image, sampler, sampling, nearest, false);
         load_corner(image, sampler, sampling, &footprint, nearest, 0, value);
     } else {
         double sums[4] = {0}, blend = level - floorf(level);

@@ -5,10 +5,10 @@ enum { CHANNEL_X, CHANNEL_Y, CHANNEL_Z, CHANNEL_W };
 
 // One lane's store, with its registers read.
 typedef struct {
-    Machine *machine;
-    Wave *wave;
+    Emulator *machine;
+    EmulatedWave *wave;
     const VliwStore *store;
-    Access access;
+    EmulatedAccess access;
     int32_t index[3];
     uint32_t data[4];
     int argument; // of the image, if it is to one
@@ -82,7 +82,7 @@ static bool apply_atomic(Storing *storing) {
     return true;
 }
 
-static void read_channels(const Wave *wave, VliwRegisterUse use, int lane, uint32_t *values,
+static void read_channels(const EmulatedWave *wave, VliwRegisterUse use, int lane, uint32_t *values,
                           int count) {
     for (int channel = 0; channel < count; channel++)
         values[channel] = use.channels >> channel & 1 ? wave->gprs[use.gpr][channel][lane] : 0;
@@ -100,8 +100,8 @@ static bool find_image(Storing *storing, VliwCfKind kind) {
     return storing->image;
 }
 
-bool run_store(Machine *machine, Wave *wave, const VliwCf *cf) {
-    LaneMask lanes = cf->kind == CF_WRITE_SCRATCH ? wave->active : wave->active & wave->real;
+bool run_store(Emulator *machine, EmulatedWave *wave, const VliwCf *cf) {
+    ExecMask lanes = cf->kind == CF_WRITE_SCRATCH ? wave->active : wave->active & wave->real;
     if (!lanes)
         return true;
     Storing storing = {
@@ -128,9 +128,9 @@ bool run_store(Machine *machine, Wave *wave, const VliwCf *cf) {
     return stored;
 }
 
-static void export_to(uint32_t (*entries)[4], const Machine *machine, const Wave *wave,
+static void export_to(uint32_t (*entries)[4], const Emulator *machine, const EmulatedWave *wave,
                       const VliwExport *export_) {
-    for (LaneMask rest = wave->active & wave->real; rest;) {
+    for (ExecMask rest = wave->active & wave->real; rest;) {
         int lane = take_lane(&rest);
         uint32_t *entry =
             entries[(size_t)wave->ids[lane][1] * machine->launch->global[0] + wave->ids[lane][0]];
@@ -144,7 +144,7 @@ static void export_to(uint32_t (*entries)[4], const Machine *machine, const Wave
     }
 }
 
-void run_export(Machine *machine, const Wave *wave, const VliwExport *export_) {
+void run_export(Emulator *machine, const EmulatedWave *wave, const VliwExport *export_) {
     const Kernel *kernel = machine->program->kernel;
     for (int i = 0; i < kernel->outputs.count && machine->run->outputs; i++) {
         const Varying *output = &kernel->outputs.items[i];

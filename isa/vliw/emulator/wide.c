@@ -57,7 +57,7 @@ static uint32_t cube_word(int slot, BundleSources sources, int lane) {
     return vliw_float_result((float[]){-y, x < 0 ? z : -z, 2 * x, x < 0 ? 1 : 0}[slot]);
 }
 
-static const VliwInputValue *input_at(const Machine *machine, int location) {
+static const VliwInputValue *input_at(const Emulator *machine, int location) {
     const Kernel *kernel = machine->program->kernel;
     for (int i = 0; i < kernel->inputs.count && kernel->stage == STAGE_PIXEL; i++)
         if (kernel->inputs.items[i].location == location)
@@ -66,7 +66,7 @@ static const VliwInputValue *input_at(const Machine *machine, int location) {
 }
 
 // Of each pair of slots, the first reads the barycentric j and the second reads i.
-static void interpolate(const Machine *machine, const Wave *wave, const VliwAluOp *op,
+static void interpolate(const Emulator *machine, const EmulatedWave *wave, const VliwAluOp *op,
                         BundleSources sources, uint32_t *results) {
     const VliwOperand *parameter = &op->sources[vliw_source_count(op) - 1];
     const VliwInputValue *input = input_at(machine, parameter->index);
@@ -85,7 +85,7 @@ static void interpolate(const Machine *machine, const Wave *wave, const VliwAluO
     }
 }
 
-void run_wide_op(const Machine *machine, const Wave *wave, const VliwAluOp *op,
+void run_wide_op(const Emulator *machine, const EmulatedWave *wave, const VliwAluOp *op,
                  BundleSources sources, uint32_t *results) {
     if (op->opcode >= VLIW_INTERP_XY && op->opcode <= VLIW_INTERP_LOAD_P0) {
         interpolate(machine, wave, op, sources, results);

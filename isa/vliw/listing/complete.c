@@ -14,7 +14,7 @@
 typedef struct {
     int temporaries[VLIW_TEMPORARIES][4];
     int index_register, predicate;
-} Writers;
+} ChannelWriters;
 
 // The lowest and the highest constant that a clause reads from each buffer, where there is one.
 typedef struct {
@@ -27,7 +27,7 @@ static int earlier(int bundle, int writer) {
 }
 
 // The earliest bundle that has to be in the same clause as this one.
-static int earliest_needed(const VliwBundle *bundle, int index, const Writers *writers) {
+static int earliest_needed(const VliwBundle *bundle, int index, const ChannelWriters *writers) {
     int earliest = index;
     FOR_EACH_OP (op, bundle) {
         if (op->predicate != PREDICATE_OFF)
@@ -47,7 +47,7 @@ static int earliest_needed(const VliwBundle *bundle, int index, const Writers *w
 }
 
 // Returns how many values the bundle adds to the LDS queues.
-static int note_writes(const VliwBundle *bundle, int index, Writers *writers) {
+static int note_writes(const VliwBundle *bundle, int index, ChannelWriters *writers) {
     int queued = 0;
     FOR_EACH_OP (op, bundle) {
         if (op->destination.kind == OPERAND_TEMPORARY)
@@ -68,7 +68,7 @@ static bool *find_break_points(Arena *arena, const VliwCf *clause) {
     int count = clause->bundles.count, queued = 0;
     int *needs = ARENA_ARRAY(arena, int, count);
     bool *breakable = ARENA_ARRAY(arena, bool, count);
-    Writers writers;
+    ChannelWriters writers;
     memset(&writers, -1, sizeof writers);
     for (int i = 0; i < count; i++) {
         breakable[i] = queued == 0;
@@ -261,7 +261,7 @@ static void choose_swizzles(VliwBundle *bundle) {
         bundle->ops[i].bank_swizzle = max_int(0, bundle->ops[i].bank_swizzle);
     }
     int codes[VLIW_MAX_SLOTS];
-    if (!names_one && vliw_find_swizzles(bundle, codes))
+    if (!names_one && vliw_find_bank_swizzles(bundle, codes))
         for (int i = 0; i < bundle->op_count; i++)
             bundle->ops[i].bank_swizzle = codes[i];
 }

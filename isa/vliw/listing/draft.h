@@ -28,19 +28,19 @@ typedef struct {
 } Draft;
 
 // Each of these reads the rest of a line, and returns false after an error of syntax.
-bool read_alu_op(Draft *draft, Scanner *scanner, VliwAluOp *op);
-bool read_fetch(Scanner *scanner, VliwFetch *fetch);
-bool read_fetch_settings(Scanner *scanner, VliwFetch *fetch);
-bool read_control(Draft *draft, Scanner *scanner, int label);
+bool read_alu_op(Draft *draft, LineScanner *scanner, VliwAluOp *op);
+bool read_fetch(LineScanner *scanner, VliwFetch *fetch);
+bool read_fetch_settings(LineScanner *scanner, VliwFetch *fetch);
+bool read_control(Draft *draft, LineScanner *scanner, int label);
 
 // Whether a word names a control-flow instruction.
 bool is_control_word(const char *word);
 
 // R5 or T1, as the hardware's number.
-bool read_register(Scanner *scanner, int *number);
+bool read_register(LineScanner *scanner, int *number);
 
 // An optional ".xy0_".
-bool read_selects(Scanner *scanner, int selects[4]);
+bool read_selects(LineScanner *scanner, int selects[4]);
 
 void draft_add_cf(Draft *draft, const VliwCf *cf, CfNotes notes);
 

@@ -19,14 +19,14 @@ typedef struct {
     int line, indent;
     int counter; // that bundles and fetches share; negative to leave the numbers out
     VliwLiterals literals;
-} Printer;
+} ListingPrinter;
 
-static void end_line(Printer *printer) {
+static void end_line(ListingPrinter *printer) {
     text_append_char(&printer->text, '\n');
     printer->line++;
 }
 
-static void start_instruction(Printer *printer) {
+static void start_instruction(ListingPrinter *printer) {
     ARRAY_PUSH(printer->text.arena, &printer->lines, printer->line);
     for (int i = 0; i < printer->indent; i++)
         text_append_char(&printer->text, ' ');
@@ -41,7 +41,7 @@ static void print_register(Text *text, int number) {
         text_printf(text, "R%d", number);
 }
 
-static void print_literal(Printer *printer, uint32_t bits) {
+static void print_literal(ListingPrinter *printer, uint32_t bits) {
     Text *text = &printer->text;
     float value = float_from_bits(bits);
     text_printf(text, "(0x%08X, ", bits);
@@ -71,7 +71,7 @@ static void print_inline(Text *text, const VliwOperand *operand) {
         text_printf(text, operand->negate ? "(%d)" : "%d", (int32_t)bits);
 }
 
-static void print_bare_operand(Printer *printer, const VliwOperand *operand) {
+static void print_bare_operand(ListingPrinter *printer, const VliwOperand *operand) {
     Text *text = &printer->text;
     char channel = VLIW_SLOT_LETTERS[operand->channel & 3];
     switch (operand->kind) {
@@ -109,7 +109,7 @@ static void print_bare_operand(Printer *printer, const VliwOperand *operand) {
     }
 }
 
-static void print_source(Printer *printer, const VliwOperand *source) {
+static void print_source(ListingPrinter *printer, const VliwOperand *source) {
     const char *bar = source->absolute ? "|" : "";
     text_append(&printer->text, source->negate ? ",  -" : ",  ");
     text_append(&printer->text, bar);
@@ -128,7 +128,7 @@ static void print_word(Text *text, bool wanted, const char *word) {
 static void print_op_words(Text *text, const VliwAluOp *op) {
     if (op->opcode == VLIW_LDS_WRITE_REL)
         text_printf(text, "  OFFSET(%d)", op->lds_offset_dwords);
-    const char *swizzle = vliw_swizzle_name(op->slot, op->bank_swizzle);
+    const char *swizzle = vliw_bank_swizzle_name(op->slot, op->bank_swizzle);
     print_word(text, op->bank_swizzle && swizzle, swizzle);
     print_word(text, op->clamp, "CLAMP");
     print_word(text, op->predicate != PREDICATE_OFF,
@@ -138,7 +138,7 @@ static void print_op_words(Text *text, const VliwAluOp *op) {
         text_append(text, op->update_exec_mask ? " UPDATE_PRED" : "  UPDATE_PRED");
 }
 
-static void print_op(Printer *printer, const VliwAluOp *op) {
+static void print_op(ListingPrinter *printer, const VliwAluOp *op) {
     Text *text = &printer->text;
     const char *name = vliw_op_info(op->opcode)->name;
     text_printf(text, "%c: %s%-*s ", VLIW_SLOT_LETTERS[op->slot], name,
@@ -153,7 +153,7 @@ static void print_op(Printer *printer, const VliwAluOp *op) {
     print_op_words(text, op);
 }
 
-static void print_bundle(Printer *printer, const VliwBundle *bundle) {
+static void print_bundle(ListingPrinter *printer, const VliwBundle *bundle) {
     printer->literals = vliw_bundle_literals(bundle);
     for (int i = 0; i < bundle->op_count; i++) {
         start_instruction(printer);
@@ -189,7 +189,7 @@ static void print_load_format(Text *text, const VliwFetch *fetch) {
     print_word(text, fetch->is_signed, "FORMAT_COMP(SIGNED)");
 }
 
-static void print_load(Printer *printer, const VliwFetch *fetch) {
+static void print_load(ListingPrinter *printer, const VliwFetch *fetch) {
     Text *text = &printer->text;
     print_register(text, fetch->source_gpr);
     if (fetch->source_gpr >= 0)
@@ -225,7 +225,7 @@ static void print_texture_fetch(Text *text, const VliwFetch *fetch) {
         text_printf(text, "  COMPONENT(%d)", fetch->gather_component);
 }
 
-static void print_fetch(Printer *printer, const VliwFetch *fetch) {
+static void print_fetch(ListingPrinter *printer, const VliwFetch *fetch) {
     Text *text = &printer->text;
     start_instruction(printer);
     text_printf(text, "%7d  %s ", printer->counter, vliw_fetch_words.names[fetch->opcode]);
@@ -315,7 +315,7 @@ static void print_control(Text *text, const VliwCf *cf, int index) {
         text_append(text, " NO_BARRIER");
 }
 
-static void print_cf(Printer *printer, const VliwCf *cf, int index, int address) {
+static void print_cf(ListingPrinter *printer, const VliwCf *cf, int index, int address) {
     Text *text = &printer->text;
     start_instruction(printer);
     text_printf(text, "%02d ", index);
@@ -354,7 +354,7 @@ static int *clause_addresses(Arena *arena, const VliwProgram *program) {
 }
 
 VliwListing vliw_print(Arena *arena, const VliwProgram *program) {
-    Printer printer = {.text = {.arena = arena}};
+    ListingPrinter printer = {.text = {.arena = arena}};
     VliwNesting nesting = vliw_nesting(arena, program);
     const int *addresses = clause_addresses(arena, program);
     text_append(&printer.text, "; " VLIW_LISTING_OPENING);
@@ -370,13 +370,13 @@ VliwListing vliw_print(Arena *arena, const VliwProgram *program) {
 }
 
 const char *vliw_print_bundle(Arena *arena, const VliwBundle *bundle) {
-    Printer printer = {.text = {.arena = arena}, .counter = -1};
+    ListingPrinter printer = {.text = {.arena = arena}, .counter = -1};
     print_bundle(&printer, bundle);
     return text_string(&printer.text);
 }
 
 const char *vliw_operand_name(Arena *arena, const VliwOperand *operand) {
-    Printer printer = {.text = {.arena = arena}, .counter = -1};
+    ListingPrinter printer = {.text = {.arena = arena}, .counter = -1};
     print_bare_operand(&printer, operand);
     return text_string(&printer.text);
 }

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-bool read_register(Scanner *scanner, int *number) {
-    Scanner before = *scanner;
+bool read_register(LineScanner *scanner, int *number) {
+    LineScanner before = *scanner;
     if (scan_numbered(scanner, "R", number))
         return *number < VLIW_MAX_GPRS ||
                scan_error(&before, "there is no R%d: a thread has at most R0 to R%d [registers]",
@@ -26,8 +26,8 @@ bool read_register(Scanner *scanner, int *number) {
                       temporary.index, VLIW_TEMPORARIES - 1);
 }
 
-static bool read_channel(Scanner *scanner, VliwOperand *operand) {
-    Scanner before = *scanner;
+static bool read_channel(LineScanner *scanner, VliwOperand *operand) {
+    LineScanner before = *scanner;
     operand->channel = scan_text(scanner, ".") ? scan_letter(scanner, "xyzw") : -1;
     if (operand->channel >= 0 && !isalnum((unsigned char)*scanner->at))
         return true;
@@ -35,12 +35,12 @@ static bool read_channel(Scanner *scanner, VliwOperand *operand) {
     return scan_expected(&before, "one channel (.x, .y, .z or .w)");
 }
 
-static bool read_index_register(Scanner *scanner) {
+static bool read_index_register(LineScanner *scanner) {
     return scan_text(scanner, "A0.x") || scan_text(scanner, "AR.x") || scan_text(scanner, "AR");
 }
 
 // R5.x, or relative to the index register: R5[A0.x].x, R[A0.x+5].x or R[5+AR].x.
-static bool read_register_operand(Scanner *scanner, VliwOperand *operand) {
+static bool read_register_operand(LineScanner *scanner, VliwOperand *operand) {
     int number = 0;
     if (scan_text(scanner, "R[")) {
         if (scan_integer(scanner, &number))
@@ -64,7 +64,7 @@ static bool read_register_operand(Scanner *scanner, VliwOperand *operand) {
 }
 
 // An integer gives its own bits, and a number with a point, an exponent or an f a float's.
-static bool read_number(Scanner *scanner, uint32_t *bits, bool *is_float) {
+static bool read_number(LineScanner *scanner, uint32_t *bits, bool *is_float) {
     scan_peek(scanner);
     const char *start = scanner->at, *digits = start + (*start == '-' || *start == '+');
     bool is_hexadecimal = strncasecmp(digits, "0x", 2) == 0;
@@ -88,7 +88,7 @@ static bool read_number(Scanner *scanner, uint32_t *bits, bool *is_float) {
     return true;
 }
 
-static void claim_literal_channel(Draft *draft, Scanner *where, const VliwOperand *literal) {
+static void claim_literal_channel(Draft *draft, LineScanner *where, const VliwOperand *literal) {
     VliwOperand *held = &draft->literals[literal->channel];
     if (held->kind == OPERAND_LITERAL && held->bits != literal->bits)
         scan_error(where,
@@ -99,8 +99,8 @@ static void claim_literal_channel(Draft *draft, Scanner *where, const VliwOperan
 }
 
 // (0x40400000, 3.0f).x, where the first number alone counts.
-static bool read_bracketed_constant(Draft *draft, Scanner *scanner, VliwOperand *operand) {
-    Scanner before = *scanner;
+static bool read_bracketed_constant(Draft *draft, LineScanner *scanner, VliwOperand *operand) {
+    LineScanner before = *scanner;
     bool is_float;
     if (!read_number(scanner, &operand->bits, &is_float))
         return false;
@@ -125,7 +125,7 @@ static bool does_float_arithmetic(const VliwAluOp *op) {
     return vliw_op_is(op, OP_FLOAT_IN) && !vliw_op_is(op, OP_DOUBLE) && !moves;
 }
 
-static bool read_bare_constant(Scanner *scanner, const VliwAluOp *op, VliwOperand *operand) {
+static bool read_bare_constant(LineScanner *scanner, const VliwAluOp *op, VliwOperand *operand) {
     enum { SMALL_INTEGER = 1 << 23 };
     Location location = scan_location(scanner);
     bool is_hexadecimal = strncasecmp(scanner->at, "0x", 2) == 0, is_float;
@@ -149,7 +149,7 @@ static bool read_bare_constant(Scanner *scanner, const VliwAluOp *op, VliwOperan
     return true;
 }
 
-static bool read_named_constant(Scanner *scanner, VliwOperand *operand) {
+static bool read_named_constant(LineScanner *scanner, VliwOperand *operand) {
     if (scan_keyword(scanner, "ALU_SRC_1_DBL_M"))
         operand->bits = (uint32_t)(double_bits(1) >> 32);
     else if (scan_keyword(scanner, "ALU_SRC_0_5_DBL_M"))
@@ -161,8 +161,8 @@ static bool read_named_constant(Scanner *scanner, VliwOperand *operand) {
     return true;
 }
 
-static bool read_forwarded(const Draft *draft, Scanner *scanner, VliwOperand *operand) {
-    Scanner before = *scanner;
+static bool read_forwarded(const Draft *draft, LineScanner *scanner, VliwOperand *operand) {
+    LineScanner before = *scanner;
     const char *name = operand->kind == OPERAND_PV ? "PV" : "PS";
     int number;
     if (!scan_numbered(scanner, name, &number))
@@ -176,7 +176,7 @@ static bool read_forwarded(const Draft *draft, Scanner *scanner, VliwOperand *op
     return operand->kind == OPERAND_PS || read_channel(scanner, operand);
 }
 
-static bool read_kcache(Scanner *scanner, VliwOperand *operand) {
+static bool read_kcache(LineScanner *scanner, VliwOperand *operand) {
     operand->kind = OPERAND_KCACHE;
     if (operand->lock >= VLIW_KCACHE_LOCKS)
         return scan_error(scanner, "there is no KC%d: a clause has KC0 to KC%d [constant-windows]",
@@ -186,7 +186,7 @@ static bool read_kcache(Scanner *scanner, VliwOperand *operand) {
     return scan_require(scanner, "]") && read_channel(scanner, operand);
 }
 
-static bool read_queue(Scanner *scanner, VliwOperand *operand) {
+static bool read_queue(LineScanner *scanner, VliwOperand *operand) {
     int position;
     operand->kind = OPERAND_QUEUE;
     operand->index = scan_letter(scanner, "ab");
@@ -198,17 +198,18 @@ static bool read_queue(Scanner *scanner, VliwOperand *operand) {
     return true;
 }
 
-static bool is_next(Scanner scanner, const char *text) {
+static bool is_next(LineScanner scanner, const char *text) {
     return scan_text(&scanner, text);
 }
 
-static bool is_number_next(Scanner scanner) {
+static bool is_number_next(LineScanner scanner) {
     if (!scan_text(&scanner, "-"))
         scan_text(&scanner, "+");
     return isdigit((unsigned char)scanner.at[*scanner.at == '.']);
 }
 
-static bool read_value(Draft *draft, Scanner *scanner, const VliwAluOp *op, VliwOperand *operand) {
+static bool read_value(Draft *draft, LineScanner *scanner, const VliwAluOp *op,
+                       VliwOperand *operand) {
     if (is_number_next(*scanner))
         return read_bare_constant(scanner, op, operand);
     if (scan_text(scanner, "("))
@@ -231,14 +232,15 @@ static bool read_value(Draft *draft, Scanner *scanner, const VliwAluOp *op, Vliw
            scan_expected(scanner, "a source such as R0.x, PV.y, KC0[1].x or 2.5f");
 }
 
-static bool read_source(Draft *draft, Scanner *scanner, const VliwAluOp *op, VliwOperand *operand) {
+static bool read_source(Draft *draft, LineScanner *scanner, const VliwAluOp *op,
+                        VliwOperand *operand) {
     operand->negate = !is_number_next(*scanner) && scan_text(scanner, "-");
     operand->absolute = scan_text(scanner, "|");
     return read_value(draft, scanner, op, operand) &&
            (!operand->absolute || scan_require(scanner, "|"));
 }
 
-static bool read_masked_destination(Scanner *scanner) {
+static bool read_masked_destination(LineScanner *scanner) {
     if (!scan_text(scanner, "_"))
         return false;
     scanner->at += strspn(scanner->at, "_");
@@ -246,7 +248,7 @@ static bool read_masked_destination(Scanner *scanner) {
 }
 
 // Sets `*found` to false where the destination is left out, as Multi2Sim does for LDS operations.
-static bool read_destination(Scanner *scanner, VliwAluOp *op, bool *found) {
+static bool read_destination(LineScanner *scanner, VliwAluOp *op, bool *found) {
     op->destination.channel = op->slot == VLIW_SLOT_T ? 0 : op->slot;
     *found = true;
     if (read_masked_destination(scanner) ||
@@ -264,7 +266,7 @@ static bool read_destination(Scanner *scanner, VliwAluOp *op, bool *found) {
     return read_register_operand(scanner, &op->destination);
 }
 
-static bool read_operands(Draft *draft, Scanner *scanner, VliwAluOp *op) {
+static bool read_operands(Draft *draft, LineScanner *scanner, VliwAluOp *op) {
     bool has_destination;
     if (!read_destination(scanner, op, &has_destination))
         return false;
@@ -290,10 +292,10 @@ static bool read_operands(Draft *draft, Scanner *scanner, VliwAluOp *op) {
 }
 
 // Multi2Sim gives t's swizzles the vector names of the same code, so those are taken in any slot.
-static bool read_swizzle(Scanner *scanner, VliwAluOp *op) {
+static bool read_swizzle(LineScanner *scanner, VliwAluOp *op) {
     for (int code = 0; code < VLIW_VECTOR_SWIZZLES; code++) {
-        const char *own_name = vliw_swizzle_name(op->slot, code);
-        if (scan_keyword(scanner, vliw_swizzle_name(0, code)) ||
+        const char *own_name = vliw_bank_swizzle_name(op->slot, code);
+        if (scan_keyword(scanner, vliw_bank_swizzle_name(0, code)) ||
             (own_name && scan_keyword(scanner, own_name))) {
             op->bank_swizzle = code;
             return true;
@@ -302,7 +304,7 @@ static bool read_swizzle(Scanner *scanner, VliwAluOp *op) {
     return false;
 }
 
-static bool read_op_words(Scanner *scanner, VliwAluOp *op) {
+static bool read_op_words(LineScanner *scanner, VliwAluOp *op) {
     while (scan_peek(scanner)) {
         if (scan_text(scanner, "CLAMP"))
             op->clamp = true;
@@ -329,7 +331,7 @@ static bool read_op_words(Scanner *scanner, VliwAluOp *op) {
     return true;
 }
 
-static bool unknown_opcode(Arena *arena, Scanner *where, const char *word) {
+static bool unknown_opcode(Arena *arena, LineScanner *where, const char *word) {
     if (!*word)
         return scan_expected(where, "an operation such as ADD");
     StringList names = {0};
@@ -338,9 +340,9 @@ static bool unknown_opcode(Arena *arena, Scanner *where, const char *word) {
     return scan_error(where, "unknown operation '%s'%s", word, nearest_hint(arena, word, names));
 }
 
-bool read_alu_op(Draft *draft, Scanner *scanner, VliwAluOp *op) {
-    Scanner before = *scanner;
-    Word word = scan_word(scanner);
+bool read_alu_op(Draft *draft, LineScanner *scanner, VliwAluOp *op) {
+    LineScanner before = *scanner;
+    ListingWord word = scan_word(scanner);
     int opcode = vliw_opcode_find(word.text);
     if (opcode < 0)
         return unknown_opcode(draft->arena, &before, word.text);

@@ -47,7 +47,7 @@ void draft_set_opaque(Draft *draft, Location location, const char *what) {
 }
 
 // KCACHE0(CB1:0-15), after its first word.
-static bool read_lock(Scanner *scanner, int index, VliwCf *cf) {
+static bool read_lock(LineScanner *scanner, int index, VliwCf *cf) {
     VliwKcacheLock lock;
     int last;
     if (index >= VLIW_KCACHE_LOCKS)
@@ -64,15 +64,15 @@ static bool read_lock(Scanner *scanner, int index, VliwCf *cf) {
     return true;
 }
 
-static bool read_address(Scanner *scanner, int *address) {
+static bool read_address(LineScanner *scanner, int *address) {
     return scan_setting(scanner, "ADDR", address) ||
            scan_setting(scanner, "FAIL_JUMP_ADDR", address) ||
            scan_setting(scanner, "PASS_JUMP_ADDR", address);
 }
 
-static bool read_settings(Scanner *scanner, VliwCf *cf, CfNotes *notes, int *burst) {
+static bool read_settings(LineScanner *scanner, VliwCf *cf, CfNotes *notes, int *burst) {
     while (scan_peek(scanner)) {
-        Scanner before = *scanner;
+        LineScanner before = *scanner;
         int number = 0;
         if (scan_numbered(scanner, "KCACHE", &number)) {
             if (!read_lock(scanner, number, cf))
@@ -96,9 +96,9 @@ static bool read_settings(Scanner *scanner, VliwCf *cf, CfNotes *notes, int *bur
     return true;
 }
 
-static bool read_mask_and_data(Scanner *scanner, VliwStore *store) {
+static bool read_mask_and_data(LineScanner *scanner, VliwStore *store) {
     int selects[4];
-    Scanner before = *scanner;
+    LineScanner before = *scanner;
     if (!read_selects(scanner, selects))
         return false;
     for (int channel = 0; channel < 4; channel++) {
@@ -115,7 +115,7 @@ static bool read_mask_and_data(Scanner *scanner, VliwStore *store) {
 }
 
 // The instruction's name after MEM_RAT, in any of the spellings that add words around it.
-static bool read_rat_name(Scanner *scanner, VliwCf *cf) {
+static bool read_rat_name(LineScanner *scanner, VliwCf *cf) {
     VliwStore *store = &cf->store;
     bool is_cacheless = scan_text(scanner, "_CACHELESS");
     scan_text(scanner, "_EXPORT_RAT_INST");
@@ -144,7 +144,7 @@ static bool read_rat_name(Scanner *scanner, VliwCf *cf) {
 }
 
 // MEM_RAT_STORE_TYPED: RAT(0)[R0].xy__, R2
-static bool read_rat_store(Scanner *scanner, VliwCf *cf) {
+static bool read_rat_store(LineScanner *scanner, VliwCf *cf) {
     VliwStore *store = &cf->store;
     int index_register;
     if (!scan_text(scanner, "MEM_RAT") || !read_rat_name(scanner, cf))
@@ -159,7 +159,7 @@ static bool read_rat_store(Scanner *scanner, VliwCf *cf) {
 }
 
 // DWORD_PTR[4+R1.x].xy__, R0. AMD's VEC_PTR counts whole registers.
-static bool read_scratch_store(Draft *draft, Scanner *scanner, VliwCf *cf) {
+static bool read_scratch_store(Draft *draft, LineScanner *scanner, VliwCf *cf) {
     VliwStore *store = &cf->store;
     cf->kind = CF_WRITE_SCRATCH;
     store->index_gpr = -1;
@@ -174,7 +174,7 @@ static bool read_scratch_store(Draft *draft, Scanner *scanner, VliwCf *cf) {
 }
 
 // PIX0, R2.xyz1
-static bool read_export(Scanner *scanner, VliwCf *cf) {
+static bool read_export(LineScanner *scanner, VliwCf *cf) {
     VliwExport *export_ = &cf->export_;
     cf->kind = CF_EXPORT;
     while (!scan_numbered(scanner, vliw_export_words.names[export_->kind], &export_->location))
@@ -190,9 +190,9 @@ static bool read_export(Scanner *scanner, VliwCf *cf) {
            read_selects(scanner, export_->select);
 }
 
-static bool read_operands(Draft *draft, Scanner *scanner, VliwCf *cf) {
-    Scanner before = *scanner;
-    Word word = scan_word(scanner);
+static bool read_operands(Draft *draft, LineScanner *scanner, VliwCf *cf) {
+    LineScanner before = *scanner;
+    ListingWord word = scan_word(scanner);
     if (has_prefix(word.text, "MEM_RAT")) {
         *scanner = before;
         return read_rat_store(scanner, cf);
@@ -211,7 +211,7 @@ static bool read_operands(Draft *draft, Scanner *scanner, VliwCf *cf) {
     return true;
 }
 
-bool read_control(Draft *draft, Scanner *scanner, int label) {
+bool read_control(Draft *draft, LineScanner *scanner, int label) {
     VliwCf cf = {.location = scan_location(scanner), .address = UNWRITTEN};
     CfNotes notes = {.label = label, .count = UNWRITTEN, .has_header = true};
     int burst = 0;

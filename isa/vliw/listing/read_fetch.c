@@ -14,7 +14,7 @@ static const char *const ignored_settings[] = {
     "UNCACHED",   "FORMAT_COMP", "ELEM_SIZE",   "ARRAY_SIZE",
     NULL};
 
-bool read_selects(Scanner *scanner, int selects[4]) {
+bool read_selects(LineScanner *scanner, int selects[4]) {
     bool is_written = *scanner->at == '.';
     scanner->at += is_written;
     for (int i = 0; i < 4; i++) {
@@ -26,7 +26,7 @@ bool read_selects(Scanner *scanner, int selects[4]) {
     return true;
 }
 
-static bool read_selected_register(Scanner *scanner, int *gpr, int selects[4]) {
+static bool read_selected_register(LineScanner *scanner, int *gpr, int selects[4]) {
     if (!scan_text(scanner, "____"))
         return read_register(scanner, gpr) && read_selects(scanner, selects);
     *gpr = -1;
@@ -35,7 +35,7 @@ static bool read_selected_register(Scanner *scanner, int *gpr, int selects[4]) {
     return true;
 }
 
-static bool read_resource(Scanner *scanner, const char *prefix, int *number, bool *is_indexed) {
+static bool read_resource(LineScanner *scanner, const char *prefix, int *number, bool *is_indexed) {
     int index_register;
     if (!scan_require(scanner, ","))
         return false;
@@ -47,7 +47,7 @@ static bool read_resource(Scanner *scanner, const char *prefix, int *number, boo
 }
 
 // FORMAT(32_32_FLOAT): a size in bits for each element.
-static bool read_format(Scanner *scanner, VliwFetch *fetch) {
+static bool read_format(LineScanner *scanner, VliwFetch *fetch) {
     int bits = 0, next_bits = 0, elements = 0;
     for (; scan_numbered(scanner, elements ? "_" : "(", &next_bits); elements++)
         bits = elements == 0 || bits == next_bits ? next_bits : 0;
@@ -60,13 +60,13 @@ static bool read_format(Scanner *scanner, VliwFetch *fetch) {
     return scan_require(scanner, ")");
 }
 
-static bool read_unnormalized(Scanner *scanner, VliwFetch *fetch) {
+static bool read_unnormalized(LineScanner *scanner, VliwFetch *fetch) {
     for (int channel; (channel = scan_letter(scanner, "xyzw")) >= 0;)
         fetch->unnormalized |= 1U << channel;
     return scan_require(scanner, ")");
 }
 
-bool read_fetch_settings(Scanner *scanner, VliwFetch *fetch) {
+bool read_fetch_settings(LineScanner *scanner, VliwFetch *fetch) {
     while (scan_peek(scanner)) {
         bool read = true;
         if (scan_text(scanner, "FORMAT_COMP(SIGNED)"))
@@ -91,12 +91,12 @@ bool read_fetch_settings(Scanner *scanner, VliwFetch *fetch) {
     return true;
 }
 
-bool read_fetch(Scanner *scanner, VliwFetch *fetch) {
+bool read_fetch(LineScanner *scanner, VliwFetch *fetch) {
     if (!read_selected_register(scanner, &fetch->destination_gpr, fetch->destination_select) ||
         !scan_require(scanner, ","))
         return false;
     fetch->destination_gpr = max_int(0, fetch->destination_gpr);
-    Scanner source = *scanner;
+    LineScanner source = *scanner;
     if (scan_text(&source, "PV") || scan_text(&source, "PS") || scan_text(&source, "KC"))
         return scan_error(
             scanner, "a fetch reads only an R register: constants, PV and PS exist only in ALU "

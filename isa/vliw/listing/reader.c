@@ -18,9 +18,9 @@ typedef struct {
     Draft draft;
     Diagnostics diagnostics; // the draft's
     int complaints;          // in the listings before it
-} Reader;
+} ListingReader;
 
-static void start_draft(Reader *reader) {
+static void start_draft(ListingReader *reader) {
     Arena *arena = reader->arena;
     Kernel *kernel = ARENA_NEW(arena, Kernel);
     VliwProgram *program = ARENA_NEW(arena, VliwProgram);
@@ -66,7 +66,7 @@ static void detect_arch(VliwRead *read) {
 }
 
 // A listing that doesn't name its kernel is called after its file.
-static const char *default_name(const Reader *reader) {
+static const char *default_name(const ListingReader *reader) {
     const char *slash = strrchr(reader->path, '/');
     const char *name = slash ? slash + 1 : reader->path, *dot = strrchr(name, '.');
     name = arena_strndup(reader->arena, name,
@@ -76,7 +76,7 @@ static const char *default_name(const Reader *reader) {
     return arena_printf(reader->arena, "%s_%d", name, reader->reads.count + 1);
 }
 
-static void finish_draft(Reader *reader) {
+static void finish_draft(ListingReader *reader) {
     Draft *draft = &reader->draft;
     Trailer *trailer = &draft->trailer;
     VliwRead read = {.program = trailer->program, .chip = trailer->chip};
@@ -101,7 +101,7 @@ static void finish_draft(Reader *reader) {
     ARRAY_PUSH(reader->arena, &reader->reads, read);
 }
 
-static void next_draft(Reader *reader) {
+static void next_draft(ListingReader *reader) {
     finish_draft(reader);
     start_draft(reader);
 }
@@ -140,7 +140,7 @@ static VliwBundle *open_bundle(Draft *draft, VliwCf *clause, int number, int slo
     return &ARRAY_LAST(&clause->bundles);
 }
 
-static bool read_slot(Draft *draft, Scanner *scanner, int number, VliwAluOp *op) {
+static bool read_slot(Draft *draft, LineScanner *scanner, int number, VliwAluOp *op) {
     VliwBundle *bundle =
         open_bundle(draft, open_clause(draft, CF_ALU, op->location), number, op->slot);
     if (bundle->op_count == VLIW_MAX_WRITTEN_OPS)
@@ -163,9 +163,9 @@ static bool read_slot(Draft *draft, Scanner *scanner, int number, VliwAluOp *op)
     return true;
 }
 
-static int scan_slot(Scanner *scanner) {
+static int scan_slot(LineScanner *scanner) {
     scan_peek(scanner);
-    Scanner ahead = *scanner;
+    LineScanner ahead = *scanner;
     int slot = scan_letter(&ahead, VLIW_SLOT_LETTERS);
     if (slot < 0 || !scan_text(&ahead, ":"))
         return -1;
@@ -173,21 +173,21 @@ static int scan_slot(Scanner *scanner) {
     return slot;
 }
 
-static int scan_label(Scanner *scanner) {
+static int scan_label(LineScanner *scanner) {
     int number = UNWRITTEN;
     if (isdigit((unsigned char)scan_peek(scanner)) && scan_integer(scanner, &number))
         scan_text(scanner, ":");
     return number;
 }
 
-static bool read_instruction(Draft *draft, Scanner *scanner) {
+static bool read_instruction(Draft *draft, LineScanner *scanner) {
     int number = scan_label(scanner);
     Location location = scan_location(scanner);
     int slot = scan_slot(scanner);
     if (slot >= 0)
         return read_slot(draft, scanner, number, &(VliwAluOp){.slot = slot, .location = location});
-    Scanner after = *scanner;
-    Word word = scan_word(&after);
+    LineScanner after = *scanner;
+    ListingWord word = scan_word(&after);
     if (is_control_word(word.text))
         return read_control(draft, scanner, number);
     int fetch_opcode = vocabulary_find(&vliw_fetch_words, word.text);
@@ -208,7 +208,7 @@ static bool read_instruction(Draft *draft, Scanner *scanner) {
                          "a slot (x:, y:, z:, w: or t:), a fetch or a control-flow instruction");
 }
 
-static bool names_a_register(Scanner scanner) {
+static bool names_a_register(LineScanner scanner) {
     for (int number; scan_peek(&scanner);) {
         if (scan_numbered(&scanner, "R", &number) && strchr(".,]", *scanner.at)) // or the end
             return true;
@@ -220,13 +220,13 @@ static bool names_a_register(Scanner scanner) {
 
 // Between listings, tells their first lines, mistyped or not, from the prose and tables of a
 // report.
-static bool starts_listing(Scanner scanner) {
+static bool starts_listing(LineScanner scanner) {
     int number = scan_label(&scanner), setting;
-    Scanner start = scanner;
+    LineScanner start = scanner;
     if (scan_slot(&scanner) >= 0)
         return number != UNWRITTEN || vliw_opcode_find(scan_word(&scanner).text) >= 0 ||
                names_a_register(start);
-    Word word = scan_word(&scanner);
+    ListingWord word = scan_word(&scanner);
     bool is_control = is_control_word(word.text);
     if (is_control && number == 0)
         return true;
@@ -241,10 +241,10 @@ static bool starts_listing(Scanner scanner) {
     return (is_known || number == 0) && names_a_register(start);
 }
 
-static void read_code(Reader *reader, Scanner *scanner) {
+static void read_code(ListingReader *reader, LineScanner *scanner) {
     Draft *draft = &reader->draft;
     bool is_inside = draft->trailer.program->code.count > 0 && !draft->ended;
-    Scanner ending = *scanner;
+    LineScanner ending = *scanner;
     scan_label(&ending);
     if (scan_keyword(&ending, "END_OF_PROGRAM")) {
         draft->ended = draft->ended || is_inside;
@@ -257,10 +257,10 @@ static void read_code(Reader *reader, Scanner *scanner) {
     }
 }
 
-static void read_comment(Reader *reader, Scanner *scanner) {
+static void read_comment(ListingReader *reader, LineScanner *scanner) {
     Draft *draft = &reader->draft;
     bool has_code = draft->trailer.program->code.count > 0;
-    Scanner ahead = *scanner;
+    LineScanner ahead = *scanner;
     bool opens = scan_peek(scanner) == '-' && strstr(scanner->at, "- Disassembly -");
     if (has_code && (opens || (scan_keyword(&ahead, ".kernel") && draft->trailer.kernel->name)))
         next_draft(reader);
@@ -270,7 +270,7 @@ static void read_comment(Reader *reader, Scanner *scanner) {
 }
 
 // Multi2Sim ends no listing, and opens each with: ** Disassembly for '__kernel NAME'
-static void read_banner(Reader *reader, Scanner *scanner) {
+static void read_banner(ListingReader *reader, LineScanner *scanner) {
     if (!scan_text(scanner, "Disassembly for '"))
         return;
     if (reader->draft.trailer.program->code.count > 0)
@@ -281,8 +281,8 @@ static void read_banner(Reader *reader, Scanner *scanner) {
             arena_strndup(reader->arena, scanner->at, strcspn(scanner->at, "'"));
 }
 
-static void read_line(Reader *reader, char *line, int line_number) {
-    Scanner scanner = {line, line, {reader->path, line_number, 0}, &reader->diagnostics};
+static void read_line(ListingReader *reader, char *line, int line_number) {
+    LineScanner scanner = {line, line, {reader->path, line_number, 0}, &reader->diagnostics};
     char *comment = line + strcspn(line, ";"), *slashes = strstr(line, "//");
     bool is_blank = !scan_peek(&scanner);
     bool holds_directive = *comment == ';' && comment == scanner.at;
@@ -300,7 +300,7 @@ static void read_line(Reader *reader, char *line, int line_number) {
 }
 
 VliwReads vliw_read(Arena *arena, const SourceFile *file) {
-    Reader reader = {.arena = arena, .path = arena_strdup(arena, file->path)};
+    ListingReader reader = {.arena = arena, .path = arena_strdup(arena, file->path)};
     Arena *scratch = arena_create();
     char *line = arena_strndup(scratch, file->text, file->length);
     const char *end = line + file->length;

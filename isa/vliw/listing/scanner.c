@@ -15,7 +15,7 @@ static bool is_digit(char character) {
     return isdigit((unsigned char)character);
 }
 
-char scan_peek(Scanner *scanner) {
+char scan_peek(LineScanner *scanner) {
     // Listings that were copied from a web page are indented with no-break spaces.
     static const char no_break_space[] = "\xC2\xA0";
     for (;;) {
@@ -28,7 +28,7 @@ char scan_peek(Scanner *scanner) {
     }
 }
 
-bool scan_text(Scanner *scanner, const char *text) {
+bool scan_text(LineScanner *scanner, const char *text) {
     if (tolower((unsigned char)scan_peek(scanner)) != tolower((unsigned char)*text))
         return false;
     size_t length = strlen(text);
@@ -38,16 +38,16 @@ bool scan_text(Scanner *scanner, const char *text) {
     return true;
 }
 
-bool scan_keyword(Scanner *scanner, const char *keyword) {
-    Scanner ahead = *scanner;
+bool scan_keyword(LineScanner *scanner, const char *keyword) {
+    LineScanner ahead = *scanner;
     if (!scan_text(&ahead, keyword) || is_word_character(*ahead.at))
         return false;
     *scanner = ahead;
     return true;
 }
 
-Word scan_word(Scanner *scanner) {
-    Word word = {{0}};
+ListingWord scan_word(LineScanner *scanner) {
+    ListingWord word = {{0}};
     scan_peek(scanner);
     for (size_t length = 0; is_word_character(*scanner->at); scanner->at++)
         if (length + 1 < sizeof word.text)
@@ -55,7 +55,7 @@ Word scan_word(Scanner *scanner) {
     return word;
 }
 
-bool scan_integer(Scanner *scanner, int *value) {
+bool scan_integer(LineScanner *scanner, int *value) {
     char first = scan_peek(scanner);
     const char *digits = scanner->at + (first == '-' || first == '+');
     if (!is_digit(*digits))
@@ -69,16 +69,16 @@ bool scan_integer(Scanner *scanner, int *value) {
     return true;
 }
 
-bool scan_numbered(Scanner *scanner, const char *prefix, int *number) {
-    Scanner ahead = *scanner;
+bool scan_numbered(LineScanner *scanner, const char *prefix, int *number) {
+    LineScanner ahead = *scanner;
     if (!scan_text(&ahead, prefix) || !is_digit(*ahead.at) || !scan_integer(&ahead, number))
         return false;
     *scanner = ahead;
     return true;
 }
 
-bool scan_setting(Scanner *scanner, const char *name, int *value) {
-    Scanner ahead = *scanner;
+bool scan_setting(LineScanner *scanner, const char *name, int *value) {
+    LineScanner ahead = *scanner;
     int number;
     if ((*name && !scan_text(&ahead, name)) || !scan_text(&ahead, "(") ||
         !scan_integer(&ahead, &number) || !scan_text(&ahead, ")"))
@@ -88,7 +88,7 @@ bool scan_setting(Scanner *scanner, const char *name, int *value) {
     return true;
 }
 
-int scan_letter(Scanner *scanner, const char *letters) {
+int scan_letter(LineScanner *scanner, const char *letters) {
     const char *found = *scanner->at ? strchr(letters, tolower((unsigned char)*scanner->at)) : NULL;
     if (!found)
         return -1;
@@ -96,7 +96,7 @@ int scan_letter(Scanner *scanner, const char *letters) {
     return (int)(found - letters);
 }
 
-bool scan_any_of(Scanner *scanner, const char *const *words) {
+bool scan_any_of(LineScanner *scanner, const char *const *words) {
     for (; *words; words++) {
         if (!scan_keyword(scanner, *words))
             continue;
@@ -108,14 +108,14 @@ bool scan_any_of(Scanner *scanner, const char *const *words) {
     return false;
 }
 
-Location scan_location(Scanner *scanner) {
+Location scan_location(LineScanner *scanner) {
     scan_peek(scanner);
     Location location = scanner->location;
     location.column = (int)(scanner->at - scanner->line) + 1;
     return location;
 }
 
-bool scan_error(Scanner *scanner, const char *format, ...) {
+bool scan_error(LineScanner *scanner, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = arena_vprintf(scanner->diagnostics->arena, format, arguments);
@@ -123,7 +123,7 @@ bool scan_error(Scanner *scanner, const char *format, ...) {
     return diagnose(scanner->diagnostics, DIAGNOSTIC_ERROR, scan_location(scanner), "%s", message);
 }
 
-bool scan_expected(Scanner *scanner, const char *what) {
+bool scan_expected(LineScanner *scanner, const char *what) {
     enum { MAX_QUOTED = 24 };
     if (!scan_peek(scanner))
         return scan_error(scanner, "expected %s, but the line ends", what);
@@ -132,7 +132,7 @@ bool scan_expected(Scanner *scanner, const char *what) {
                       length < MAX_QUOTED ? (int)length : MAX_QUOTED, scanner->at);
 }
 
-bool scan_require(Scanner *scanner, const char *text) {
+bool scan_require(LineScanner *scanner, const char *text) {
     return scan_text(scanner, text) ||
            scan_expected(scanner, arena_printf(scanner->diagnostics->arena, "'%s'", text));
 }

@@ -14,44 +14,44 @@ typedef struct {
     const char *at;
     Location location; // of the line
     Diagnostics *diagnostics;
-} Scanner;
+} LineScanner;
 
 // Letters, digits and underscores. A longer word is cut short.
 typedef struct {
     char text[64];
-} Word;
+} ListingWord;
 
 // The next character, or 0 at the line's end.
-char scan_peek(Scanner *scanner);
+char scan_peek(LineScanner *scanner);
 
-bool scan_text(Scanner *scanner, const char *text);
+bool scan_text(LineScanner *scanner, const char *text);
 
 // As scan_text(), where no letter or digit follows.
-bool scan_keyword(Scanner *scanner, const char *keyword);
+bool scan_keyword(LineScanner *scanner, const char *keyword);
 
 // Empty if there is none.
-Word scan_word(Scanner *scanner);
+ListingWord scan_word(LineScanner *scanner);
 
 // Decimal or 0x hexadecimal, with a sign or without.
-bool scan_integer(Scanner *scanner, int *value);
+bool scan_integer(LineScanner *scanner, int *value);
 
 // `prefix` with digits right after it: R12, fc156.
-bool scan_numbered(Scanner *scanner, const char *prefix, int *number);
+bool scan_numbered(LineScanner *scanner, const char *prefix, int *number);
 
 // `name`, and an integer in brackets: ADDR(32).
-bool scan_setting(Scanner *scanner, const char *name, int *value);
+bool scan_setting(LineScanner *scanner, const char *name, int *value);
 
 // The letter's place in `letters`, or -1.
-int scan_letter(Scanner *scanner, const char *letters);
+int scan_letter(LineScanner *scanner, const char *letters);
 
 // Passes over any one of the words, with what it has in brackets. NULL ends the list.
-bool scan_any_of(Scanner *scanner, const char *const *words);
+bool scan_any_of(LineScanner *scanner, const char *const *words);
 
-Location scan_location(Scanner *scanner);
+Location scan_location(LineScanner *scanner);
 
 // These report an error at the cursor, and return false.
-bool scan_error(Scanner *scanner, const char *format, ...) PRINTF_LIKE(2, 3);
-bool scan_expected(Scanner *scanner, const char *what);
+bool scan_error(LineScanner *scanner, const char *format, ...) PRINTF_LIKE(2, 3);
+bool scan_expected(LineScanner *scanner, const char *what);
 
 // scan_text(), with an error if it isn't there.
-bool scan_require(Scanner *scanner, const char *text);
+bool scan_require(LineScanner *scanner, const char *text);

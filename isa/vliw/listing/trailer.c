@@ -110,7 +110,7 @@ void trailer_print(Text *text, const VliwProgram *program, int stack_size) {
     print_memory(text, program);
 }
 
-static bool read_hex_byte(Scanner *scanner, uint8_t *byte) {
+static bool read_hex_byte(LineScanner *scanner, uint8_t *byte) {
     const char *at = scanner->at;
     if (!isxdigit((unsigned char)at[0]) || !isxdigit((unsigned char)at[1]))
         return false;
@@ -119,7 +119,7 @@ static bool read_hex_byte(Scanner *scanner, uint8_t *byte) {
     return true;
 }
 
-static bool read_name(Arena *arena, Scanner *scanner, const char **name) {
+static bool read_name(Arena *arena, LineScanner *scanner, const char **name) {
     Text text = {.arena = arena};
     if (!scan_peek(scanner))
         return scan_expected(scanner, "a name");
@@ -133,8 +133,8 @@ static bool read_name(Arena *arena, Scanner *scanner, const char **name) {
     return true;
 }
 
-static int read_choice(Scanner *scanner, const Vocabulary *choices, const char *what) {
-    Scanner before = *scanner;
+static int read_choice(LineScanner *scanner, const Vocabulary *choices, const char *what) {
+    LineScanner before = *scanner;
     int value = vocabulary_find(choices, scan_word(scanner).text);
     if (value < 0)
         scan_expected(&before, what);
@@ -142,8 +142,8 @@ static int read_choice(Scanner *scanner, const Vocabulary *choices, const char *
 }
 
 // NAME = NUMBER, where the number is not negative.
-static bool read_value(Scanner *scanner, const char *name, int *value) {
-    Scanner ahead = *scanner;
+static bool read_value(LineScanner *scanner, const char *name, int *value) {
+    LineScanner ahead = *scanner;
     int number;
     if (!scan_keyword(&ahead, name) || !scan_text(&ahead, "=") || !scan_integer(&ahead, &number) ||
         number < 0)
@@ -153,7 +153,7 @@ static bool read_value(Scanner *scanner, const char *name, int *value) {
     return true;
 }
 
-static bool read_type(Scanner *scanner, ValueType *type) {
+static bool read_type(LineScanner *scanner, ValueType *type) {
     for (int scalar = 0; scalar < vliw_scalar_words.count; scalar++) {
         const char *name = vliw_scalar_words.names[scalar];
         int components = 1;
@@ -168,7 +168,7 @@ static bool read_type(Scanner *scanner, ValueType *type) {
     return scan_expected(scanner, "a type such as float4");
 }
 
-static bool read_argument(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_argument(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     Argument argument = {0};
     VliwBinding binding = {-1, -1, -1};
     if (!read_name(arena, scanner, &argument.name))
@@ -192,7 +192,7 @@ static bool read_argument(Arena *arena, Trailer *trailer, Scanner *scanner) {
     return true;
 }
 
-static bool read_uniform(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_uniform(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     Uniform uniform = {0};
     if (trailer->kernel->arguments.count == 0)
         return scan_error(scanner, "a uniform follows the .argument that holds it");
@@ -203,7 +203,7 @@ static bool read_uniform(Arena *arena, Trailer *trailer, Scanner *scanner) {
     return true;
 }
 
-static bool read_varying(Arena *arena, Scanner *scanner, bool is_output, Varying *varying) {
+static bool read_varying(Arena *arena, LineScanner *scanner, bool is_output, Varying *varying) {
     if (!read_name(arena, scanner, &varying->name))
         return false;
     int kind = is_output
@@ -217,32 +217,32 @@ static bool read_varying(Arena *arena, Scanner *scanner, bool is_output, Varying
            scan_error(scanner, "a varying has at most 4 components");
 }
 
-static bool read_input(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_input(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     Varying input = {0};
     bool read = read_varying(arena, scanner, false, &input);
     ARRAY_PUSH(arena, &trailer->kernel->inputs, input);
     return read;
 }
 
-static bool read_output(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_output(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     Varying output = {0};
     bool read = read_varying(arena, scanner, true, &output);
     ARRAY_PUSH(arena, &trailer->kernel->outputs, output);
     return read;
 }
 
-static bool read_kernel(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_kernel(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     return read_name(arena, scanner, &trailer->kernel->name);
 }
 
-static bool read_stage(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_stage(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     (void)arena;
     int stage = read_choice(scanner, &vliw_stage_words, "compute, pixel or vertex");
     trailer->kernel->stage = stage < 0 ? STAGE_UNKNOWN : stage;
     return stage >= 0;
 }
 
-static bool read_target(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_target(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     if (scan_keyword(scanner, arch_id(ARCH_VLIW4)))
         trailer->arch = ARCH_VLIW4;
     else if (scan_keyword(scanner, arch_id(ARCH_VLIW5)))
@@ -253,7 +253,7 @@ static bool read_target(Arena *arena, Trailer *trailer, Scanner *scanner) {
     return !scan_peek(scanner) || read_name(arena, scanner, &trailer->chip);
 }
 
-static bool read_group_size(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_group_size(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     (void)arena;
     int *sizes = trailer->kernel->required_local;
     for (int i = 0; i < 3; i++) {
@@ -265,13 +265,13 @@ static bool read_group_size(Arena *arena, Trailer *trailer, Scanner *scanner) {
     return true;
 }
 
-static bool read_byte_addresses(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_byte_addresses(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     (void)arena, (void)scanner;
     trailer->byte_addresses = true;
     return true;
 }
 
-static bool read_memory(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_memory(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     (void)arena;
     VliwProgram *program = trailer->program;
     while (read_value(scanner, "lds", &program->lds_bytes) ||
@@ -281,7 +281,7 @@ static bool read_memory(Arena *arena, Trailer *trailer, Scanner *scanner) {
     return true;
 }
 
-static bool read_sampler(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_sampler(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     int sampler, state;
     if (!scan_integer(scanner, &sampler) || !read_value(scanner, "state", &state))
         return scan_expected(scanner, "a sampler's number and state=BITS");
@@ -290,7 +290,7 @@ static bool read_sampler(Arena *arena, Trailer *trailer, Scanner *scanner) {
     return true;
 }
 
-static bool read_data(Arena *arena, Trailer *trailer, Scanner *scanner) {
+static bool read_data(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     for (uint8_t byte; scan_peek(scanner) && read_hex_byte(scanner, &byte);)
         ARRAY_PUSH(arena, &trailer->program->constant_data, byte);
     return true;
@@ -298,7 +298,7 @@ static bool read_data(Arena *arena, Trailer *trailer, Scanner *scanner) {
 
 static const struct {
     const char *name;
-    bool (*read)(Arena *arena, Trailer *trailer, Scanner *scanner);
+    bool (*read)(Arena *arena, Trailer *trailer, LineScanner *scanner);
 } directives[] = {
     {".kernel", read_kernel},     {".stage", read_stage},
     {".target", read_target},     {".group_size", read_group_size},
@@ -308,7 +308,7 @@ static const struct {
     {".sampler", read_sampler},   {".data", read_data},
 };
 
-void trailer_read(Arena *arena, Trailer *trailer, Scanner *scanner) {
+void trailer_read(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     int value;
     if (read_value(scanner, KEY_LDS_DWORDS, &value))
         trailer->program->lds_bytes = 4 * value;

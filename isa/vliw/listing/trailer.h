@@ -21,4 +21,4 @@ typedef struct {
 void trailer_print(Text *text, const VliwProgram *program, int stack_size);
 
 // Reads the text of a comment. One that is neither a key nor a directive is passed over.
-void trailer_read(Arena *arena, Trailer *trailer, Scanner *scanner);
+void trailer_read(Arena *arena, Trailer *trailer, LineScanner *scanner);

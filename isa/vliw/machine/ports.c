@@ -14,7 +14,7 @@ typedef struct {
     const VliwOperand *holders[VLIW_READ_CYCLES][4];
 } Ports;
 
-const char *vliw_swizzle_name(int slot, int code) {
+const char *vliw_bank_swizzle_name(int slot, int code) {
     if (code < 0 || code >= (slot == VLIW_SLOT_T ? VLIW_SCALAR_SWIZZLES : VLIW_VECTOR_SWIZZLES))
         return NULL;
     return slot == VLIW_SLOT_T ? scalar_swizzles[code] : vector_swizzles[code];
@@ -35,7 +35,7 @@ static bool same_register(const VliwOperand *a, const VliwOperand *b) {
 }
 
 static bool reserve_ports(Ports *ports, const VliwAluOp *op, int code, VliwPortClash *clash) {
-    const char *cycles = vliw_swizzle_name(op->slot, code) + strlen("VEC_");
+    const char *cycles = vliw_bank_swizzle_name(op->slot, code) + strlen("VEC_");
     bool in_t = op->slot == VLIW_SLOT_T;
     int first_free_cycle = in_t ? vliw_constant_sources(op) : 0;
     for (int i = 0; i < vliw_source_count(op); i++) {
@@ -71,7 +71,7 @@ static bool search_swizzles(const VliwBundle *bundle, int index, const Ports *po
     const VliwAluOp *op = &bundle->ops[index];
     bool interpolates = op->opcode == VLIW_INTERP_XY || op->opcode == VLIW_INTERP_ZW;
     for (int code = interpolates ? VLIW_INTERPOLATION_SWIZZLE : 0;
-         vliw_swizzle_name(op->slot, code); code++) {
+         vliw_bank_swizzle_name(op->slot, code); code++) {
         Ports tried = *ports;
         VliwPortClash clash;
         codes[index] = code;
@@ -82,6 +82,6 @@ static bool search_swizzles(const VliwBundle *bundle, int index, const Ports *po
     return false;
 }
 
-bool vliw_find_swizzles(const VliwBundle *bundle, int codes[VLIW_MAX_SLOTS]) {
+bool vliw_find_bank_swizzles(const VliwBundle *bundle, int codes[VLIW_MAX_SLOTS]) {
     return bundle->op_count <= VLIW_MAX_SLOTS && search_swizzles(bundle, 0, &(Ports){0}, codes);
 }

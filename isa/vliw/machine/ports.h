@@ -20,7 +20,7 @@ typedef struct {
 } VliwPortClash;
 
 // "VEC_021" or "SCL_122"; NULL if the slot has no such code.
-const char *vliw_swizzle_name(int slot, int code);
+const char *vliw_bank_swizzle_name(int slot, int code);
 
 // How many of an operation's sources are kcache, literal or inline constants.
 int vliw_constant_sources(const VliwAluOp *op);
@@ -30,4 +30,4 @@ int vliw_constant_sources(const VliwAluOp *op);
 bool vliw_ports_fit(const VliwBundle *bundle, VliwPortClash *clash);
 
 // Looks for swizzles under which they do, one for each of the bundle's operations.
-bool vliw_find_swizzles(const VliwBundle *bundle, int codes[VLIW_MAX_SLOTS]);
+bool vliw_find_bank_swizzles(const VliwBundle *bundle, int codes[VLIW_MAX_SLOTS]);

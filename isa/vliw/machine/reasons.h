@@ -48,7 +48,7 @@ typedef enum {
     BOUND_COUNT,
 } VliwBoundKind;
 
-// The sum, over the stretches of straight-line code, of the highest of each one's bounds.
+// The sum, over the scheduling regions, of the highest of each one's bounds.
 typedef struct {
     int bundles;
     int set_by[BOUND_COUNT]; // how many of those bundles each kind of bound accounts for

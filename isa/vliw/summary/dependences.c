@@ -82,7 +82,7 @@ VliwSlotUses vliw_dependences(Arena *arena, const VliwProgram *program) {
     VliwSlotUses uses = {0};
     Producers producers;
     memset(&producers, NOBODY, sizeof producers);
-    bool starts_stretch = true;
+    bool starts_region = true;
     int bundle_number = 0;
     for (int index = 0; index < program->code.count; index++) {
         const VliwCf *cf = &program->code.items[index];
@@ -95,16 +95,16 @@ VliwSlotUses vliw_dependences(Arena *arena, const VliwProgram *program) {
                 VliwSlotUse use = {.op = op,
                                    .bundle = bundle_number,
                                    .leader = first + leader_of(bundle, op, &program->target),
-                                   .starts_stretch =
-                                       op == bundle->ops && (starts_stretch || is_barrier)};
+                                   .starts_region =
+                                       op == bundle->ops && (starts_region || is_barrier)};
                 find_inputs(&producers, &use);
                 ARRAY_PUSH(arena, &uses, use);
             }
             for (int j = first; j < uses.count; j++)
                 note_results(&producers, uses.items[j].op, j);
-            starts_stretch = is_barrier;
+            starts_region = is_barrier;
         }
-        starts_stretch |= cf->kind != CF_ALU;
+        starts_region |= cf->kind != CF_ALU;
     }
     return uses;
 }
@@ -155,8 +155,8 @@ static int mark_longest_chains(VliwSlotUses uses, int first, int end, int *above
     return longest;
 }
 
-static void add_stretch_bound(VliwProgram *program, VliwSlotUses uses, int first, int end,
-                              int chain) {
+static void add_region_bound(VliwProgram *program, VliwSlotUses uses, int first, int end,
+                             int chain) {
     int bounds[BOUND_COUNT] = {[BOUND_CHAIN] = chain}, slots = 0;
     for (int i = first; i < end; i++) {
         const VliwAluOp *op = uses.items[i].op;
@@ -179,10 +179,10 @@ void vliw_record_dependences(VliwProgram *program) {
         *below = ARENA_ARRAY(scratch, int, uses.count);
     record_ids(uses);
     for (int first = 0, end = 1; first < uses.count; first = end++) {
-        while (end < uses.count && !uses.items[end].starts_stretch)
+        while (end < uses.count && !uses.items[end].starts_region)
             end++;
-        add_stretch_bound(program, uses, first, end,
-                          mark_longest_chains(uses, first, end, above, below));
+        add_region_bound(program, uses, first, end,
+                         mark_longest_chains(uses, first, end, above, below));
     }
     for (int i = 0; i < uses.count; i++)
         uses.items[i].op->reasons = uses.items[uses.items[i].leader].op->reasons;

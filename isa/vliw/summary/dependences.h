@@ -12,7 +12,7 @@ typedef struct {
     int leader;                  // the first slot of its operation
     int inputs[VLIW_MAX_INPUTS]; // the slots whose results it reads, along the listing's order
     int input_count;
-    bool starts_stretch; // of bundles with no fetch, store, branch or barrier among them
+    bool starts_region; // of bundles with no fetch, store, branch or barrier among them
 } VliwSlotUse;
 
 typedef ARRAY(VliwSlotUse) VliwSlotUses;

@@ -7,12 +7,12 @@
 // A bit for each register, in each channel.
 typedef struct {
     uint64_t bits[4][2];
-} RegisterSet;
+} LiveChannels;
 
 typedef struct {
     const VliwProgram *program;
     int gpr_count;
-} Walk;
+} LivenessWalk;
 
 VliwSuccessors vliw_successors(const VliwProgram *program, const VliwNesting *nesting, int index) {
     const VliwCf *cf = &program->code.items[index];
@@ -36,7 +36,7 @@ VliwSuccessors vliw_successors(const VliwProgram *program, const VliwNesting *ne
     return successors;
 }
 
-static void set_channels(RegisterSet *set, VliwRegisterUse use, bool is_live) {
+static void set_channels(LiveChannels *set, VliwRegisterUse use, bool is_live) {
     for (int channel = 0; channel < 4; channel++) {
         if (!(use.channels >> channel & 1))
             continue;
@@ -45,13 +45,13 @@ static void set_channels(RegisterSet *set, VliwRegisterUse use, bool is_live) {
     }
 }
 
-static void add_all(RegisterSet *set, const RegisterSet *other) {
+static void add_all(LiveChannels *set, const LiveChannels *other) {
     for (int channel = 0; channel < 4; channel++)
         for (int word = 0; word < 2; word++)
             set->bits[channel][word] |= other->bits[channel][word];
 }
 
-static int register_count(const RegisterSet *set) {
+static int register_count(const LiveChannels *set) {
     int count = 0;
     for (int word = 0; word < 2; word++)
         count += __builtin_popcountll(set->bits[0][word] | set->bits[1][word] | set->bits[2][word] |
@@ -65,7 +65,8 @@ static VliwRegisterUse operand_use(const VliwOperand *operand) {
 }
 
 // A relative read may reach any register from its base up, and a relative write ends no value.
-static void step_back_over_bundle(const Walk *walk, const VliwBundle *bundle, RegisterSet *live) {
+static void step_back_over_bundle(const LivenessWalk *walk, const VliwBundle *bundle,
+                                  LiveChannels *live) {
     FOR_EACH_OP (op, bundle)
         if (!op->destination.relative && op->predicate == PREDICATE_OFF)
             set_channels(live, operand_use(&op->destination), false);
@@ -79,15 +80,15 @@ static void step_back_over_bundle(const Walk *walk, const VliwBundle *bundle, Re
     }
 }
 
-static int greater_count(const RegisterSet *before, const RegisterSet *after) {
+static int greater_count(const LiveChannels *before, const LiveChannels *after) {
     int counts[2] = {register_count(before), register_count(after)};
     return counts[counts[1] > counts[0]];
 }
 
 // Turns what is live after an instruction into what is live before it.
-static void step_back(const Walk *walk, const VliwCf *cf, RegisterSet *live, int *counts) {
+static void step_back(const LivenessWalk *walk, const VliwCf *cf, LiveChannels *live, int *counts) {
     for (int i = cf->bundles.count + cf->fetches.count - 1; i >= 0; i--) {
-        RegisterSet after = *live;
+        LiveChannels after = *live;
         if (cf->kind == CF_TEX) {
             set_channels(live, vliw_fetch_writes(&cf->fetches.items[i]), false);
             set_channels(live, vliw_fetch_reads(&cf->fetches.items[i]), true);
@@ -103,9 +104,9 @@ static void step_back(const Walk *walk, const VliwCf *cf, RegisterSet *live, int
 }
 
 int **vliw_live_registers(Arena *arena, const VliwProgram *program, const VliwNesting *nesting) {
-    Walk walk = {program, vliw_gpr_count(program)};
+    LivenessWalk walk = {program, vliw_gpr_count(program)};
     int count = program->code.count;
-    RegisterSet *before = ARENA_ARRAY(arena, RegisterSet, count);
+    LiveChannels *before = ARENA_ARRAY(arena, LiveChannels, count);
     int **counts = ARENA_ARRAY(arena, int *, count);
     bool has_loop = false;
     for (int i = 0; i < count; i++) {
@@ -116,7 +117,7 @@ int **vliw_live_registers(Arena *arena, const VliwProgram *program, const VliwNe
     for (bool changed = true; changed;) {
         changed = false;
         for (int i = count - 1; i >= 0; i--) {
-            RegisterSet live = {0};
+            LiveChannels live = {0};
             VliwSuccessors successors = vliw_successors(program, nesting, i);
             for (int j = 0; j < successors.count; j++)
                 add_all(&live, &before[successors.next[j]]);

@@ -15,7 +15,7 @@ typedef struct {
     Program *program;
     const int *next_line;
     const VliwSlotUse *uses, *next_use;
-} Summary;
+} Summarizer;
 
 static CostClass cost_of(const VliwAluOp *op) {
     VliwOpcode opcode = op->opcode;
@@ -44,7 +44,7 @@ static void describe_lds(const VliwAluOp *op, Instruction *instruction) {
         instruction->traits |= TRAIT_ATOMIC;
 }
 
-static Instruction describe_op(const Summary *summary, const VliwSlotUse *use) {
+static Instruction describe_op(const Summarizer *summary, const VliwSlotUse *use) {
     const VliwAluOp *op = use->op;
     Instruction instruction = {.mnemonic = vliw_op_info(op->opcode)->name,
                                .unit = UNIT_ALU,
@@ -72,7 +72,7 @@ static int channel_bytes(unsigned channels) {
     return 4 * __builtin_popcount(channels);
 }
 
-static Instruction describe_fetch(const Summary *summary, const VliwFetch *fetch) {
+static Instruction describe_fetch(const Summarizer *summary, const VliwFetch *fetch) {
     Instruction instruction = {.mnemonic = vliw_fetch_words.names[fetch->opcode],
                                .unit = UNIT_FETCH,
                                .location = fetch->location,
@@ -93,7 +93,7 @@ static Instruction describe_fetch(const Summary *summary, const VliwFetch *fetch
     return instruction;
 }
 
-static void describe_store(const Summary *summary, const VliwCf *cf, Instruction *instruction) {
+static void describe_store(const Summarizer *summary, const VliwCf *cf, Instruction *instruction) {
     instruction->unit = UNIT_WRITE;
     instruction->ir_access = cf->store.ir_access;
     instruction->bytes = channel_bytes(vliw_cf_reads(summary->vliw, cf).data.channels);
@@ -111,7 +111,7 @@ static void describe_store(const Summary *summary, const VliwCf *cf, Instruction
         instruction->traits |= TRAIT_IMAGE;
 }
 
-static Instruction describe_cf(const Summary *summary, int index) {
+static Instruction describe_cf(const Summarizer *summary, int index) {
     const VliwCf *cf = &summary->vliw->code.items[index];
     Instruction instruction = {.mnemonic = vliw_cf_words.names[cf->kind],
                                .unit = UNIT_CONTROL,
@@ -136,14 +136,14 @@ static Instruction describe_cf(const Summary *summary, int index) {
     return instruction;
 }
 
-static void add_instruction(Summary *summary, Instruction instruction, int live_registers) {
+static void add_instruction(Summarizer *summary, Instruction instruction, int live_registers) {
     instruction.listing_line = *summary->next_line++;
     instruction.live_registers = live_registers;
     ARRAY_PUSH(summary->arena, &summary->program->instructions, instruction);
 }
 
 // The fetch shader that CALL_FS runs has no lines of its own.
-static void add_attribute_fetches(Summary *summary) {
+static void add_attribute_fetches(Summarizer *summary) {
     const Kernel *kernel = summary->vliw->kernel;
     Instruction fetch = ARRAY_LAST(&summary->program->instructions);
     fetch.mnemonic = vliw_fetch_words.names[FETCH_VFETCH];
@@ -155,7 +155,7 @@ static void add_attribute_fetches(Summary *summary) {
     }
 }
 
-static void add_instructions(Summary *summary, int index, const int *live) {
+static void add_instructions(Summarizer *summary, int index, const int *live) {
     const VliwCf *cf = &summary->vliw->code.items[index];
     add_instruction(summary, describe_cf(summary, index), live[0]);
     if (cf->kind == CF_CALL_FS)
@@ -204,7 +204,7 @@ Program *vliw_summarize(Arena *arena, const VliwProgram *vliw) {
     program->instructions.capacity = listing.lines.count + vliw->kernel->inputs.count;
     program->instructions.items = ARENA_ARRAY(arena, Instruction, program->instructions.capacity);
     const VliwSlotUse *uses = vliw_dependences(scratch, vliw).items;
-    Summary summary = {arena, vliw, program, listing.lines.items, uses, uses};
+    Summarizer summary = {arena, vliw, program, listing.lines.items, uses, uses};
     for (int i = 0; i < vliw->code.count; i++) {
         if (blocks[i] == program->blocks.count)
             ARRAY_PUSH(arena, &program->blocks,

@@ -1,7 +1,7 @@
 // Counting, reversing and rotating bits.
 #include "isa/vliw/compiler/arithmetic/arithmetic.h"
 
-Word bits_population(Builder *builder, int bits, Number a) {
+Word bits_population(OpBuilder *builder, int bits, Number a) {
     a = integer_normalize(builder, a, bits, false);
     Word count = alu1(builder, VLIW_BCNT_INT, a.low);
     return bits > 32 ? alu2(builder, VLIW_ADD_INT, count, alu1(builder, VLIW_BCNT_INT, a.high))
@@ -9,7 +9,7 @@ Word bits_population(Builder *builder, int bits, Number a) {
 }
 
 // The search gives all ones for a word of zeros, which as an unsigned number loses every minimum.
-static Word zeros_before_a_one(Builder *builder, VliwOpcode search, Word first, Word second) {
+static Word zeros_before_a_one(OpBuilder *builder, VliwOpcode search, Word first, Word second) {
     Word in_first = alu1(builder, search, first);
     if (second.kind == WORD_NONE)
         return in_first;
@@ -17,7 +17,7 @@ static Word zeros_before_a_one(Builder *builder, VliwOpcode search, Word first, 
     return alu2(builder, VLIW_MIN_UINT, in_first, in_second);
 }
 
-Word bits_leading_zeros(Builder *builder, int bits, Number a) {
+Word bits_leading_zeros(OpBuilder *builder, int bits, Number a) {
     a = integer_normalize(builder, a, bits, false);
     int whole = bits > 32 ? 64 : 32;
     Word count = bits > 32 ? zeros_before_a_one(builder, VLIW_FFBH_UINT, a.high, a.low)
@@ -26,22 +26,23 @@ Word bits_leading_zeros(Builder *builder, int bits, Number a) {
                     bits - whole);
 }
 
-Word bits_trailing_zeros(Builder *builder, int bits, Number a) {
+Word bits_trailing_zeros(OpBuilder *builder, int bits, Number a) {
     Word count = zeros_before_a_one(builder, VLIW_FFBL_INT, a.low, bits > 32 ? a.high : (Word){0});
     return alu_with(builder, VLIW_MIN_UINT, count, bits);
 }
 
-static Word reverse_word(Builder *builder, Word word) {
+static Word reverse_word(OpBuilder *builder, Word word) {
     return alu1(builder, VLIW_BFREV_INT, word);
 }
 
-static Word swap_word(Builder *builder, Word word) {
+static Word swap_word(OpBuilder *builder, Word word) {
     Word by_8 = alu3(builder, VLIW_BIT_ALIGN_INT, word, word, word_int(8));
     Word by_24 = alu3(builder, VLIW_BIT_ALIGN_INT, word, word, word_int(24));
     return alu3(builder, VLIW_BFI_INT, word_int(0x00FF00FF), by_24, by_8);
 }
 
-static Number mirror(Builder *builder, Word (*mirror_word)(Builder *, Word), int bits, Number a) {
+static Number mirror(OpBuilder *builder, Word (*mirror_word)(OpBuilder *, Word), int bits,
+                     Number a) {
     int whole = bits > 32 ? 64 : 32;
     Word low = mirror_word(builder, a.low);
     Number mirrored = bits > 32 ? (Number){mirror_word(builder, a.high), low} : number_of(low);
@@ -49,15 +50,15 @@ static Number mirror(Builder *builder, Word (*mirror_word)(Builder *, Word), int
                           number_constant((uint64_t)(whole - bits)));
 }
 
-Number bits_reverse(Builder *builder, int bits, Number a) {
+Number bits_reverse(OpBuilder *builder, int bits, Number a) {
     return mirror(builder, reverse_word, bits, a);
 }
 
-Number bits_swap_bytes(Builder *builder, int bits, Number a) {
+Number bits_swap_bytes(OpBuilder *builder, int bits, Number a) {
     return mirror(builder, swap_word, bits, a);
 }
 
-static Word funnel_words(Builder *builder, bool left, Word high, Word low, Word count) {
+static Word funnel_words(OpBuilder *builder, bool left, Word high, Word low, Word count) {
     if (!left)
         return alu3(builder, VLIW_BIT_ALIGN_INT, high, low, count);
     if (word_is_constant(count) && count.id % 32 == 0)
@@ -72,7 +73,7 @@ static Word funnel_words(Builder *builder, bool left, Word high, Word low, Word 
 }
 
 // Of the four words, bit 5 of the count picks the three that the result comes from.
-static Number funnel_pairs(Builder *builder, bool left, Number high, Number low, Word count) {
+static Number funnel_pairs(OpBuilder *builder, bool left, Number high, Number low, Word count) {
     Word words[4] = {low.low, low.high, high.low, high.high}, used[3];
     Word far = alu_with(builder, VLIW_AND_INT, count, 32);
     for (int i = 0; i < 3; i++)
@@ -81,7 +82,7 @@ static Number funnel_pairs(Builder *builder, bool left, Number high, Number low,
     return (Number){lower, funnel_words(builder, left, used[2], used[1], count)};
 }
 
-Number bits_funnel_shift(Builder *builder, bool left, int bits, Number high, Number low,
+Number bits_funnel_shift(OpBuilder *builder, bool left, int bits, Number high, Number low,
                          Number count) {
     if (bits == 32)
         return number_of(funnel_words(builder, left, high.low, low.low, count.low));

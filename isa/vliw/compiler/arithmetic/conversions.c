@@ -5,23 +5,23 @@ static Number double_constant(double value) {
     return number_constant(double_bits(value));
 }
 
-static Number double_add(Builder *builder, Number a, Number b) {
+static Number double_add(OpBuilder *builder, Number a, Number b) {
     return double_operate(builder, REAL_ADD, a, b, b);
 }
 
 // A word placed under the exponent of 2^52 is that much too large.
-static Number word_to_double(Builder *builder, Word word, bool is_signed) {
+static Number word_to_double(OpBuilder *builder, Word word, bool is_signed) {
     Number shifted = {alu_with(builder, VLIW_XOR_INT, word, is_signed ? SIGN_BIT : 0),
                       double_constant(0x1p52).high};
     return double_add(builder, shifted, double_constant(-0x1p52 - (is_signed ? 0x1p31 : 0)));
 }
 
 // The reverse, for a whole number of either sign.
-static Word whole_double_to_word(Builder *builder, Number whole) {
+static Word whole_double_to_word(OpBuilder *builder, Number whole) {
     return double_add(builder, whole, double_constant(0x1.8p52)).low;
 }
 
-static Number integer_to_double(Builder *builder, Number a, int bits, bool is_signed) {
+static Number integer_to_double(OpBuilder *builder, Number a, int bits, bool is_signed) {
     if (bits <= 32)
         return word_to_double(builder, a.low, is_signed);
     Number high = word_to_double(builder, a.high, is_signed);
@@ -29,7 +29,7 @@ static Number integer_to_double(Builder *builder, Number a, int bits, bool is_si
                           word_to_double(builder, a.low, false));
 }
 
-static Number double_to_integer(Builder *builder, Number a, int bits) {
+static Number double_to_integer(OpBuilder *builder, Number a, int bits) {
     Number whole = double_operate(builder, REAL_TRUNCATE, a, a, a);
     if (bits <= 32)
         return number_of(whole_double_to_word(builder, whole));
@@ -42,7 +42,7 @@ static Number double_to_integer(Builder *builder, Number a, int bits) {
 
 // The top 32 significant bits are converted, with the lowest set if any below them is, so that it
 // rounds once.
-static Word wide_to_float(Builder *builder, Number a, bool is_signed) {
+static Word wide_to_float(OpBuilder *builder, Number a, bool is_signed) {
     enum { BIAS = 127, MANTISSA_BITS = 23 };
     Number size = is_signed ? integer_absolute(builder, 64, a) : a;
     Word shift = bits_leading_zeros(builder, 32, number_of(size.high));
@@ -56,7 +56,7 @@ static Word wide_to_float(Builder *builder, Number a, bool is_signed) {
     return alu2(builder, VLIW_MUL_IEEE, alu1(builder, VLIW_U_TO_F, sticky), factor);
 }
 
-static Word integer_to_float(Builder *builder, Number a, int bits, bool is_signed) {
+static Word integer_to_float(OpBuilder *builder, Number a, int bits, bool is_signed) {
     if (bits > 32 && !word_is(a.high, 0))
         return wide_to_float(builder, a, is_signed);
     if (bits == 1)
@@ -64,7 +64,7 @@ static Word integer_to_float(Builder *builder, Number a, int bits, bool is_signe
     return alu1(builder, is_signed && bits <= 32 ? VLIW_I_TO_F : VLIW_U_TO_F, a.low);
 }
 
-static Number float_to_integer(Builder *builder, Word a, int bits, bool is_signed) {
+static Number float_to_integer(OpBuilder *builder, Word a, int bits, bool is_signed) {
     // F_TO_I runs in any slot, and a narrow unsigned result is within its range.
     if (bits <= 32)
         return number_of(alu1(builder, is_signed || bits < 32 ? VLIW_F_TO_I : VLIW_F_TO_U, a));
@@ -80,7 +80,7 @@ static Number float_to_integer(Builder *builder, Word a, int bits, bool is_signe
 }
 
 // Rounding twice could err at a tie, so an inexact float is first made odd, towards zero.
-static Word double_to_odd_float(Builder *builder, Number a) {
+static Word double_to_odd_float(OpBuilder *builder, Number a) {
     Word near = double_instruction(builder, VLIW_F64_TO_F32, a, a, a).low;
     Number back = double_instruction(builder, VLIW_F32_TO_F64, (Number){word_int(0), near}, a, a);
     Number size = double_operate(builder, REAL_ABSOLUTE, a, a, a);
@@ -90,7 +90,8 @@ static Word double_to_odd_float(Builder *builder, Number a) {
     return alu_choose(builder, real_compare(builder, LLVMRealOEQ, 64, back, size), near, odd);
 }
 
-static Number convert(Builder *builder, Number a, NumberType from, NumberType to, bool is_signed) {
+static Number convert(OpBuilder *builder, Number a, NumberType from, NumberType to,
+                      bool is_signed) {
     const NumberType single = {32, true};
     if (from.is_float && from.bits == 16)
         return convert(builder, number_of(alu1(builder, VLIW_F16_TO_F32, a.low)), single, to,
@@ -119,7 +120,8 @@ static Number convert(Builder *builder, Number a, NumberType from, NumberType to
     return number_of(double_instruction(builder, VLIW_F64_TO_F32, a, a, a).low);
 }
 
-Number number_convert(Builder *builder, Number a, NumberType from, NumberType to, bool is_signed) {
+Number number_convert(OpBuilder *builder, Number a, NumberType from, NumberType to,
+                      bool is_signed) {
     if (!from.is_float && !to.is_float)
         return integer_resize(builder, a, from.bits, to.bits, is_signed);
     return convert(builder, a, from, to, is_signed);

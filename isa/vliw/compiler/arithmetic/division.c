@@ -4,18 +4,18 @@
 
 #include "isa/vliw/compiler/graph/known_bits.h"
 
-static Number multiply_high(Builder *builder, int bits, Number a, Number b) {
+static Number multiply_high(OpBuilder *builder, int bits, Number a, Number b) {
     return bits == 64 ? integer_multiply_high(builder, a, b)
                       : number_of(alu2(builder, VLIW_MULHI_UINT, a.low, b.low));
 }
 
-static Number shift_right(Builder *builder, int bits, Number a, int count) {
+static Number shift_right(OpBuilder *builder, int bits, Number a, int count) {
     return integer_binary(builder, LLVMLShr, bits, a, number_constant((uint64_t)count));
 }
 
 // a / d is (a * m) >> (bits + s) with m = ceil(2^(bits + s) / d), once s is so large that m's
 // excess, times the largest a, stays below 2^(bits + s).
-static Number divide_by_constant(Builder *builder, int bits, Number a, uint64_t divisor) {
+static Number divide_by_constant(OpBuilder *builder, int bits, Number a, uint64_t divisor) {
     typedef unsigned __int128 Huge;
     int floor_log = 63 - __builtin_clzll(divisor);
     if (divisor == (uint64_t)1 << floor_log)
@@ -38,7 +38,7 @@ static Number divide_by_constant(Builder *builder, int bits, Number a, uint64_t 
 }
 
 // Just under 2^bits / b.
-static Number estimate_reciprocal(Builder *builder, int bits, Number b) {
+static Number estimate_reciprocal(OpBuilder *builder, int bits, Number b) {
     if (bits == 32 && vliw_op_slots(VLIW_RCP_UINT, builder->graph->target) != SLOTS_ABSENT)
         return number_of(alu1(builder, VLIW_RCP_UINT, b.low));
     Word divisor = alu1(builder, VLIW_U_TO_F, b.low);
@@ -51,7 +51,7 @@ static Number estimate_reciprocal(Builder *builder, int bits, Number b) {
                           (NumberType){bits, false}, false);
 }
 
-static Number divide_by_variable(Builder *builder, bool remainder, int bits, Number a, Number b) {
+static Number divide_by_variable(OpBuilder *builder, bool remainder, int bits, Number a, Number b) {
     Number reciprocal = estimate_reciprocal(builder, bits, b);
     Number negated = integer_binary(builder, LLVMSub, bits, number_constant(0), b);
     for (int step = 0; step < bits / 32; step++) {
@@ -72,7 +72,7 @@ static Number divide_by_variable(Builder *builder, bool remainder, int bits, Num
     return remainder ? rest : quotient;
 }
 
-static Number divide_unsigned(Builder *builder, bool remainder, int bits, Number a, Number b) {
+static Number divide_unsigned(OpBuilder *builder, bool remainder, int bits, Number a, Number b) {
     if (bits == 64 && word_is(a.high, 0) && word_is(b.high, 0))
         return (Number){divide_unsigned(builder, remainder, 32, a, b).low, word_int(0)};
     bool is_constant = word_is_constant(b.low) && (bits == 32 || word_is_constant(b.high));
@@ -90,7 +90,7 @@ static Number divide_unsigned(Builder *builder, bool remainder, int bits, Number
 }
 
 // Rounding towards zero, a negative dividend needs a bias before the shift.
-static Number divide_by_power_of_two(Builder *builder, bool remainder, Word a, uint32_t divisor) {
+static Number divide_by_power_of_two(OpBuilder *builder, bool remainder, Word a, uint32_t divisor) {
     Word biased =
         alu3(builder, VLIW_CNDGE_INT, a, a, alu_with(builder, VLIW_ADD_INT, a, divisor - 1));
     if (!remainder)
@@ -99,7 +99,7 @@ static Number divide_by_power_of_two(Builder *builder, bool remainder, Word a, u
         alu2(builder, VLIW_SUB_INT, a, alu_with(builder, VLIW_AND_INT, biased, -(int64_t)divisor)));
 }
 
-Number integer_divide(Builder *builder, bool is_signed, bool remainder, int bits, Number a,
+Number integer_divide(OpBuilder *builder, bool is_signed, bool remainder, int bits, Number a,
                       Number b) {
     if (!is_signed)
         return divide_unsigned(builder, remainder, bits, a, b);

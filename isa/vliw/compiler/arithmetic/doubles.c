@@ -11,9 +11,9 @@ static Number constant(double value) {
 }
 
 // The sign is changed by integer operations, which a double operation takes back as modifiers.
-static Word with_sign_folded(const Builder *builder, Word high, bool takes_absolute) {
-    const Op *negation = graph_defined_by(builder->graph, high, VLIW_XOR_INT);
-    const Op *absolute = graph_defined_by(builder->graph, high, VLIW_AND_INT);
+static Word with_sign_folded(const OpBuilder *builder, Word high, bool takes_absolute) {
+    const Operation *negation = graph_defined_by(builder->graph, high, VLIW_XOR_INT);
+    const Operation *absolute = graph_defined_by(builder->graph, high, VLIW_AND_INT);
     if (negation && word_is(negation->words[1], SIGN_BIT))
         return word_negated(with_sign_folded(builder, negation->words[0], takes_absolute));
     if (absolute && takes_absolute && word_is(absolute->words[1], ~SIGN_BIT))
@@ -21,7 +21,7 @@ static Word with_sign_folded(const Builder *builder, Word high, bool takes_absol
     return high;
 }
 
-Number double_instruction(Builder *builder, VliwOpcode opcode, Number a, Number b, Number c) {
+Number double_instruction(OpBuilder *builder, VliwOpcode opcode, Number a, Number b, Number c) {
     const VliwOpInfo *info = vliw_op_info(opcode);
     int lanes = info->vliw4_slots == SLOTS_FOUR ? 4 : 2;
     Number operands[3] = {a, b, c};
@@ -33,40 +33,40 @@ Number double_instruction(Builder *builder, VliwOpcode opcode, Number a, Number 
         for (int lane = 0; lane < lanes; lane++)
             words[lane * info->source_count + i] = lane == lanes - 1 ? operands[i].low : high;
     }
-    const Op *op = builder_lanes(builder, opcode, lanes, words);
+    const Operation *op = builder_lanes(builder, opcode, lanes, words);
     Number result = {word_value(op->results[0]), word_value(op->results[1])};
     if (opcode >= VLIW_SETE_64 && opcode <= VLIW_SETGE_64)
         known_bits_limit(builder->graph, result.low, 1, true);
     return result;
 }
 
-static Number negate(Builder *builder, Number a) {
+static Number negate(OpBuilder *builder, Number a) {
     return (Number){a.low, alu_with(builder, VLIW_XOR_INT, a.high, SIGN_BIT)};
 }
 
-static Number absolute(Builder *builder, Number a) {
+static Number absolute(OpBuilder *builder, Number a) {
     return (Number){a.low, alu_with(builder, VLIW_AND_INT, a.high, ~SIGN_BIT)};
 }
 
-static Number copy_sign(Builder *builder, Number a, Number sign) {
+static Number copy_sign(OpBuilder *builder, Number a, Number sign) {
     return (Number){a.low, alu3(builder, VLIW_BFI_INT, word_int(SIGN_BIT), sign.high, a.high)};
 }
 
-static Number binary(Builder *builder, VliwOpcode opcode, Number a, Number b) {
+static Number binary(OpBuilder *builder, VliwOpcode opcode, Number a, Number b) {
     return double_instruction(builder, opcode, a, b, b);
 }
 
-static Number fused(Builder *builder, Number a, Number b, Number c) {
+static Number fused(OpBuilder *builder, Number a, Number b, Number c) {
     return double_instruction(builder, VLIW_FMA_64, a, b, c);
 }
 
-static Number estimate(Builder *builder, VliwOpcode opcode, Number a) {
+static Number estimate(OpBuilder *builder, VliwOpcode opcode, Number a) {
     return (Number){word_int(0), alu2(builder, opcode, a.high, a.low)};
 }
 
 // The estimates overflow at the ends of the range, so such operands are scaled first. Gives the
 // exponent to scale by.
-static Word exponent_to_centre(Builder *builder, Number a) {
+static Word exponent_to_centre(OpBuilder *builder, Number a) {
     enum { SMALL = 0x10000000, LARGE = 0x70000000, SHIFT = 256 };
     Word size = absolute(builder, a).high;
     Word if_large = alu_choose(builder, alu_with(builder, VLIW_SETGT_INT, size, LARGE),
@@ -75,11 +75,11 @@ static Word exponent_to_centre(Builder *builder, Number a) {
                       word_int(SHIFT), if_large);
 }
 
-static Number scale(Builder *builder, Number a, Word exponent) {
+static Number scale(OpBuilder *builder, Number a, Word exponent) {
     return binary(builder, VLIW_LDEXP_64, a, (Number){exponent, exponent});
 }
 
-static Number divide(Builder *builder, Number a, Number b) {
+static Number divide(OpBuilder *builder, Number a, Number b) {
     Word a_exponent = exponent_to_centre(builder, a), b_exponent = exponent_to_centre(builder, b);
     a = scale(builder, a, a_exponent);
     b = scale(builder, b, b_exponent);
@@ -97,7 +97,7 @@ static Number divide(Builder *builder, Number a, Number b) {
     return scale(builder, quotient, alu2(builder, VLIW_SUB_INT, b_exponent, a_exponent));
 }
 
-static Number square_root(Builder *builder, Number a) {
+static Number square_root(OpBuilder *builder, Number a) {
     Word exponent = exponent_to_centre(builder, a);
     Number x = scale(builder, a, exponent), inverse = estimate(builder, VLIW_RSQ_64, x);
     Number root = binary(builder, VLIW_MUL_64, x, inverse);
@@ -114,7 +114,7 @@ static Number square_root(Builder *builder, Number a) {
     return number_choose(builder, alu2(builder, VLIW_OR_INT, is_zero, is_infinite), a, root);
 }
 
-static Number truncate(Builder *builder, Number a) {
+static Number truncate(OpBuilder *builder, Number a) {
     enum { BIAS = 1023, MANTISSA_BITS = 52 };
     Word exponent =
         alu_with(builder, VLIW_ADD_INT,
@@ -128,7 +128,7 @@ static Number truncate(Builder *builder, Number a) {
     return (Number){low, alu3(builder, VLIW_BFI_INT, fraction.high, word_int(0), a.high)};
 }
 
-static Number round_towards(Builder *builder, Number a, bool up) {
+static Number round_towards(OpBuilder *builder, Number a, bool up) {
     Number whole = truncate(builder, a);
     Word falls_short = binary(builder, VLIW_SETGT_64, up ? a : whole, up ? whole : a).low;
     return number_choose(builder, falls_short,
@@ -136,7 +136,7 @@ static Number round_towards(Builder *builder, Number a, bool up) {
 }
 
 // From 2^52 on every double is whole, so adding that much rounds.
-static Number round_even(Builder *builder, Number a) {
+static Number round_even(OpBuilder *builder, Number a) {
     Number size = absolute(builder, a);
     Number shifted = binary(builder, VLIW_ADD_64, size, constant(0x1p52));
     Number rounded =
@@ -145,7 +145,7 @@ static Number round_even(Builder *builder, Number a) {
                          rounded, a);
 }
 
-Number double_operate(Builder *builder, RealOperation operation, Number a, Number b, Number c) {
+Number double_operate(OpBuilder *builder, RealOperation operation, Number a, Number b, Number c) {
     switch (operation) {
     case REAL_NEGATE:
         return negate(builder, a);

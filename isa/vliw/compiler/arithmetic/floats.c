@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-static Word multiply(Builder *builder, Word a, Word b) {
+static Word multiply(OpBuilder *builder, Word a, Word b) {
     return alu2(builder, VLIW_MUL_IEEE, a, b);
 }
 
 // SIN and COS take turns, in [-0.5, 0.5).
-static Word trigonometric(Builder *builder, VliwOpcode opcode, Word radians) {
+static Word trigonometric(OpBuilder *builder, VliwOpcode opcode, Word radians) {
     Word turns =
         alu3(builder, VLIW_MULADD_IEEE, radians, word_float((float)(0.5 / M_PI)), word_float(0.5F));
     Word centred = alu2(builder, VLIW_ADD, alu1(builder, VLIW_FRACT, turns), word_float(-0.5F));
@@ -16,7 +16,7 @@ static Word trigonometric(Builder *builder, VliwOpcode opcode, Word radians) {
 }
 
 // Three factors span every exponent that matters, and each is a normal float.
-static Word scale(Builder *builder, Word a, Word exponent) {
+static Word scale(OpBuilder *builder, Word a, Word exponent) {
     enum { BIAS = 127, MANTISSA_BITS = 23 };
     bool reassociates = builder->reassociates;
     builder->reassociates = false;
@@ -31,7 +31,7 @@ static Word scale(Builder *builder, Word a, Word exponent) {
     return a;
 }
 
-static Word float_operate(Builder *builder, RealOperation operation, Word a, Word b, Word c) {
+static Word float_operate(OpBuilder *builder, RealOperation operation, Word a, Word b, Word c) {
     static const VliwOpcode direct[] = {
         [REAL_ADD] = VLIW_ADD,
         [REAL_MULTIPLY] = VLIW_MUL_IEEE,
@@ -56,7 +56,7 @@ static Word float_operate(Builder *builder, RealOperation operation, Word a, Wor
     case REAL_SUBTRACT:
         return alu2(builder, VLIW_ADD, a, word_negated(b));
     case REAL_DIVIDE: {
-        const Op *root = graph_defined_by(builder->graph, b, VLIW_SQRT_IEEE);
+        const Operation *root = graph_defined_by(builder->graph, b, VLIW_SQRT_IEEE);
         return multiply(builder, a,
                         root && builder->reassociates ? alu1(builder, VLIW_RSQ_IEEE, root->words[0])
                                                       : alu1(builder, VLIW_RCP_IEEE, b));
@@ -88,7 +88,7 @@ static Number real_constant(int bits, double value) {
     return number_constant(bits == 64 ? double_bits(value) : float_bits((float)value));
 }
 
-Number real_operate(Builder *builder, RealOperation operation, int bits, Number a, Number b,
+Number real_operate(OpBuilder *builder, RealOperation operation, int bits, Number a, Number b,
                     Number c) {
     if (operation == REAL_REMAINDER) {
         Number quotient = real_operate(builder, REAL_DIVIDE, bits, a, b, c);
@@ -108,7 +108,7 @@ Number real_operate(Builder *builder, RealOperation operation, int bits, Number 
                       : number_of(float_operate(builder, operation, a.low, b.low, c.low));
 }
 
-Word real_compare(Builder *builder, LLVMRealPredicate predicate, int bits, Number a, Number b) {
+Word real_compare(OpBuilder *builder, LLVMRealPredicate predicate, int bits, Number a, Number b) {
     switch (predicate) {
     case LLVMRealPredicateFalse:
         return word_int(0);
@@ -143,7 +143,7 @@ Word real_compare(Builder *builder, LLVMRealPredicate predicate, int bits, Numbe
 }
 
 // Whether the magnitude is in one of the classes, which are runs of consecutive bit patterns.
-static Word magnitude_is(Builder *builder, int bits, Number magnitude, unsigned classes) {
+static Word magnitude_is(OpBuilder *builder, int bits, Number magnitude, unsigned classes) {
     enum { CLASS_COUNT = 6 };
     int mantissa_bits = bits == 64 ? 52 : bits == 32 ? 23 : 10;
     uint64_t normal = (uint64_t)1 << mantissa_bits, end = (uint64_t)1 << (bits - 1);
@@ -171,7 +171,7 @@ static Word magnitude_is(Builder *builder, int bits, Number magnitude, unsigned 
     return any;
 }
 
-Word real_is_class(Builder *builder, int bits, Number a, unsigned classes) {
+Word real_is_class(OpBuilder *builder, int bits, Number a, unsigned classes) {
     // LLVM's bits: the two NaNs, then from minus infinity up to plus infinity.
     unsigned nans = (classes & 3) << 4, positive = nans | (classes >> 6 & 15), negative = nans;
     for (int i = 0; i < 4; i++)

@@ -2,20 +2,20 @@
 
 #include "isa/vliw/compiler/graph/known_bits.h"
 
-static Word extend_word(Builder *builder, Word word, int bits, bool is_signed) {
+static Word extend_word(OpBuilder *builder, Word word, int bits, bool is_signed) {
     if (bits == 32)
         return word;
     return alu3(builder, is_signed ? VLIW_BFE_INT : VLIW_BFE_UINT, word, word_int(0),
                 word_int(bits));
 }
 
-Number integer_normalize(Builder *builder, Number a, int bits, bool is_signed) {
+Number integer_normalize(OpBuilder *builder, Number a, int bits, bool is_signed) {
     if (bits > 32)
         return (Number){a.low, extend_word(builder, a.high, bits - 32, is_signed)};
     return number_of(extend_word(builder, a.low, bits, is_signed));
 }
 
-Number integer_resize(Builder *builder, Number a, int from_bits, int to_bits, bool is_signed) {
+Number integer_resize(OpBuilder *builder, Number a, int from_bits, int to_bits, bool is_signed) {
     if (to_bits == 1)
         return number_of(extend_word(builder, a.low, 1, true));
     if (to_bits <= from_bits)
@@ -26,26 +26,26 @@ Number integer_resize(Builder *builder, Number a, int from_bits, int to_bits, bo
     return a;
 }
 
-static Number add_wide(Builder *builder, bool subtracts, Number a, Number b) {
+static Number add_wide(OpBuilder *builder, bool subtracts, Number a, Number b) {
     VliwOpcode opcode = subtracts ? VLIW_SUB_INT : VLIW_ADD_INT;
     Word low = alu2(builder, opcode, a.low, b.low);
     Word carry = alu2(builder, subtracts ? VLIW_SUBB_UINT : VLIW_ADDC_UINT, a.low, b.low);
     return (Number){low, alu2(builder, opcode, alu2(builder, opcode, a.high, b.high), carry)};
 }
 
-static Number multiply_words(Builder *builder, Word a, Word b) {
+static Number multiply_words(OpBuilder *builder, Word a, Word b) {
     Word low = alu2(builder, VLIW_MULLO_INT, a, b);
     return (Number){low, alu2(builder, VLIW_MULHI_UINT, a, b)};
 }
 
-static bool is_extended_word(const Builder *builder, Number a) {
-    const Op *sign = graph_defined_by(builder->graph, a.high, VLIW_ASHR);
+static bool is_extended_word(const OpBuilder *builder, Number a) {
+    const Operation *sign = graph_defined_by(builder->graph, a.high, VLIW_ASHR);
     if (word_is_constant(a.low))
         return word_is(a.high, a.low.id & SIGN_BIT ? UINT32_MAX : 0);
     return sign && word_equal(sign->words[0], a.low) && word_is(sign->words[1], 31);
 }
 
-static Number multiply_wide(Builder *builder, Number a, Number b) {
+static Number multiply_wide(OpBuilder *builder, Number a, Number b) {
     Number product = multiply_words(builder, a.low, b.low);
     if (is_extended_word(builder, a) && is_extended_word(builder, b))
         return (Number){product.low, alu2(builder, VLIW_MULHI_INT, a.low, b.low)};
@@ -56,7 +56,7 @@ static Number multiply_wide(Builder *builder, Number a, Number b) {
     return product;
 }
 
-Number integer_multiply_high(Builder *builder, Number a, Number b) {
+Number integer_multiply_high(OpBuilder *builder, Number a, Number b) {
     Word zero = word_int(0);
     Word lowest = alu2(builder, VLIW_MULHI_UINT, a.low, b.low);
     Number first =
@@ -69,7 +69,7 @@ Number integer_multiply_high(Builder *builder, Number a, Number b) {
 }
 
 // The hardware takes a count modulo 32; bit 5 then says which word each result lands in.
-static Number shift_wide(Builder *builder, VliwOpcode opcode, Number a, Word count) {
+static Number shift_wide(OpBuilder *builder, VliwOpcode opcode, Number a, Word count) {
     Word far = alu_with(builder, VLIW_AND_INT, count, 32);
     if (opcode != VLIW_LSHL) {
         Word high = alu2(builder, opcode, a.high, count);
@@ -84,7 +84,7 @@ static Number shift_wide(Builder *builder, VliwOpcode opcode, Number a, Word cou
     return number_choose(builder, far, (Number){word_int(0), low}, (Number){low, high});
 }
 
-static Number shift(Builder *builder, VliwOpcode opcode, int bits, Number a, Number count) {
+static Number shift(OpBuilder *builder, VliwOpcode opcode, int bits, Number a, Number count) {
     if (opcode != VLIW_LSHL)
         a = integer_normalize(builder, a, bits, opcode == VLIW_ASHR);
     // The hardware reads five bits of the count.
@@ -93,12 +93,12 @@ static Number shift(Builder *builder, VliwOpcode opcode, int bits, Number a, Num
                      : number_of(alu2(builder, opcode, a.low, amount));
 }
 
-static Number bitwise(Builder *builder, VliwOpcode opcode, int bits, Number a, Number b) {
+static Number bitwise(OpBuilder *builder, VliwOpcode opcode, int bits, Number a, Number b) {
     Word low = alu2(builder, opcode, a.low, b.low);
     return bits > 32 ? (Number){low, alu2(builder, opcode, a.high, b.high)} : number_of(low);
 }
 
-static Number multiply(Builder *builder, int bits, Number a, Number b) {
+static Number multiply(OpBuilder *builder, int bits, Number a, Number b) {
     if (bits > 32)
         return multiply_wide(builder, a, b);
     bool by_power_of_two = word_is_constant(b.low) && __builtin_popcount(b.low.id) <= 1;
@@ -106,7 +106,7 @@ static Number multiply(Builder *builder, int bits, Number a, Number b) {
     return number_of(alu2(builder, bits == 1 ? VLIW_AND_INT : opcode, a.low, b.low));
 }
 
-Number integer_binary(Builder *builder, LLVMOpcode opcode, int bits, Number a, Number b) {
+Number integer_binary(OpBuilder *builder, LLVMOpcode opcode, int bits, Number a, Number b) {
     switch (opcode) {
     case LLVMAdd:
     case LLVMSub:
@@ -141,7 +141,7 @@ Number integer_binary(Builder *builder, LLVMOpcode opcode, int bits, Number a, N
     }
 }
 
-static Word compare_equal(Builder *builder, bool equal, int bits, Number a, Number b) {
+static Word compare_equal(OpBuilder *builder, bool equal, int bits, Number a, Number b) {
     VliwOpcode opcode = equal ? VLIW_SETE_INT : VLIW_SETNE_INT;
     if (bits <= 32)
         return alu2(builder, opcode, a.low, b.low);
@@ -156,7 +156,7 @@ static bool is_signed_predicate(LLVMIntPredicate predicate) {
     return predicate >= LLVMIntSGT;
 }
 
-Word integer_compare(Builder *builder, LLVMIntPredicate predicate, int bits, Number a, Number b) {
+Word integer_compare(OpBuilder *builder, LLVMIntPredicate predicate, int bits, Number a, Number b) {
     bool is_equality = predicate == LLVMIntEQ || predicate == LLVMIntNE;
     // For equality either extension will do, so take the one that is already there.
     bool is_signed = is_equality ? bits < 32 && known_sign_bits(builder->graph, a.low) > 32 - bits
@@ -179,7 +179,8 @@ Word integer_compare(Builder *builder, LLVMIntPredicate predicate, int bits, Num
                       by_high);
 }
 
-Number integer_extreme(Builder *builder, LLVMIntPredicate predicate, int bits, Number a, Number b) {
+Number integer_extreme(OpBuilder *builder, LLVMIntPredicate predicate, int bits, Number a,
+                       Number b) {
     if (bits > 32 || bits == 1)
         return number_choose(builder, integer_compare(builder, predicate, bits, a, b), a, b);
     bool is_signed = is_signed_predicate(predicate);
@@ -191,12 +192,12 @@ Number integer_extreme(Builder *builder, LLVMIntPredicate predicate, int bits, N
     return number_of(alu2(builder, opcode, first, extend_word(builder, b.low, bits, is_signed)));
 }
 
-static Word is_negative(Builder *builder, int bits, Number a) {
+static Word is_negative(OpBuilder *builder, int bits, Number a) {
     a = integer_normalize(builder, a, bits, true);
     return alu2(builder, VLIW_SETGT_INT, word_int(0), bits > 32 ? a.high : a.low);
 }
 
-Number integer_absolute(Builder *builder, int bits, Number a) {
+Number integer_absolute(OpBuilder *builder, int bits, Number a) {
     a = integer_normalize(builder, a, bits, true);
     if (known_zeros(builder->graph, bits > 32 ? a.high : a.low) & SIGN_BIT)
         return a;
@@ -206,7 +207,7 @@ Number integer_absolute(Builder *builder, int bits, Number a) {
     return number_choose(builder, is_negative(builder, bits, a), negated, a);
 }
 
-static Word product_overflows(Builder *builder, bool is_signed, int bits, Number a, Number b) {
+static Word product_overflows(OpBuilder *builder, bool is_signed, int bits, Number a, Number b) {
     Number x = integer_resize(builder, a, bits, 64, is_signed);
     Number y = integer_resize(builder, b, bits, 64, is_signed);
     Number product = multiply_wide(builder, x, y);
@@ -227,7 +228,7 @@ static Word product_overflows(Builder *builder, bool is_signed, int bits, Number
                 integer_compare(builder, LLVMIntNE, 64, high, expected));
 }
 
-Word integer_overflows(Builder *builder, LLVMOpcode opcode, bool is_signed, int bits, Number a,
+Word integer_overflows(OpBuilder *builder, LLVMOpcode opcode, bool is_signed, int bits, Number a,
                        Number b) {
     if (opcode == LLVMMul)
         return product_overflows(builder, is_signed, bits, a, b);
@@ -241,7 +242,7 @@ Word integer_overflows(Builder *builder, LLVMOpcode opcode, bool is_signed, int 
     return alu2(builder, VLIW_XOR_INT, moved, is_negative(builder, bits, b));
 }
 
-Number integer_saturating(Builder *builder, LLVMOpcode opcode, bool is_signed, int bits, Number a,
+Number integer_saturating(OpBuilder *builder, LLVMOpcode opcode, bool is_signed, int bits, Number a,
                           Number b) {
     Number result = integer_binary(builder, opcode, bits, a, b);
     Number limit = number_constant(opcode == LLVMAdd ? UINT64_MAX : 0);

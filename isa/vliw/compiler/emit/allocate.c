@@ -2,104 +2,105 @@
 // need one register across them.
 #include "isa/vliw/compiler/emit/allocate.h"
 
-#include "isa/vliw/compiler/graph/ranges.h"
+#include "isa/vliw/compiler/graph/intervals.h"
 #include "isa/vliw/compiler/variables/variables.h"
 
 #include <stdlib.h>
 
-typedef enum { TURN_FIXED, TURN_GROUP, TURN_SINGLE, TURN_TEMPORARY } Turn;
+typedef enum { ORDER_PRECOLOURED, ORDER_GROUP, ORDER_SINGLE, ORDER_TEMPORARY } AllocationOrder;
 
 // A group, or a value on its own.
 typedef struct {
     int value;
-    Turn turn;
+    AllocationOrder order;
     int start;
-} Claim;
+} AllocationItem;
 
 // The positions at which each of a register's channels is taken, as bits.
 typedef struct {
     uint64_t *taken[4];
-} Register;
+} RegisterOccupancy;
 
 typedef struct {
     Arena *arena;
-    Graph *graph;
-    const Ranges *ranges;
+    OpGraph *graph;
+    const LiveIntervals *intervals;
     const int *clause_of_step; // 0 outside ALU clauses
     int step_count;
-    ARRAY(Register) registers; // the temporaries first
+    ARRAY(RegisterOccupancy) registers; // the temporaries first
 } Allocator;
 
-static void walk_step(RangeWalk *walk, Steps *steps, int index, int number) {
-    Step *step = &steps->items[index];
-    const Step *previous = step->kind == STEP_BUNDLE && !step->starts_clause ? step - 1 : NULL;
+static void walk_step(IntervalWalk *walk, ScheduleSteps *steps, int index, int number) {
+    ScheduleStep *step = &steps->items[index];
+    const ScheduleStep *previous =
+        step->kind == STEP_BUNDLE && !step->starts_clause ? step - 1 : NULL;
     for (int i = 0; i < step->count; i++) {
-        Placed *placed = &step->placed[i];
+        PlacedOperation *placed = &step->placed[i];
         for (int r = 0; r < 4; r++)
-            placed->kept |= (unsigned)ranges_define(walk, placed->op->results[r], number) << r;
+            placed->kept |= (unsigned)intervals_define(walk, placed->op->results[r], number) << r;
     }
     for (int i = 0; i < step->count; i++) {
-        const Op *op = step->placed[i].op;
+        const Operation *op = step->placed[i].op;
         for (int n = 0; n < op->word_count; n++) {
             int value = word_reads(op->words[n]);
             if (value && pack_forwarding_slot(previous, op, value) < 0)
-                ranges_read(walk, value, number);
+                intervals_read(walk, value, number);
         }
     }
 }
 
 // Each block has an empty step at either end, so that what crosses its edges is in no clause.
-static void find_ranges(Allocator *allocator, Packing *packing) {
-    const Graph *graph = allocator->graph;
+static void find_intervals(Allocator *allocator, Packing *packing) {
+    const OpGraph *graph = allocator->graph;
     for (int b = 0; b < graph->blocks.count; b++)
         allocator->step_count += packing->steps[b].count + 2;
     int *clause_of_step = ARENA_ARRAY(allocator->arena, int, allocator->step_count), clause = 1;
-    RangeWalk walk = ranges_start(allocator->arena, graph);
+    IntervalWalk walk = intervals_start(allocator->arena, graph);
     for (int b = graph->blocks.count - 1, end = allocator->step_count; b >= 0; b--) {
         const BasicBlock *block = &graph->blocks.items[b];
-        Steps *steps = &packing->steps[b];
+        ScheduleSteps *steps = &packing->steps[b];
         int first = end - steps->count - 2;
-        ranges_enter_block(&walk, block, first, end);
+        intervals_enter_block(&walk, block, first, end);
         for (int i = steps->count - 1; i >= 0; i--) {
             walk_step(&walk, steps, i, first + 1 + i);
             clause_of_step[first + 1 + i] = steps->items[i].kind == STEP_BUNDLE ? clause : 0;
             clause += steps->items[i].starts_clause;
         }
         for (int i = 0; i < block->live_in.count; i++)
-            ranges_read(&walk, block->live_in.items[i], first);
+            intervals_read(&walk, block->live_in.items[i], first);
         end = first;
     }
-    allocator->ranges = walk.of_value;
+    allocator->intervals = walk.of_value;
     allocator->clause_of_step = clause_of_step;
 }
 
-static bool stays_in_its_clauses(const Allocator *allocator, const Ranges *ranges) {
-    for (int i = 0; i < ranges->count; i++) {
-        int clause = allocator->clause_of_step[ranges->items[i].first / 2];
-        if (!clause || clause != allocator->clause_of_step[ranges->items[i].last / 2])
+static bool stays_in_its_clauses(const Allocator *allocator, const LiveIntervals *intervals) {
+    for (int i = 0; i < intervals->count; i++) {
+        int clause = allocator->clause_of_step[intervals->items[i].first / 2];
+        if (!clause || clause != allocator->clause_of_step[intervals->items[i].last / 2])
             return false;
     }
     return true;
 }
 
-// Tests a value's ranges against a register, and if it `takes`, marks them instead.
-static bool visit_ranges(Allocator *allocator, int number, int value, bool takes) {
+// Tests a value's intervals against a register, and if it `takes`, marks them instead.
+static bool visit_intervals(Allocator *allocator, int number, int value, bool takes) {
     while (allocator->registers.count <= number) {
-        Register fresh;
+        RegisterOccupancy fresh;
         for (int channel = 0; channel < 4; channel++)
             fresh.taken[channel] =
                 ARENA_ARRAY(allocator->arena, uint64_t, allocator->step_count / 32 + 1);
         ARRAY_PUSH(allocator->arena, &allocator->registers, fresh);
     }
-    const Ranges *ranges = &allocator->ranges[value];
-    for (int i = 0; i < ranges->count; i++) {
+    const LiveIntervals *intervals = &allocator->intervals[value];
+    for (int i = 0; i < intervals->count; i++) {
         uint64_t *taken =
             allocator->registers.items[number].taken[allocator->graph->values.items[value].channel];
-        Range range = ranges->items[i];
-        for (int word = range.first / 64; word <= range.last / 64; word++) {
+        LiveInterval interval = intervals->items[i];
+        for (int word = interval.first / 64; word <= interval.last / 64; word++) {
             uint64_t bits = UINT64_MAX;
-            bits &= word == range.first / 64 ? UINT64_MAX << range.first % 64 : bits;
-            bits &= word == range.last / 64 ? UINT64_MAX >> (63 - range.last % 64) : bits;
+            bits &= word == interval.first / 64 ? UINT64_MAX << interval.first % 64 : bits;
+            bits &= word == interval.last / 64 ? UINT64_MAX >> (63 - interval.last % 64) : bits;
             if (takes)
                 taken[word] |= bits;
             else if (taken[word] & bits)
@@ -109,28 +110,28 @@ static bool visit_ranges(Allocator *allocator, int number, int value, bool takes
     return true;
 }
 
-static Group members_of(const Graph *graph, int value) {
+static RegisterGroup members_of(const OpGraph *graph, int value) {
     int group = graph->values.items[value].group;
-    return group ? graph->groups.items[group] : (Group){{value}, 1, UNASSIGNED};
+    return group ? graph->groups.items[group] : (RegisterGroup){{value}, 1, UNASSIGNED};
 }
 
-static bool fits(Allocator *allocator, const Group *group, int number) {
+static bool fits(Allocator *allocator, const RegisterGroup *group, int number) {
     for (int i = 0; i < group->count; i++)
-        if (!visit_ranges(allocator, number, group->members[i], false))
+        if (!visit_intervals(allocator, number, group->members[i], false))
             return false;
     return true;
 }
 
-static void settle(Allocator *allocator, Claim claim, Allocation *allocation) {
-    Group group = members_of(allocator->graph, claim.value);
-    int number = claim.turn == TURN_TEMPORARY ? 0 : VLIW_TEMPORARIES + max_int(group.gpr, 0);
+static void assign(Allocator *allocator, AllocationItem item, Allocation *allocation) {
+    RegisterGroup group = members_of(allocator->graph, item.value);
+    int number = item.order == ORDER_TEMPORARY ? 0 : VLIW_TEMPORARIES + max_int(group.gpr, 0);
     while (group.gpr == UNASSIGNED && !fits(allocator, &group, number))
         number++;
     bool is_temporary = number < VLIW_TEMPORARIES;
     for (int i = 0; i < group.count; i++) {
         int value = group.members[i];
-        visit_ranges(allocator, number, value, true);
-        allocation->homes[value] =
+        visit_intervals(allocator, number, value, true);
+        allocation->assigned[value] =
             (VliwOperand){.kind = is_temporary ? OPERAND_TEMPORARY : OPERAND_GPR,
                           .index = is_temporary ? number : number - VLIW_TEMPORARIES,
                           .channel = allocator->graph->values.items[value].channel};
@@ -138,58 +139,58 @@ static void settle(Allocator *allocator, Claim claim, Allocation *allocation) {
     allocation->gprs = max_int(allocation->gprs, number + 1 - VLIW_TEMPORARIES);
 }
 
-typedef ARRAY(Claim) Claims;
+typedef ARRAY(AllocationItem) AllocationItems;
 
-static Claims find_claims(const Allocator *allocator) {
-    Graph *graph = allocator->graph;
-    Claims claims = {0};
+static AllocationItems build_worklist(const Allocator *allocator) {
+    OpGraph *graph = allocator->graph;
+    AllocationItems worklist = {0};
     for (int value = 1; value < graph->values.count; value++) {
         graph->values.items[value].channel = __builtin_ctz(variables_open_channels(graph, value));
-        Group group = members_of(graph, value);
-        Claim claim = {value, TURN_SINGLE, INT32_MAX};
+        RegisterGroup group = members_of(graph, value);
+        AllocationItem item = {value, ORDER_SINGLE, INT32_MAX};
         for (int i = 0; i < group.count && group.members[0] == value; i++)
-            if (allocator->ranges[group.members[i]].count)
-                claim.start =
-                    min_int(claim.start, ARRAY_LAST(&allocator->ranges[group.members[i]]).first);
-        if (claim.start == INT32_MAX)
+            if (allocator->intervals[group.members[i]].count)
+                item.start =
+                    min_int(item.start, ARRAY_LAST(&allocator->intervals[group.members[i]]).first);
+        if (item.start == INT32_MAX)
             continue;
         if (graph->values.items[value].group)
-            claim.turn = group.gpr == UNASSIGNED ? TURN_GROUP : TURN_FIXED;
-        else if (stays_in_its_clauses(allocator, &allocator->ranges[value]))
-            claim.turn = TURN_TEMPORARY;
-        ARRAY_PUSH(allocator->arena, &claims, claim);
+            item.order = group.gpr == UNASSIGNED ? ORDER_GROUP : ORDER_PRECOLOURED;
+        else if (stays_in_its_clauses(allocator, &allocator->intervals[value]))
+            item.order = ORDER_TEMPORARY;
+        ARRAY_PUSH(allocator->arena, &worklist, item);
     }
-    return claims;
+    return worklist;
 }
 
-static int compare_claims(const void *first, const void *second) {
-    const Claim *a = first, *b = second;
-    if (a->turn != b->turn)
-        return (int)a->turn - (int)b->turn;
+static int compare_items(const void *first, const void *second) {
+    const AllocationItem *a = first, *b = second;
+    if (a->order != b->order)
+        return (int)a->order - (int)b->order;
     return a->start != b->start ? a->start - b->start : a->value - b->value;
 }
 
-static Allocation settle_all(Allocator *allocator, Claims claims) {
-    Graph *graph = allocator->graph;
+static Allocation assign_all(Allocator *allocator, AllocationItems worklist) {
+    OpGraph *graph = allocator->graph;
     Allocation allocation = {ARENA_ARRAY(graph->arena, VliwOperand, graph->values.count), 0};
     allocator->registers.count = 0;
-    if (claims.count)
-        qsort(claims.items, (size_t)claims.count, sizeof(Claim), compare_claims);
-    for (int i = 0; i < claims.count; i++)
-        settle(allocator, claims.items[i], &allocation);
+    if (worklist.count)
+        qsort(worklist.items, (size_t)worklist.count, sizeof(AllocationItem), compare_items);
+    for (int i = 0; i < worklist.count; i++)
+        assign(allocator, worklist.items[i], &allocation);
     return allocation;
 }
 
-Allocation allocate_registers(Graph *graph, Packing *packing) {
+Allocation allocate_registers(OpGraph *graph, Packing *packing) {
     Allocator allocator = {.arena = arena_create(), .graph = graph};
-    find_ranges(&allocator, packing);
-    Claims claims = find_claims(&allocator);
+    find_intervals(&allocator, packing);
+    AllocationItems worklist = build_worklist(&allocator);
     // Neither order is always the better: the groups first, or all as they come.
-    Allocation groups_first = settle_all(&allocator, claims);
-    for (int i = 0; i < claims.count; i++)
-        if (claims.items[i].turn == TURN_GROUP)
-            claims.items[i].turn = TURN_SINGLE;
-    Allocation as_they_come = settle_all(&allocator, claims);
+    Allocation groups_first = assign_all(&allocator, worklist);
+    for (int i = 0; i < worklist.count; i++)
+        if (worklist.items[i].order == ORDER_GROUP)
+            worklist.items[i].order = ORDER_SINGLE;
+    Allocation as_they_come = assign_all(&allocator, worklist);
     arena_destroy(allocator.arena);
     return as_they_come.gprs < groups_first.gprs ? as_they_come : groups_first;
 }

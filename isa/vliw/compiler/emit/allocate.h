@@ -5,9 +5,9 @@
 #include "isa/vliw/compiler/pack/pack.h"
 
 typedef struct {
-    VliwOperand *homes; // by value
+    VliwOperand *assigned; // by value
     int gprs;
 } Allocation;
 
 // Also marks, in the steps, the results that have to be written.
-Allocation allocate_registers(Graph *graph, Packing *packing);
+Allocation allocate_registers(OpGraph *graph, Packing *packing);

@@ -4,12 +4,12 @@
 #include "isa/vliw/compiler/variables/constants.h"
 
 typedef struct {
-    const Emitter *emitter;
+    const CodeEmitter *emitter;
     const VliwCf *clause;
-    const Step *step, *previous;
-} Context;
+    const ScheduleStep *step, *previous;
+} BundleWriter;
 
-static VliwOperand constant_operand(const Op *op, Word word) {
+static VliwOperand constant_operand(const Operation *op, Word word) {
     bool negated;
     if (!constants_is_inline(op, word, &negated))
         return (VliwOperand){.kind = OPERAND_LITERAL, .bits = word.id};
@@ -28,20 +28,20 @@ static VliwOperand uniform_operand(const VliwCf *clause, Word word) {
                          .channel = (int)(word.id % 4)};
 }
 
-static VliwOperand value_operand(const Context *context, const Op *op, int value) {
-    int slot = pack_forwarding_slot(context->previous, op, value);
+static VliwOperand value_operand(const BundleWriter *writer, const Operation *op, int value) {
+    int slot = pack_forwarding_slot(writer->previous, op, value);
     if (slot < 0)
-        return context->emitter->homes[value];
+        return writer->emitter->assigned[value];
     return slot == VLIW_SLOT_T ? (VliwOperand){.kind = OPERAND_PS}
                                : (VliwOperand){.kind = OPERAND_PV, .channel = slot};
 }
 
-static VliwOperand source_operand(const Context *context, const Op *op, Word word) {
+static VliwOperand source_operand(const BundleWriter *writer, const Operation *op, Word word) {
     VliwOperand operand;
     if (word.kind == WORD_VALUE)
-        operand = value_operand(context, op, (int)word.id);
+        operand = value_operand(writer, op, (int)word.id);
     else if (word.kind == WORD_UNIFORM)
-        operand = uniform_operand(context->clause, word);
+        operand = uniform_operand(writer->clause, word);
     else if (word.kind == WORD_QUEUE)
         operand = (VliwOperand){.kind = OPERAND_QUEUE, .index = (int)word.id, .pop = true};
     else if (word.kind == WORD_PARAM)
@@ -54,8 +54,9 @@ static VliwOperand source_operand(const Context *context, const Op *op, Word wor
     return operand;
 }
 
-static VliwAluOp slot_operation(const Context *context, const Placed *placed, int slot) {
-    const Op *op = placed->op;
+static VliwAluOp slot_operation(const BundleWriter *writer, const PlacedOperation *placed,
+                                int slot) {
+    const Operation *op = placed->op;
     bool branches = op_flags(op) & OP_PREDICATE;
     VliwAluOp result = {
         .opcode = op->opcode,
@@ -63,20 +64,20 @@ static VliwAluOp slot_operation(const Context *context, const Placed *placed, in
         .destination.channel = slot % 4,
         .scale = op->scale,
         .clamp = op->clamp,
-        .bank_swizzle = context->step->swizzles[slot],
+        .bank_swizzle = writer->step->bank_swizzles[slot],
         .update_exec_mask = branches,
         .update_predicate = branches,
         .lds_offset_dwords = op->lds_offset_dwords,
         .location = op->location,
         .ir_access = op->ir_access,
-        .reasons = context->emitter->packing->reasons[op->id],
+        .reasons = writer->emitter->packing->reasons[op->id],
     };
     int index = op_has_movable_result(op) ? (slot == placed->result_slot ? 0 : -1) : slot;
     if (index >= 0 && placed->kept >> index & 1)
-        result.destination = context->emitter->homes[op->results[index]];
+        result.destination = writer->emitter->assigned[op->results[index]];
     int count = op->word_count / op->lanes;
     for (int i = 0; i < min_int(count, 3); i++)
-        result.sources[i] = source_operand(context, op, op->words[slot % op->lanes * count + i]);
+        result.sources[i] = source_operand(writer, op, op->words[slot % op->lanes * count + i]);
     return result;
 }
 
@@ -90,16 +91,16 @@ static int settle_t_channel(VliwAluOp *in_t, unsigned filled) {
     return filled >> in_t->destination.channel & 1 ? -1 : in_t->destination.channel;
 }
 
-static VliwBundle make_bundle(const Context *context) {
-    Arena *arena = context->emitter->arena;
+static VliwBundle make_bundle(const BundleWriter *writer) {
+    Arena *arena = writer->emitter->arena;
     VliwAluOp slots[VLIW_MAX_SLOTS];
     unsigned filled = 0;
-    for (int i = 0; i < context->step->count; i++) {
-        const Placed *placed = &context->step->placed[i];
+    for (int i = 0; i < writer->step->count; i++) {
+        const PlacedOperation *placed = &writer->step->placed[i];
         filled |= placed->slots;
         for (int slot = 0; slot < VLIW_MAX_SLOTS; slot++)
             if (placed->slots >> slot & 1)
-                slots[slot] = slot_operation(context, placed, slot);
+                slots[slot] = slot_operation(writer, placed, slot);
     }
     int padded = filled >> VLIW_SLOT_T ? settle_t_channel(&slots[VLIW_SLOT_T], filled) : -1;
     if (padded >= 0) {
@@ -110,7 +111,7 @@ static VliwBundle make_bundle(const Context *context) {
         filled |= 1U << padded;
     }
     VliwBundle bundle = {ARENA_ARRAY(arena, VliwAluOp, __builtin_popcount(filled)), 0,
-                         context->step->reasons};
+                         writer->step->reasons};
     for (int slot = 0; slot < VLIW_MAX_SLOTS; slot++)
         if (filled >> slot & 1)
             bundle.ops[bundle.op_count++] = slots[slot];
@@ -121,14 +122,15 @@ static VliwBundle make_bundle(const Context *context) {
     return bundle;
 }
 
-void emit_bundles(const Emitter *emitter, VliwCf *clause, const Step *steps, int count) {
+void emit_bundles(const CodeEmitter *emitter, VliwCf *clause, const ScheduleStep *steps,
+                  int count) {
     ConstantLines lines = {0};
     for (int i = 0; i < count; i++)
         for (int n = 0; n < steps[i].count; n++)
             constant_lines_add(&lines, steps[i].placed[n].op);
     constant_lines_lock(&lines, clause->locks);
     for (int i = 0; i < count; i++) {
-        Context context = {emitter, clause, &steps[i], i ? &steps[i - 1] : NULL};
-        ARRAY_PUSH(emitter->arena, &clause->bundles, make_bundle(&context));
+        BundleWriter writer = {emitter, clause, &steps[i], i ? &steps[i - 1] : NULL};
+        ARRAY_PUSH(emitter->arena, &clause->bundles, make_bundle(&writer));
     }
 }

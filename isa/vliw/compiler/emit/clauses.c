@@ -1,7 +1,8 @@
 // A block's steps as clauses, stores and exports.
 #include "isa/vliw/compiler/emit/emit.h"
 
-VliwCf *emit_instruction(const Emitter *emitter, VliwCfKind kind, int block, Location location) {
+VliwCf *emit_instruction(const CodeEmitter *emitter, VliwCfKind kind, int block,
+                         Location location) {
     ARRAY_PUSH(emitter->arena, &emitter->program->code,
                (VliwCf){.kind = kind,
                         .location = location,
@@ -9,7 +10,7 @@ VliwCf *emit_instruction(const Emitter *emitter, VliwCfKind kind, int block, Loc
     return &ARRAY_LAST(&emitter->program->code);
 }
 
-VliwCf *emit_lone_operation(const Emitter *emitter, int block, VliwAluOp op) {
+VliwCf *emit_lone_operation(const CodeEmitter *emitter, int block, VliwAluOp op) {
     VliwCf *clause = emit_instruction(emitter, CF_ALU, block, op.location);
     VliwBundle bundle = {.ops = arena_copy(emitter->arena, &op, sizeof op), .op_count = 1};
     for (int slot = 1; slot < vliw_width(emitter->graph->target); slot++)
@@ -21,12 +22,13 @@ VliwCf *emit_lone_operation(const Emitter *emitter, int block, VliwAluOp op) {
 }
 
 // Gives the register that holds four words, or -1 if none does, and where each is in it.
-static int locate(const Emitter *emitter, const Op *op, int register_index, int selects[4]) {
+static int locate(const CodeEmitter *emitter, const Operation *op, int register_index,
+                  int selects[4]) {
     int gpr = -1;
     for (int i = 0; i < 4; i++) {
         int index = 4 * register_index + i;
         Word word = index < op->word_count ? op->words[index] : (Word){0};
-        const VliwOperand *home = &emitter->homes[word_reads(word)];
+        const VliwOperand *home = &emitter->assigned[word_reads(word)];
         selects[i] = word.kind == WORD_NONE   ? SELECT_MASKED
                      : word_is_constant(word) ? word.id ? SELECT_ONE : SELECT_ZERO
                                               : home->channel;
@@ -35,7 +37,7 @@ static int locate(const Emitter *emitter, const Op *op, int register_index, int 
     return gpr;
 }
 
-static bool reads_register(const Op *op, int register_index) {
+static bool reads_register(const Operation *op, int register_index) {
     for (int i = 4 * register_index; i < min_int(op->word_count, 4 * register_index + 4); i++)
         if (op->words[i].kind != WORD_NONE)
             return true;
@@ -43,17 +45,17 @@ static bool reads_register(const Op *op, int register_index) {
 }
 
 // The index into an array of images goes through AR, in a clause of its own.
-static void load_resource_index(const Emitter *emitter, const Op *op) {
+static void load_resource_index(const CodeEmitter *emitter, const Operation *op) {
     Word index = op->words[4 * REGISTER_INDEX];
     emit_lone_operation(emitter, op->block,
                         (VliwAluOp){.opcode = VLIW_MOVA_INT,
-                                    .sources = {emitter->homes[word_reads(index)]},
+                                    .sources = {emitter->assigned[word_reads(index)]},
                                     .location = op->location});
     emit_instruction(emitter, CF_SET_INDEX, op->block, op->location);
 }
 
-static void append_fetch(const Emitter *emitter, const Op *op, VliwFetch fetch, int register_index,
-                         unsigned kept) {
+static void append_fetch(const CodeEmitter *emitter, const Operation *op, VliwFetch fetch,
+                         int register_index, unsigned kept) {
     fetch.source_gpr = max_int(locate(emitter, op, register_index, fetch.source_select), 0);
     for (int i = 0; i < 4; i++) {
         fetch.source_select[i] =
@@ -63,7 +65,7 @@ static void append_fetch(const Emitter *emitter, const Op *op, VliwFetch fetch, 
     fetch.destination_gpr = 0;
     for (int i = 0; i < 4; i++)
         if (kept >> i & 1) {
-            const VliwOperand *home = &emitter->homes[op->results[i]];
+            const VliwOperand *home = &emitter->assigned[op->results[i]];
             fetch.destination_gpr = home->index;
             fetch.destination_select[home->channel] = i;
         }
@@ -72,11 +74,11 @@ static void append_fetch(const Emitter *emitter, const Op *op, VliwFetch fetch, 
     ARRAY_PUSH(emitter->arena, &ARRAY_LAST(&emitter->program->code).fetches, fetch);
 }
 
-static void emit_fetch(const Emitter *emitter, const Step *step) {
+static void emit_fetch(const CodeEmitter *emitter, const ScheduleStep *step) {
     static const VliwFetchOpcode setters[] = {[REGISTER_DDX] = FETCH_SET_GRADIENTS_H,
                                               [REGISTER_DDY] = FETCH_SET_GRADIENTS_V,
                                               [REGISTER_OFFSETS] = FETCH_SET_TEXTURE_OFFSETS};
-    const Op *op = step->placed[0].op;
+    const Operation *op = step->placed[0].op;
     int count = 1;
     for (int i = REGISTER_DDX; i <= REGISTER_OFFSETS; i++)
         count += reads_register(op, i);
@@ -94,8 +96,8 @@ static void emit_fetch(const Emitter *emitter, const Step *step) {
     append_fetch(emitter, op, *op->fetch, REGISTER_ADDRESS, step->placed[0].kept);
 }
 
-static void fetch_returned_value(const Emitter *emitter, const Op *op) {
-    Op without_words = *op;
+static void fetch_returned_value(const CodeEmitter *emitter, const Operation *op) {
+    Operation without_words = *op;
     without_words.word_count = 0;
     emit_instruction(emitter, CF_WAIT_ACK, op->block, op->location);
     emit_instruction(emitter, CF_TEX, op->block, op->location);
@@ -106,8 +108,8 @@ static void fetch_returned_value(const Emitter *emitter, const Op *op) {
     append_fetch(emitter, &without_words, fetch, REGISTER_ADDRESS, 1);
 }
 
-static void emit_write(const Emitter *emitter, const Placed *placed) {
-    const Op *op = placed->op;
+static void emit_write(const CodeEmitter *emitter, const PlacedOperation *placed) {
+    const Operation *op = placed->op;
     if (reads_register(op, REGISTER_INDEX))
         load_resource_index(emitter, op);
     VliwCf *write = emit_instruction(emitter, op->write->kind, op->block, op->location);
@@ -128,8 +130,8 @@ static void emit_write(const Emitter *emitter, const Placed *placed) {
         fetch_returned_value(emitter, op);
 }
 
-static void emit_run(const Emitter *emitter, const Step *steps, int count) {
-    const Op *first = steps[0].placed[0].op;
+static void emit_run(const CodeEmitter *emitter, const ScheduleStep *steps, int count) {
+    const Operation *first = steps[0].placed[0].op;
     if (steps[0].kind == STEP_BUNDLE) {
         emit_bundles(emitter, emit_instruction(emitter, CF_ALU, first->block, first->location),
                      steps, count);
@@ -148,8 +150,8 @@ static void emit_run(const Emitter *emitter, const Step *steps, int count) {
     }
 }
 
-void emit_block(const Emitter *emitter, int block) {
-    const Steps *steps = &emitter->packing->steps[block];
+void emit_block(const CodeEmitter *emitter, int block) {
+    const ScheduleSteps *steps = &emitter->packing->steps[block];
     for (int first = 0, end; first < steps->count; first = end) {
         end = first + 1;
         while (end < steps->count && !steps->items[end].starts_clause)

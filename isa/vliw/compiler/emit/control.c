@@ -5,31 +5,31 @@
 #include "isa/vliw/machine/usage.h"
 
 typedef struct {
-    const Emitter *emitter;
+    const CodeEmitter *emitter;
     IntList breaks;    // of the innermost loop, to be pointed at its end
     int latest_target; // of a jump
-} Control;
+} ControlWriter;
 
-static int next_address(const Control *control) {
+static int next_address(const ControlWriter *control) {
     return control->emitter->program->code.count;
 }
 
-static VliwCf *instruction_at(const Control *control, int address) {
+static VliwCf *instruction_at(const ControlWriter *control, int address) {
     return &control->emitter->program->code.items[address];
 }
 
-static int add(const Control *control, VliwCfKind kind, int block) {
+static int add(const ControlWriter *control, VliwCfKind kind, int block) {
     emit_instruction(control->emitter, kind, block,
                      control->emitter->graph->blocks.items[block].location);
     return next_address(control) - 1;
 }
 
-static void land_here(Control *control, int jump, int pop_count) {
+static void land_here(ControlWriter *control, int jump, int pop_count) {
     instruction_at(control, jump)->address = control->latest_target = next_address(control);
     instruction_at(control, jump)->pop_count = pop_count;
 }
 
-static void pop(Control *control, int block) {
+static void pop(ControlWriter *control, int block) {
     VliwCf *last = instruction_at(control, next_address(control) - 1);
     if (last->kind == CF_ALU && control->latest_target != next_address(control)) {
         last->kind = CF_ALU_POP_AFTER;
@@ -39,9 +39,9 @@ static void pop(Control *control, int block) {
     land_here(control, address, 1);
 }
 
-static void add_nodes(Control *control, const Nodes *nodes);
+static void add_nodes(ControlWriter *control, const ControlNodes *nodes);
 
-static void add_arms(Control *control, const Node *node) {
+static void add_arms(ControlWriter *control, const ControlNode *node) {
     // The last instruction is the clause that ends in the predicate.
     instruction_at(control, next_address(control) - 1)->kind = CF_ALU_PUSH_BEFORE;
     int jump = add(control, CF_JUMP, node->block);
@@ -55,7 +55,7 @@ static void add_arms(Control *control, const Node *node) {
     land_here(control, jump, 1);
 }
 
-static void add_loop(Control *control, const Node *node) {
+static void add_loop(ControlWriter *control, const ControlNode *node) {
     const BasicBlock *header = &control->emitter->graph->blocks.items[node->block];
     IntList outer_breaks = control->breaks;
     control->breaks = (IntList){0};
@@ -72,20 +72,21 @@ static void add_loop(Control *control, const Node *node) {
     control->breaks = outer_breaks;
 }
 
-static void test_selector(const Control *control, const Node *node, VliwOpcode opcode) {
-    const Emitter *emitter = control->emitter;
+static void test_selector(const ControlWriter *control, const ControlNode *node,
+                          VliwOpcode opcode) {
+    const CodeEmitter *emitter = control->emitter;
     VliwOperand number = {.kind = node->number < 2 ? OPERAND_INLINE : OPERAND_LITERAL,
                           .bits = (uint32_t)node->number};
     emit_lone_operation(
         emitter, node->block,
         (VliwAluOp){.opcode = opcode,
-                    .sources = {emitter->homes[emitter->graph->selector], number},
+                    .sources = {emitter->assigned[emitter->graph->selector], number},
                     .update_exec_mask = true,
                     .update_predicate = true,
                     .location = emitter->graph->blocks.items[node->block].location});
 }
 
-static void add_node(Control *control, const Node *node) {
+static void add_node(ControlWriter *control, const ControlNode *node) {
     if (node->kind == NODE_GUARD || node->kind == NODE_GUARD_BREAK)
         test_selector(control, node, node->kind == NODE_GUARD ? VLIW_PREDE_INT : VLIW_PREDNE_INT);
     else if (node->kind != NODE_LOOP && node->kind != NODE_BREAK)
@@ -111,7 +112,7 @@ static void add_node(Control *control, const Node *node) {
     }
 }
 
-static void add_nodes(Control *control, const Nodes *nodes) {
+static void add_nodes(ControlWriter *control, const ControlNodes *nodes) {
     for (int i = 0; i < nodes->count; i++)
         add_node(control, &nodes->items[i]);
 }
@@ -128,8 +129,8 @@ static void mark_last_exports(VliwProgram *program) {
     }
 }
 
-void emit_program(const Emitter *emitter, const Nodes *nodes) {
-    Control control = {.emitter = emitter, .latest_target = -1};
+void emit_program(const CodeEmitter *emitter, const ControlNodes *nodes) {
+    ControlWriter control = {.emitter = emitter, .latest_target = -1};
     if (emitter->program->kernel->stage == STAGE_VERTEX)
         add(&control, CF_CALL_FS, 0);
     add_nodes(&control, nodes);

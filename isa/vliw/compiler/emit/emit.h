@@ -6,22 +6,22 @@
 
 typedef struct {
     Arena *arena; // the program's
-    const Graph *graph;
+    const OpGraph *graph;
     const Packing *packing;
-    const VliwOperand *homes;
+    const VliwOperand *assigned;
     VliwProgram *program;
-} Emitter;
+} CodeEmitter;
 
 // control.c
-void emit_program(const Emitter *emitter, const Nodes *nodes);
+void emit_program(const CodeEmitter *emitter, const ControlNodes *nodes);
 
 // clauses.c
 
-VliwCf *emit_instruction(const Emitter *emitter, VliwCfKind kind, int block, Location location);
-void emit_block(const Emitter *emitter, int block);
+VliwCf *emit_instruction(const CodeEmitter *emitter, VliwCfKind kind, int block, Location location);
+void emit_block(const CodeEmitter *emitter, int block);
 
 // A clause of one operation that the packer never saw.
-VliwCf *emit_lone_operation(const Emitter *emitter, int block, VliwAluOp op);
+VliwCf *emit_lone_operation(const CodeEmitter *emitter, int block, VliwAluOp op);
 
 // bundles.c: the steps are those of one ALU clause.
-void emit_bundles(const Emitter *emitter, VliwCf *clause, const Step *steps, int count);
+void emit_bundles(const CodeEmitter *emitter, VliwCf *clause, const ScheduleStep *steps, int count);

@@ -15,13 +15,14 @@ static bool takes_modifiers(VliwOpcode opcode, int source, Word word) {
 }
 
 // A negation or an absolute value is built as a MOV, which its users look through if they can.
-static Word with_modifiers_folded(Builder *builder, VliwOpcode opcode, int source, Word word) {
+static Word with_modifiers_folded(OpBuilder *builder, VliwOpcode opcode, int source, Word word) {
     if (word.kind == WORD_NONE)
         word.kind = WORD_CONSTANT;
     if (word_is_constant(word))
         return word_int((word.id & ~((uint32_t)word.absolute << SIGN_SHIFT)) ^ (uint32_t)word.negate
                                                                                    << SIGN_SHIFT);
-    const Op *move = graph_defined_by(builder->graph, word_value(word_reads(word)), VLIW_MOV);
+    const Operation *move =
+        graph_defined_by(builder->graph, word_value(word_reads(word)), VLIW_MOV);
     if (move) {
         Word inner = word.absolute ? word_absolute(move->words[0]) : move->words[0];
         inner.negate ^= word.negate;
@@ -33,19 +34,19 @@ static Word with_modifiers_folded(Builder *builder, VliwOpcode opcode, int sourc
     return word;
 }
 
-static uint64_t hash_op(const Op *op) {
+static uint64_t hash_op(const Operation *op) {
     uint64_t hash = (uint64_t)op->opcode * 2 + op->clamp;
     for (int i = 0; i < op->word_count; i++)
         hash = (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9U + word_key(op->words[i]);
     return hash;
 }
 
-static int outermost_block_for(const Builder *builder, const Op *op) {
-    const Graph *graph = builder->graph;
+static int outermost_block_for(const OpBuilder *builder, const Operation *op) {
+    const OpGraph *graph = builder->graph;
     int block = builder->block;
     for (int loop; (loop = graph->blocks.items[block].loop) >= 0;) {
         for (int i = 0; i < op->word_count; i++) {
-            const Op *source = graph->values.items[word_reads(op->words[i])].definition;
+            const Operation *source = graph->values.items[word_reads(op->words[i])].definition;
             if (source && source->block >= loop)
                 return block;
         }
@@ -55,12 +56,12 @@ static int outermost_block_for(const Builder *builder, const Op *op) {
 }
 
 // Gives the operation that computes what `wanted` describes, adding it if need be.
-static Op *find_or_add(Builder *builder, const Op *wanted, int result_count) {
-    Graph *graph = builder->graph;
+static Operation *find_or_add(OpBuilder *builder, const Operation *wanted, int result_count) {
+    OpGraph *graph = builder->graph;
     uint64_t hash = hash_op(wanted);
     int earlier = map_get(&builder->values, hash);
     if (earlier != MAP_ABSENT) {
-        Op *op = graph->values.items[earlier].definition;
+        Operation *op = graph->values.items[earlier].definition;
         if (op_computes_the_same(op, wanted) && flow_dominates(graph, op->block, builder->block)) {
             op->reassociates &= builder->reassociates;
             return op;
@@ -68,7 +69,7 @@ static Op *find_or_add(Builder *builder, const Op *wanted, int result_count) {
     }
     int block = builder->block;
     builder->block = outermost_block_for(builder, wanted);
-    Op *op = builder_append(builder, KIND_ALU, wanted->word_count, result_count);
+    Operation *op = builder_append(builder, KIND_ALU, wanted->word_count, result_count);
     builder->block = block;
     op->opcode = wanted->opcode;
     op->lanes = wanted->lanes;
@@ -79,7 +80,7 @@ static Op *find_or_add(Builder *builder, const Op *wanted, int result_count) {
     return op;
 }
 
-Word builder_alu(Builder *builder, VliwOpcode opcode, Word a, Word b, Word c) {
+Word builder_alu(OpBuilder *builder, VliwOpcode opcode, Word a, Word b, Word c) {
     const VliwOpInfo *info = vliw_op_info(opcode);
     if (opcode == VLIW_CNDE_INT && (b.kind == WORD_NONE || c.kind == WORD_NONE))
         return b.kind == WORD_NONE ? c : b;
@@ -99,14 +100,16 @@ Word builder_alu(Builder *builder, VliwOpcode opcode, Word a, Word b, Word c) {
     if (simpler.kind != WORD_NONE)
         return word_is_plain(simpler) ? simpler : alu1(builder, VLIW_MOV, simpler);
 
-    Op wanted = {.opcode = opcode, .lanes = 1, .words = words, .word_count = info->source_count};
+    Operation wanted = {
+        .opcode = opcode, .lanes = 1, .words = words, .word_count = info->source_count};
     int result = find_or_add(builder, &wanted, 1)->results[0];
     known_bits_derive(builder->graph, result);
     return known_zeros(builder->graph, word_value(result)) == UINT32_MAX ? word_int(0)
                                                                          : word_value(result);
 }
 
-const Op *builder_lanes(Builder *builder, VliwOpcode opcode, int lanes, const Word *words) {
+const Operation *builder_lanes(OpBuilder *builder, VliwOpcode opcode, int lanes,
+                               const Word *words) {
     const VliwOpInfo *info = vliw_op_info(opcode);
     Word folded[MAX_WORDS];
     int count = lanes * info->source_count;
@@ -114,38 +117,40 @@ const Op *builder_lanes(Builder *builder, VliwOpcode opcode, int lanes, const Wo
         folded[i] = info->flags & OP_DOUBLE && !word_is_constant(words[i]) && words[i].kind
                         ? words[i]
                         : with_modifiers_folded(builder, opcode, 0, words[i]);
-    Op wanted = {.opcode = opcode, .lanes = lanes, .words = folded, .word_count = count};
+    Operation wanted = {.opcode = opcode, .lanes = lanes, .words = folded, .word_count = count};
     return find_or_add(builder, &wanted, lanes);
 }
 
-Word builder_saturate(Builder *builder, Word word) {
+Word builder_saturate(OpBuilder *builder, Word word) {
     word = with_modifiers_folded(builder, VLIW_MOV, 0, word);
-    Op wanted = {.opcode = VLIW_MOV, .lanes = 1, .words = &word, .word_count = 1, .clamp = true};
+    Operation wanted = {
+        .opcode = VLIW_MOV, .lanes = 1, .words = &word, .word_count = 1, .clamp = true};
     return word_value(find_or_add(builder, &wanted, 1)->results[0]);
 }
 
-Op *builder_append(Builder *builder, OpKind kind, int word_count, int result_count) {
-    Graph *graph = builder->graph;
-    Op *op = graph_new_op(graph, kind, word_count, builder->block, builder->location);
+Operation *builder_append(OpBuilder *builder, OperationKind kind, int word_count,
+                          int result_count) {
+    OpGraph *graph = builder->graph;
+    Operation *op = graph_new_op(graph, kind, word_count, builder->block, builder->location);
     for (int i = 0; i < result_count; i++)
         op->results[i] = graph_add_value(graph, op);
     ARRAY_PUSH(graph->arena, &graph->blocks.items[builder->block].ops, op);
     return op;
 }
 
-Word builder_input(Builder *builder, int gpr, int channel) {
-    Graph *graph = builder->graph;
+Word builder_input(OpBuilder *builder, int gpr, int channel) {
+    OpGraph *graph = builder->graph;
     int group = 1;
     while (group < graph->groups.count && graph->groups.items[group].gpr != gpr)
         group++;
     if (group == graph->groups.count)
-        ARRAY_PUSH(graph->arena, &graph->groups, (Group){.gpr = gpr});
-    Group *members = &graph->groups.items[group];
+        ARRAY_PUSH(graph->arena, &graph->groups, (RegisterGroup){.gpr = gpr});
+    RegisterGroup *members = &graph->groups.items[group];
     for (int i = 0; i < members->count; i++)
         if (graph->values.items[members->members[i]].channel == channel)
             return word_value(members->members[i]);
 
-    Builder entry = {.graph = graph};
+    OpBuilder entry = {.graph = graph};
     int value = builder_append(&entry, KIND_INPUT, 0, 1)->results[0];
     graph->values.items[value].group = group;
     graph->values.items[value].channel = channel;
@@ -153,7 +158,7 @@ Word builder_input(Builder *builder, int gpr, int channel) {
     return word_value(value);
 }
 
-Op *builder_test(Builder *builder, Word mask, bool kills, bool *inverted) {
+Operation *builder_test(OpBuilder *builder, Word mask, bool kills, bool *inverted) {
     static const struct {
         VliwOpcode comparison, predicate, kill;
     } tests[] = {
@@ -168,13 +173,13 @@ Op *builder_test(Builder *builder, Word mask, bool kills, bool *inverted) {
         {VLIW_SETGT_UINT, VLIW_PREDGT_UINT, VLIW_KILLGT_UINT},
         {VLIW_SETGE_UINT, VLIW_PREDGE_UINT, VLIW_KILLGE_UINT},
     };
-    Graph *graph = builder->graph;
-    const Op *negation = kills ? NULL : graph_defined_by(graph, mask, VLIW_NOT_INT);
+    OpGraph *graph = builder->graph;
+    const Operation *negation = kills ? NULL : graph_defined_by(graph, mask, VLIW_NOT_INT);
     *inverted = negation != NULL;
     if (negation)
         mask = negation->words[0];
     for (int i = 0; i < COUNT_OF(tests); i++) {
-        const Op *comparison = graph_defined_by(graph, mask, tests[i].comparison);
+        const Operation *comparison = graph_defined_by(graph, mask, tests[i].comparison);
         // One mask is cheaper to keep from another block than two operands are.
         if (comparison && comparison->block == builder->block)
             return graph_new_alu(graph, kills ? tests[i].kill : tests[i].predicate,

@@ -1,7 +1,7 @@
 #include "isa/vliw/compiler/graph/flow.h"
 
 // In reverse post-order a dominator comes before what it dominates.
-static int common_dominator(const Graph *graph, int a, int b) {
+static int common_dominator(const OpGraph *graph, int a, int b) {
     while (a != b) {
         if (a > b)
             a = graph->blocks.items[a].dominator;
@@ -11,13 +11,13 @@ static int common_dominator(const Graph *graph, int a, int b) {
     return a;
 }
 
-bool flow_dominates(const Graph *graph, int dominator, int block) {
+bool flow_dominates(const OpGraph *graph, int dominator, int block) {
     while (block > dominator)
         block = graph->blocks.items[block].dominator;
     return block == dominator;
 }
 
-bool flow_loop_holds(const Graph *graph, int loop, int block) {
+bool flow_loop_holds(const OpGraph *graph, int loop, int block) {
     int inner = graph->blocks.items[block].loop;
     while (inner > loop)
         inner = graph->blocks.items[inner].outer_loop;
@@ -25,7 +25,7 @@ bool flow_loop_holds(const Graph *graph, int loop, int block) {
 }
 
 // Walks back from the latch. Outer loops go first, so that an inner one claims its blocks last.
-static void mark_loop(Graph *graph, int header, int latch) {
+static void mark_loop(OpGraph *graph, int header, int latch) {
     BasicBlock *blocks = graph->blocks.items;
     blocks[header].outer_loop = blocks[header].loop;
     blocks[header].loop = header;
@@ -43,7 +43,7 @@ static void mark_loop(Graph *graph, int header, int latch) {
     }
 }
 
-void flow_analyse(Graph *graph) {
+void flow_analyse(OpGraph *graph) {
     for (int b = 0; b < graph->blocks.count; b++) {
         BasicBlock *block = &graph->blocks.items[b];
         for (int i = 0; i < block->predecessors.count; i++) {
@@ -69,7 +69,7 @@ static void note_block(Occurrences *found, IntList *blocks, int block) {
         ARRAY_PUSH(found->arena, blocks, block);
 }
 
-static void note_op(Occurrences *found, const Graph *graph, const Op *op, int block) {
+static void note_op(Occurrences *found, const OpGraph *graph, const Operation *op, int block) {
     for (int i = 0; i < op->word_count; i++) {
         int value = word_reads(op->words[i]);
         const IntList *defined = &found->defined_in[value];
@@ -83,7 +83,7 @@ static void note_op(Occurrences *found, const Graph *graph, const Op *op, int bl
         note_block(found, &found->defined_in[op->results[i]], block);
 }
 
-static Occurrences find_occurrences(Arena *arena, const Graph *graph) {
+static Occurrences find_occurrences(Arena *arena, const OpGraph *graph) {
     int count = graph->values.count;
     Occurrences found = {arena, ARENA_ARRAY(arena, IntList, count),
                          ARENA_ARRAY(arena, IntList, count), ARENA_ARRAY(arena, IntList, count)};
@@ -101,14 +101,14 @@ static Occurrences find_occurrences(Arena *arena, const Graph *graph) {
 }
 
 // Values are taken one at a time, so a list that has this one has it last.
-static bool add_live(Graph *graph, IntList *live, int value) {
+static bool add_live(OpGraph *graph, IntList *live, int value) {
     if (live->count && ARRAY_LAST(live) == value)
         return false;
     ARRAY_PUSH(graph->arena, live, value);
     return true;
 }
 
-void flow_find_live_values(Graph *graph) {
+void flow_find_liveness(OpGraph *graph) {
     Arena *scratch = arena_create();
     BasicBlock *blocks = graph->blocks.items;
     for (int b = 0; b < graph->blocks.count; b++)

@@ -29,8 +29,8 @@ typedef enum {
     KIND_WRITE,     // a store, an atomic or an export: one control-flow instruction
     KIND_PHI,       // its words are in the order of the block's predecessors
     KIND_INPUT,     // the hardware put its result in a register
-    KIND_UNDEFINED, // no code; it only ends its result's earlier life
-} OpKind;
+    KIND_UNDEFINED, // no code; it only ends its result's earlier live range
+} OperationKind;
 
 // A fetch or a write reads whole registers. Its words come in fours, one four for each register.
 enum {
@@ -58,10 +58,10 @@ typedef struct {
     const void *object; // what nothing else aliases, if the access is known to be in such a thing
     Word base;          // accesses with one base are apart if their byte ranges are
     int offset, bytes;  // bytes is 0 if the range is unknown
-} Memory;
+} MemoryEffect;
 
-typedef struct Op {
-    OpKind kind;
+typedef struct Operation {
+    OperationKind kind;
     VliwOpcode opcode;
     int lanes; // the slots of an ALU operation that have sources of their own
     Word *words;
@@ -73,36 +73,37 @@ typedef struct Op {
     int lds_offset_dwords;
     VliwFetch *fetch; // all but the registers
     VliwCf *write;    // likewise
-    Memory memory;
-    struct Op *pushed_by; // of an operation that pops: the LDS operation whose result it takes
+    MemoryEffect memory;
+    struct Operation
+        *pushed_by; // of an operation that pops: the LDS operation whose result it takes
     int block;
     int id; // for the reader, and the packer's reasons
     Location location;
     LLVMValueRef ir_access;
-} Op;
+} Operation;
 
-typedef ARRAY(Op *) OpList;
+typedef ARRAY(Operation *) OperationList;
 
 enum { UNASSIGNED = -1 };
 
 typedef struct {
-    Op *definition;
+    Operation *definition;
     int uses;
     uint32_t zeros; // bits known to be 0
     int sign_bits;  // leading bits known to be equal
     int group;      // the values that share its register, from 1; 0 if it is on its own
     int channel;    // UNASSIGNED until something fixes it
-} Value;
+} ValueInfo;
 
 // Up to four values in one register, each in a channel of its own.
 typedef struct {
     int members[4], count;
     int gpr; // UNASSIGNED unless the hardware chose it
-} Group;
+} RegisterGroup;
 
 typedef struct {
-    OpList ops; // phis first
-    Op *branch; // a predicate; where it holds, control goes to the first successor
+    OperationList ops; // phis first
+    Operation *branch; // a predicate; where it holds, control goes to the first successor
     IntList predecessors, successors;
     int dominator;  // the immediate one; -1 for the entry
     int loop;       // the header of the innermost loop that holds it, or -1
@@ -119,12 +120,12 @@ typedef struct {
     Arena *arena;
     const Target *target;
     ARRAY(BasicBlock) blocks;
-    ARRAY(Value) values;
-    ARRAY(Group) groups;
-    Op *kept;     // in bare mode, reads the results, so that they outlive the last block
-    int selector; // see structure.h; 0 if it isn't needed
+    ARRAY(ValueInfo) values;
+    ARRAY(RegisterGroup) groups;
+    Operation *kept; // in bare mode, reads the results, so that they outlive the last block
+    int selector;    // see structure.h; 0 if it isn't needed
     int scratch_bytes, spill_bytes;
-} Graph;
+} OpGraph;
 
 static inline Word word_value(int value) {
     return (Word){.kind = WORD_VALUE, .id = (uint32_t)value};
@@ -178,55 +179,57 @@ static inline int word_reads(Word word) {
     return word.kind == WORD_VALUE ? (int)word.id : 0;
 }
 
-static inline unsigned op_flags(const Op *op) {
+static inline unsigned op_flags(const Operation *op) {
     return op->kind == KIND_ALU ? vliw_op_info(op->opcode)->flags : 0;
 }
 
-static inline bool op_is(const Op *op, VliwOpcode opcode) {
+static inline bool op_is(const Operation *op, VliwOpcode opcode) {
     return op && op->kind == KIND_ALU && op->opcode == opcode;
 }
 
 // Whether the result is used as it comes from the operation.
-static inline bool op_is_unmodified(const Op *op) {
+static inline bool op_is_unmodified(const Operation *op) {
     return !op->clamp && op->scale == SCALE_NONE;
 }
 
 // Whether an ALU operation has one result, which any of its slots can keep.
-static inline bool op_has_movable_result(const Op *op) {
+static inline bool op_has_movable_result(const Operation *op) {
     return op->lanes == 1 || op->opcode == VLIW_DOT4 || op->opcode == VLIW_DOT4_IEEE ||
            op->opcode == VLIW_MAX4;
 }
 
-Graph *graph_new(Arena *arena, const Target *target);
-int graph_add_block(Graph *graph);
-void graph_link_blocks(Graph *graph, int from, int to);
-int graph_add_value(Graph *graph, Op *definition);
+OpGraph *graph_new(Arena *arena, const Target *target);
+int graph_add_block(OpGraph *graph);
+void graph_link_blocks(OpGraph *graph, int from, int to);
+int graph_add_value(OpGraph *graph, Operation *definition);
 
 // These make an operation and leave it to the caller to put it in the block's list.
-Op *graph_new_op(Graph *graph, OpKind kind, int word_count, int block, Location location);
-Op *graph_new_alu(Graph *graph, VliwOpcode opcode, const Word *words, int block, Location location);
-Op *graph_new_copy(Graph *graph, int result, Word word, int block, Location location);
+Operation *graph_new_op(OpGraph *graph, OperationKind kind, int word_count, int block,
+                        Location location);
+Operation *graph_new_alu(OpGraph *graph, VliwOpcode opcode, const Word *words, int block,
+                         Location location);
+Operation *graph_new_copy(OpGraph *graph, int result, Word word, int block, Location location);
 
 // The operation that defines a word without modifiers, if it has this opcode and no output
 // modifier.
-Op *graph_defined_by(const Graph *graph, Word word, VliwOpcode opcode);
+Operation *graph_defined_by(const OpGraph *graph, Word word, VliwOpcode opcode);
 
 // Whether an operation does nothing but compute its results from its words.
-bool op_is_pure(const Op *op);
+bool op_is_pure(const Operation *op);
 
 // A MOV that leaves the bits as they are.
-bool op_is_copy(const Op *op);
+bool op_is_copy(const Operation *op);
 
 // Of two pure operations.
-bool op_computes_the_same(const Op *a, const Op *b);
+bool op_computes_the_same(const Operation *a, const Operation *b);
 
 // The slots that an ALU operation fills, at the least.
-int op_slot_count(const Op *op, const Target *target);
+int op_slot_count(const Operation *op, const Target *target);
 
-int graph_predecessor_index(const Graph *graph, int block, int predecessor);
+int graph_predecessor_index(const OpGraph *graph, int block, int predecessor);
 
 // Drops the operations and results that nothing needs, and counts each value's uses.
-void graph_remove_dead(Graph *graph);
+void graph_remove_dead(OpGraph *graph);
 
 // Replaces each value that has a word in `replacements` (indexed by value), wherever it is read.
-void graph_replace_values(Graph *graph, const Word *replacements, int count);
+void graph_replace_values(OpGraph *graph, const Word *replacements, int count);

@@ -14,7 +14,7 @@ static uint32_t uniform_zeros(Word word) {
     return word.id / 4 == VLIW_CB0_LOCAL_SIZE ? ~low_bits(GROUP_SIZE_BITS) : 0;
 }
 
-uint32_t known_zeros(const Graph *graph, Word word) {
+uint32_t known_zeros(const OpGraph *graph, Word word) {
     if (!word_is_plain(word))
         return 0;
     if (word.kind == WORD_UNIFORM)
@@ -22,7 +22,7 @@ uint32_t known_zeros(const Graph *graph, Word word) {
     return word_is_constant(word) ? ~word.id : graph->values.items[word_reads(word)].zeros;
 }
 
-int known_sign_bits(const Graph *graph, Word word) {
+int known_sign_bits(const OpGraph *graph, Word word) {
     if (!word_is_plain(word))
         return 1;
     int known = word_is_constant(word) ? leading_ones(word.id)
@@ -30,14 +30,14 @@ int known_sign_bits(const Graph *graph, Word word) {
     return max_int(known, leading_ones(known_zeros(graph, word)));
 }
 
-int known_width(const Graph *graph, Word word) {
+int known_width(const OpGraph *graph, Word word) {
     return 32 - leading_ones(known_zeros(graph, word));
 }
 
-void known_bits_limit(Graph *graph, Word word, int width, bool is_signed) {
+void known_bits_limit(OpGraph *graph, Word word, int width, bool is_signed) {
     if (!word_reads(word))
         return;
-    Value *value = &graph->values.items[word.id];
+    ValueInfo *value = &graph->values.items[word.id];
     if (is_signed)
         value->sign_bits = max_int(value->sign_bits, 33 - width);
     else
@@ -56,7 +56,7 @@ static uint32_t zeros_of_sum(uint32_t a, uint32_t b) {
     return ~low_bits(64 - __builtin_clzll(most)) | low_bits(trailing_ones(a & b));
 }
 
-static uint32_t derive_zeros(const Op *op, const uint32_t *zeros) {
+static uint32_t derive_zeros(const Operation *op, const uint32_t *zeros) {
     bool by_constant = op->word_count > 1 && word_is_constant(op->words[1]);
     int shift = by_constant ? (int)(op->words[1].id & 31) : 0;
     switch (op->opcode) {
@@ -107,7 +107,7 @@ static uint32_t derive_zeros(const Op *op, const uint32_t *zeros) {
     }
 }
 
-static int derive_sign_bits(const Op *op, const int *signs) {
+static int derive_sign_bits(const Operation *op, const int *signs) {
     switch (op->opcode) {
     case VLIW_SETE_DX10:
     case VLIW_SETNE_DX10:
@@ -147,9 +147,9 @@ static int derive_sign_bits(const Op *op, const int *signs) {
     }
 }
 
-void known_bits_derive(Graph *graph, int value) {
-    Value *known = &graph->values.items[value];
-    const Op *op = known->definition;
+void known_bits_derive(OpGraph *graph, int value) {
+    ValueInfo *known = &graph->values.items[value];
+    const Operation *op = known->definition;
     uint32_t zeros[3] = {0};
     int signs[3] = {1, 1, 1};
     for (int i = 0; i < min_int(op->word_count, 3); i++) {

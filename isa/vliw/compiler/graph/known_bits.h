@@ -3,13 +3,13 @@
 
 #include "isa/vliw/compiler/graph/graph.h"
 
-uint32_t known_zeros(const Graph *graph, Word word);
-int known_sign_bits(const Graph *graph, Word word);
+uint32_t known_zeros(const OpGraph *graph, Word word);
+int known_sign_bits(const OpGraph *graph, Word word);
 
 // How many low bits hold the word, as an unsigned number.
-int known_width(const Graph *graph, Word word);
+int known_width(const OpGraph *graph, Word word);
 
-static inline bool known_mask(const Graph *graph, Word word) {
+static inline bool known_mask(const OpGraph *graph, Word word) {
     return known_sign_bits(graph, word) == 32;
 }
 
@@ -18,7 +18,7 @@ static inline uint32_t low_bits(int count) {
 }
 
 // Works out what is known of a value from the one-slot ALU operation that defines it.
-void known_bits_derive(Graph *graph, int value);
+void known_bits_derive(OpGraph *graph, int value);
 
 // Records that a value fits in so many bits, unsigned or signed.
-void known_bits_limit(Graph *graph, Word word, int width, bool is_signed);
+void known_bits_limit(OpGraph *graph, Word word, int width, bool is_signed);

@@ -32,7 +32,7 @@ static void print_word(Text *text, Word word, bool is_float) {
     text_append(text, word.absolute ? "|" : "");
 }
 
-static const char *op_name(const Op *op) {
+static const char *op_name(const Operation *op) {
     static const char *const fetch_names[] = {
 #define X(name) #name,
         VLIW_FETCH_OPCODES(X)
@@ -58,7 +58,7 @@ static const char *op_name(const Op *op) {
     return "undefined";
 }
 
-static void print_words(Text *text, const Op *op) {
+static void print_words(Text *text, const Operation *op) {
     bool by_register = op->kind == KIND_FETCH || op->kind == KIND_WRITE;
     bool is_float = (op_flags(op) & (OP_FLOAT_IN | OP_DOUBLE)) == OP_FLOAT_IN;
     int count = op->word_count;
@@ -70,7 +70,7 @@ static void print_words(Text *text, const Op *op) {
     }
 }
 
-static void print_op(Text *text, const Graph *graph, const Op *op) {
+static void print_op(Text *text, const OpGraph *graph, const Operation *op) {
     static const char *const scales[] = {"", "*2", "*4", "/2"};
     enum { COMMENT_COLUMN = 64 };
     size_t start = text->length;
@@ -84,7 +84,7 @@ static void print_op(Text *text, const Graph *graph, const Op *op) {
     text_printf(text, "%s%s%s", *separator ? " = " : "", op_name(op), scales[op->scale]);
     print_words(text, op);
     if (op->kind == KIND_INPUT) {
-        const Value *value = &graph->values.items[op->results[0]];
+        const ValueInfo *value = &graph->values.items[op->results[0]];
         text_printf(text, " R%d.%c", graph->groups.items[value->group].gpr, "xyzw"[value->channel]);
     }
     if (op->kind == KIND_FETCH && op->fetch->offset)
@@ -96,7 +96,7 @@ static void print_op(Text *text, const Graph *graph, const Op *op) {
     text_append_char(text, '\n');
 }
 
-const char *graph_print(Arena *arena, const Graph *graph) {
+const char *graph_print(Arena *arena, const OpGraph *graph) {
     Text text = {.arena = arena};
     for (int b = 0; b < graph->blocks.count; b++) {
         const BasicBlock *block = &graph->blocks.items[b];

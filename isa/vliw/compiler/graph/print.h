@@ -3,4 +3,4 @@
 
 #include "isa/vliw/compiler/graph/graph.h"
 
-const char *graph_print(Arena *arena, const Graph *graph);
+const char *graph_print(Arena *arena, const OpGraph *graph);

@@ -5,32 +5,32 @@
 
 static const Word unchanged = {0};
 
-static const Op *from(const Builder *builder, Word word, VliwOpcode opcode) {
+static const Operation *from(const OpBuilder *builder, Word word, VliwOpcode opcode) {
     return graph_defined_by(builder->graph, word, opcode);
 }
 
-static const Op *from_constant(const Builder *builder, Word word, VliwOpcode opcode) {
-    const Op *op = from(builder, word, opcode);
+static const Operation *from_constant(const OpBuilder *builder, Word word, VliwOpcode opcode) {
+    const Operation *op = from(builder, word, opcode);
     return op && word_is_constant(op->words[1]) ? op : NULL;
 }
 
 // The mask behind a word that is 1 where the mask is true and 0 elsewhere.
-static Word mask_of_flag(const Builder *builder, Word word) {
-    const Op *flag = from(builder, word, VLIW_AND_INT);
+static Word mask_of_flag(const OpBuilder *builder, Word word) {
+    const Operation *flag = from(builder, word, VLIW_AND_INT);
     bool is_flag = flag && word_is(flag->words[1], 1) && known_mask(builder->graph, flag->words[0]);
     return is_flag ? flag->words[0] : unchanged;
 }
 
-static Word simplify_add(Builder *builder, Word a, Word b) {
+static Word simplify_add(OpBuilder *builder, Word a, Word b) {
     if (word_is(b, 0))
         return a;
-    const Op *inner = from_constant(builder, a, VLIW_ADD_INT);
+    const Operation *inner = from_constant(builder, a, VLIW_ADD_INT);
     if (inner && word_is_constant(b))
         return alu_with(builder, VLIW_ADD_INT, inner->words[0], inner->words[1].id + b.id);
     Word sides[2] = {a, b};
     for (int i = 0; i < 2; i++) {
         Word mask = mask_of_flag(builder, sides[i]);
-        const Op *negation = from(builder, sides[i], VLIW_SUB_INT);
+        const Operation *negation = from(builder, sides[i], VLIW_SUB_INT);
         if (mask.kind != WORD_NONE)
             return alu2(builder, VLIW_SUB_INT, sides[1 - i], mask);
         if (negation && word_is(negation->words[0], 0))
@@ -39,7 +39,7 @@ static Word simplify_add(Builder *builder, Word a, Word b) {
     return unchanged;
 }
 
-static Word simplify_subtract(Builder *builder, Word a, Word b) {
+static Word simplify_subtract(OpBuilder *builder, Word a, Word b) {
     if (word_is_constant(b))
         return alu_with(builder, VLIW_ADD_INT, a, -(int64_t)b.id);
     if (word_equal(a, b))
@@ -48,8 +48,8 @@ static Word simplify_subtract(Builder *builder, Word a, Word b) {
     return mask.kind != WORD_NONE ? alu2(builder, VLIW_ADD_INT, a, mask) : unchanged;
 }
 
-static Word simplify_multiply(Builder *builder, VliwOpcode opcode, Word a, Word b) {
-    const Graph *graph = builder->graph;
+static Word simplify_multiply(OpBuilder *builder, VliwOpcode opcode, Word a, Word b) {
+    const OpGraph *graph = builder->graph;
     bool low_24 = known_width(graph, a) <= 24 && known_width(graph, b) <= 24;
     if (word_is(b, 0))
         return b;
@@ -70,13 +70,14 @@ static Word simplify_multiply(Builder *builder, VliwOpcode opcode, Word a, Word 
     return unchanged;
 }
 
-static Word simplify_and(Builder *builder, Word a, Word b) {
-    const Graph *graph = builder->graph;
+static Word simplify_and(OpBuilder *builder, Word a, Word b) {
+    const OpGraph *graph = builder->graph;
     if (word_equal(a, b))
         return a;
     if (!word_is_constant(b)) {
         // Where the other is a mask, a choice saves the NOT.
-        const Op *not_a = from(builder, a, VLIW_NOT_INT), *not_b = from(builder, b, VLIW_NOT_INT);
+        const Operation *not_a = from(builder, a, VLIW_NOT_INT),
+                        *not_b = from(builder, b, VLIW_NOT_INT);
         if (not_a && known_mask(graph, a))
             return alu3(builder, VLIW_CNDE_INT, not_a->words[0], b, word_int(0));
         if (not_b && known_mask(graph, b))
@@ -85,10 +86,10 @@ static Word simplify_and(Builder *builder, Word a, Word b) {
     }
     if ((b.id | known_zeros(graph, a)) == UINT32_MAX)
         return a;
-    const Op *inner = from_constant(builder, a, VLIW_AND_INT);
+    const Operation *inner = from_constant(builder, a, VLIW_AND_INT);
     if (inner)
         return alu_with(builder, VLIW_AND_INT, inner->words[0], inner->words[1].id & b.id);
-    const Op *shift = from(builder, a, VLIW_LSHR);
+    const Operation *shift = from(builder, a, VLIW_LSHR);
     if (shift && b.id && (b.id & (b.id + 1)) == 0)
         return alu3(builder, VLIW_BFE_UINT, shift->words[0], shift->words[1],
                     word_int(__builtin_popcount(b.id)));
@@ -96,11 +97,11 @@ static Word simplify_and(Builder *builder, Word a, Word b) {
 }
 
 // (x & m) | (y & ~m), with the masked x as `a`.
-static Word insert_from_or(Builder *builder, Word a, Word b) {
-    const Op *kept = from(builder, a, VLIW_AND_INT), *rest = from(builder, b, VLIW_AND_INT);
+static Word insert_from_or(OpBuilder *builder, Word a, Word b) {
+    const Operation *kept = from(builder, a, VLIW_AND_INT), *rest = from(builder, b, VLIW_AND_INT);
     for (int i = 0; kept && rest && i < 4; i++) {
         Word mask = kept->words[i / 2], other = rest->words[i % 2];
-        const Op *inverse = from(builder, other, VLIW_NOT_INT);
+        const Operation *inverse = from(builder, other, VLIW_NOT_INT);
         if (inverse ? word_equal(inverse->words[0], mask)
                     : word_is_constant(mask) && word_is(other, ~mask.id))
             return alu3(builder, VLIW_BFI_INT, mask, kept->words[1 - i / 2],
@@ -110,10 +111,10 @@ static Word insert_from_or(Builder *builder, Word a, Word b) {
 }
 
 // ((x ^ y) & m) ^ y, with y as `b`.
-static Word insert_from_xor(Builder *builder, Word a, Word b) {
-    const Op *masked = from(builder, a, VLIW_AND_INT);
+static Word insert_from_xor(OpBuilder *builder, Word a, Word b) {
+    const Operation *masked = from(builder, a, VLIW_AND_INT);
     for (int i = 0; masked && i < 4; i++) {
-        const Op *difference = from(builder, masked->words[i / 2], VLIW_XOR_INT);
+        const Operation *difference = from(builder, masked->words[i / 2], VLIW_XOR_INT);
         if (difference && word_equal(difference->words[i % 2], b))
             return alu3(builder, VLIW_BFI_INT, masked->words[1 - i / 2],
                         difference->words[1 - i % 2], b);
@@ -122,20 +123,20 @@ static Word insert_from_xor(Builder *builder, Word a, Word b) {
 }
 
 // (high << (32 - n)) | (low >> n), with the left shift as `a`.
-static Word align_from_or(Builder *builder, Word a, Word b) {
-    const Op *left = from_constant(builder, a, VLIW_LSHL);
-    const Op *right = from_constant(builder, b, VLIW_LSHR);
+static Word align_from_or(OpBuilder *builder, Word a, Word b) {
+    const Operation *left = from_constant(builder, a, VLIW_LSHL);
+    const Operation *right = from_constant(builder, b, VLIW_LSHR);
     if (!left || !right || left->words[1].id + right->words[1].id != 32)
         return unchanged;
     return alu3(builder, VLIW_BIT_ALIGN_INT, left->words[0], right->words[0], right->words[1]);
 }
 
-static Word either_way(Word (*match)(Builder *, Word, Word), Builder *builder, Word a, Word b) {
+static Word either_way(Word (*match)(OpBuilder *, Word, Word), OpBuilder *builder, Word a, Word b) {
     Word found = match(builder, a, b);
     return found.kind != WORD_NONE ? found : match(builder, b, a);
 }
 
-static Word simplify_or(Builder *builder, Word a, Word b) {
+static Word simplify_or(OpBuilder *builder, Word a, Word b) {
     if (word_is(b, 0) || word_equal(a, b))
         return a;
     if (word_is(b, UINT32_MAX))
@@ -144,7 +145,7 @@ static Word simplify_or(Builder *builder, Word a, Word b) {
     return found.kind != WORD_NONE ? found : either_way(align_from_or, builder, a, b);
 }
 
-static Word simplify_xor(Builder *builder, Word a, Word b) {
+static Word simplify_xor(OpBuilder *builder, Word a, Word b) {
     if (word_is(b, 0))
         return a;
     if (word_is(b, UINT32_MAX))
@@ -152,24 +153,24 @@ static Word simplify_xor(Builder *builder, Word a, Word b) {
     return word_equal(a, b) ? word_int(0) : either_way(insert_from_xor, builder, a, b);
 }
 
-static Word simplify_not(Builder *builder, Word a) {
+static Word simplify_not(OpBuilder *builder, Word a) {
     // The opposite of a > b is b >= a, but not for floats, which may be NaN.
     static const VliwOpcode opposites[][2] = {{VLIW_SETE_INT, VLIW_SETNE_INT},
                                               {VLIW_SETE_DX10, VLIW_SETNE_DX10},
                                               {VLIW_SETGT_INT, VLIW_SETGE_INT},
                                               {VLIW_SETGT_UINT, VLIW_SETGE_UINT}};
     for (int i = 0; i < 2 * COUNT_OF(opposites); i++) {
-        const Op *comparison = from(builder, a, opposites[i / 2][i % 2]);
+        const Operation *comparison = from(builder, a, opposites[i / 2][i % 2]);
         if (comparison)
             return alu2(builder, opposites[i / 2][1 - i % 2], comparison->words[1],
                         comparison->words[0]);
     }
-    const Op *inner = from(builder, a, VLIW_NOT_INT);
+    const Operation *inner = from(builder, a, VLIW_NOT_INT);
     return inner ? inner->words[0] : unchanged;
 }
 
-static Word simplify_shift(Builder *builder, VliwOpcode opcode, Word a, Word count) {
-    const Op *masked = from_constant(builder, count, VLIW_AND_INT);
+static Word simplify_shift(OpBuilder *builder, VliwOpcode opcode, Word a, Word count) {
+    const Operation *masked = from_constant(builder, count, VLIW_AND_INT);
     if (masked && (masked->words[1].id & 31) == 31)
         return alu2(builder, opcode, a, masked->words[0]);
     if (word_is(a, 0) || word_is(count, 0))
@@ -182,17 +183,17 @@ static Word simplify_shift(Builder *builder, VliwOpcode opcode, Word a, Word cou
         return a;
     if (opcode == VLIW_ASHR && known_width(builder->graph, a) < 32)
         return alu2(builder, VLIW_LSHR, a, count);
-    const Op *same = from_constant(builder, a, opcode);
+    const Operation *same = from_constant(builder, a, opcode);
     if (same && same->words[1].id + count.id < 32)
         return alu_with(builder, opcode, same->words[0], same->words[1].id + count.id);
-    const Op *left = from_constant(builder, a, VLIW_LSHL);
+    const Operation *left = from_constant(builder, a, VLIW_LSHL);
     if (left && opcode != VLIW_LSHL && left->words[1].id <= count.id)
         return alu3(builder, opcode == VLIW_ASHR ? VLIW_BFE_INT : VLIW_BFE_UINT, left->words[0],
                     word_int(count.id - left->words[1].id), word_int(32 - count.id));
     return unchanged;
 }
 
-static Word simplify_extract(Builder *builder, VliwOpcode opcode, const Word *words) {
+static Word simplify_extract(OpBuilder *builder, VliwOpcode opcode, const Word *words) {
     if (!word_is_constant(words[1]) || !word_is_constant(words[2]))
         return unchanged;
     int offset = (int)(words[1].id & 31), width = (int)(words[2].id & 31);
@@ -208,7 +209,7 @@ static Word simplify_extract(Builder *builder, VliwOpcode opcode, const Word *wo
 }
 
 // The choosing operations compare with zero by themselves.
-static Word choose_by_comparison(Builder *builder, Word condition, Word if_true, Word if_false) {
+static Word choose_by_comparison(OpBuilder *builder, Word condition, Word if_true, Word if_false) {
     static const struct {
         VliwOpcode comparison;
         int constant_source;
@@ -232,7 +233,7 @@ static Word choose_by_comparison(Builder *builder, Word condition, Word if_true,
         {VLIW_SETGE_DX10, 0, 0, VLIW_CNDGE, true, false},
     };
     for (int i = 0; i < COUNT_OF(forms); i++) {
-        const Op *comparison = from(builder, condition, forms[i].comparison);
+        const Operation *comparison = from(builder, condition, forms[i].comparison);
         if (!comparison || !word_is(comparison->words[forms[i].constant_source], forms[i].constant))
             continue;
         Word tested = comparison->words[1 - forms[i].constant_source];
@@ -245,28 +246,28 @@ static Word choose_by_comparison(Builder *builder, Word condition, Word if_true,
 }
 
 // A float comparison can give 1.0 or 0.0 by itself.
-static Word comparison_as_float(Builder *builder, Word mask) {
+static Word comparison_as_float(OpBuilder *builder, Word mask) {
     static const VliwOpcode forms[][2] = {{VLIW_SETE_DX10, VLIW_SETE},
                                           {VLIW_SETNE_DX10, VLIW_SETNE},
                                           {VLIW_SETGT_DX10, VLIW_SETGT},
                                           {VLIW_SETGE_DX10, VLIW_SETGE}};
     for (int i = 0; i < COUNT_OF(forms); i++) {
-        const Op *comparison = from(builder, mask, forms[i][0]);
+        const Operation *comparison = from(builder, mask, forms[i][0]);
         if (comparison)
             return alu2(builder, forms[i][1], comparison->words[0], comparison->words[1]);
     }
     return unchanged;
 }
 
-static Word simplify_choice(Builder *builder, Word condition, Word if_true, Word if_false) {
-    const Graph *graph = builder->graph;
+static Word simplify_choice(OpBuilder *builder, Word condition, Word if_true, Word if_false) {
+    const OpGraph *graph = builder->graph;
     if (word_is_constant(condition))
         return condition.id ? if_true : if_false;
     if (word_equal(if_true, if_false))
         return if_true;
     if (!known_mask(graph, condition))
         return unchanged;
-    const Op *negation = from(builder, condition, VLIW_NOT_INT);
+    const Operation *negation = from(builder, condition, VLIW_NOT_INT);
     if (negation)
         return alu_choose(builder, negation->words[0], if_false, if_true);
     if (word_is(if_true, UINT32_MAX) && word_is(if_false, 0))
@@ -284,7 +285,7 @@ static Word simplify_choice(Builder *builder, Word condition, Word if_true, Word
     return unchanged;
 }
 
-static Word simplify_equality(Builder *builder, bool equal, Word a, Word b) {
+static Word simplify_equality(OpBuilder *builder, bool equal, Word a, Word b) {
     Word mask = word_is(b, 0) && known_mask(builder->graph, a) ? a
                 : word_is(b, 0)                                ? mask_of_flag(builder, a)
                                                                : unchanged;
@@ -298,15 +299,15 @@ static Word simplify_equality(Builder *builder, bool equal, Word a, Word b) {
 }
 
 // A byte converts in any vector slot, where a whole word needs t.
-static Word simplify_to_float(Builder *builder, VliwOpcode opcode, Word a) {
-    const Op *whole = from(builder, a, VLIW_F_TO_I);
+static Word simplify_to_float(OpBuilder *builder, VliwOpcode opcode, Word a) {
+    const Operation *whole = from(builder, a, VLIW_F_TO_I);
     if (whole && opcode == VLIW_I_TO_F && builder->ignores_zeros_signs)
         return alu1(builder, VLIW_TRUNC, whole->words[0]);
     if (known_width(builder->graph, a) > 8)
         return unchanged;
-    const Op *field = from_constant(builder, a, VLIW_BFE_UINT);
-    const Op *top = from_constant(builder, a, VLIW_LSHR);
-    const Op *bottom = from_constant(builder, a, VLIW_AND_INT);
+    const Operation *field = from_constant(builder, a, VLIW_BFE_UINT);
+    const Operation *top = from_constant(builder, a, VLIW_LSHR);
+    const Operation *bottom = from_constant(builder, a, VLIW_AND_INT);
     if (field && word_is(field->words[2], 8) && field->words[1].id % 8 == 0)
         return alu1(builder, VLIW_UBYTE0_FLT + field->words[1].id / 8 % 4, field->words[0]);
     if (top && top->words[1].id == 24)
@@ -315,18 +316,19 @@ static Word simplify_to_float(Builder *builder, VliwOpcode opcode, Word a) {
                 bottom && bottom->words[1].id == 0xFF ? bottom->words[0] : a);
 }
 
-static Word simplify_to_int(Builder *builder, VliwOpcode opcode, Word a) {
-    const Op *truncation = from(builder, a, VLIW_TRUNC), *floor = from(builder, a, VLIW_FLOOR);
+static Word simplify_to_int(OpBuilder *builder, VliwOpcode opcode, Word a) {
+    const Operation *truncation = from(builder, a, VLIW_TRUNC),
+                    *floor = from(builder, a, VLIW_FLOOR);
     if (truncation)
         return alu1(builder, opcode, truncation->words[0]);
     return floor && opcode == VLIW_F_TO_I ? alu1(builder, VLIW_F_TO_I_FLOOR, floor->words[0])
                                           : unchanged;
 }
 
-static Word simplify_saturation(Builder *builder, VliwOpcode opcode, Word a, Word b) {
+static Word simplify_saturation(OpBuilder *builder, VliwOpcode opcode, Word a, Word b) {
     // With the minimum taken first, a NaN would come out as 1 and not as 0.
     bool is_minimum = opcode == VLIW_MIN_DX10;
-    const Op *inner = from(builder, a, is_minimum ? VLIW_MAX_DX10 : VLIW_MIN_DX10);
+    const Operation *inner = from(builder, a, is_minimum ? VLIW_MAX_DX10 : VLIW_MIN_DX10);
     if (inner && (is_minimum || builder->reassociates) && word_is(b, float_bits(is_minimum)) &&
         word_is(inner->words[1], float_bits(!is_minimum)))
         return builder_saturate(builder, inner->words[0]);
@@ -346,7 +348,7 @@ static bool fold_constants(VliwOpcode opcode, const Word *words, Word *result) {
     return true;
 }
 
-Word simplify_alu(Builder *builder, VliwOpcode opcode, const Word words[3]) {
+Word simplify_alu(OpBuilder *builder, VliwOpcode opcode, const Word words[3]) {
     Word a = words[0], b = words[1], folded;
     if (fold_constants(opcode, words, &folded))
         return folded;

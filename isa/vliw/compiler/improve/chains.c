@@ -8,7 +8,7 @@
 enum { FETCH_DELAY = 8 };
 
 static bool is_in_block(const Chains *chains, Word word) {
-    const Op *definition = chains->graph->values.items[word_reads(word)].definition;
+    const Operation *definition = chains->graph->values.items[word_reads(word)].definition;
     return definition && definition->block == chains->block;
 }
 
@@ -16,9 +16,9 @@ int chains_ready(const Chains *chains, Word word) {
     return is_in_block(chains, word) ? chains->timings.items[word.id].ready : 0;
 }
 
-const Op *chains_link(const Chains *chains, const Op *user, Word word) {
-    const Value *value = &chains->graph->values.items[word_reads(word)];
-    const Op *op = value->definition;
+const Operation *chains_link(const Chains *chains, const Operation *user, Word word) {
+    const ValueInfo *value = &chains->graph->values.items[word_reads(word)];
+    const Operation *op = value->definition;
     if (!user || user->kind != KIND_ALU || !op_is(op, user->opcode) || op->block != user->block ||
         value->uses != 1 || !op_is_unmodified(op) || word.absolute)
         return NULL;
@@ -28,7 +28,7 @@ const Op *chains_link(const Chains *chains, const Op *user, Word word) {
     return op;
 }
 
-static int result_ready(const Chains *chains, const Op *op) {
+static int result_ready(const Chains *chains, const Operation *op) {
     if (op->kind == KIND_PHI || op->kind == KIND_INPUT)
         return 0;
     int latest = 0;
@@ -43,8 +43,8 @@ static int result_ready(const Chains *chains, const Op *op) {
     return latest + (op_flags(op) & OP_LDS ? 2 : 1);
 }
 
-static void place(Chains *chains, Op *op, int position, int sequence) {
-    ARRAY_PUSH(chains->graph->arena, &chains->placements, (Placement){op, position, sequence});
+static void place(Chains *chains, Operation *op, int position, int sequence) {
+    ARRAY_PUSH(chains->graph->arena, &chains->placements, (ChainPlacement){op, position, sequence});
     int ready = result_ready(chains, op);
     for (int i = 0; i < 4; i++) {
         chains->timings.items[op->results[i]].ready = ready;
@@ -52,10 +52,11 @@ static void place(Chains *chains, Op *op, int position, int sequence) {
     }
 }
 
-Word chains_add(Chains *chains, const Op *model, VliwOpcode opcode, const Word *words, int lanes) {
-    Graph *graph = chains->graph;
+Word chains_add(Chains *chains, const Operation *model, VliwOpcode opcode, const Word *words,
+                int lanes) {
+    OpGraph *graph = chains->graph;
     int count = lanes * vliw_op_info(opcode)->source_count, position = -1;
-    Op *op = graph_new_op(graph, KIND_ALU, count, chains->block, model->location);
+    Operation *op = graph_new_op(graph, KIND_ALU, count, chains->block, model->location);
     op->opcode = opcode;
     op->lanes = lanes;
     op->reassociates = model->reassociates;
@@ -66,24 +67,24 @@ Word chains_add(Chains *chains, const Op *model, VliwOpcode opcode, const Word *
     }
     op->results[0] = graph_add_value(graph, op);
     graph->values.items[op->results[0]].uses = 1;
-    ARRAY_PUSH(graph->arena, &chains->timings, (Timing){0});
+    ARRAY_PUSH(graph->arena, &chains->timings, (ChainTiming){0});
     place(chains, op, position < 0 ? chains->position - 1 : position, chains->placements.count + 1);
     return word_value(op->results[0]);
 }
 
-double chains_cost(const Chains *chains, const Op *root, int ready, int extra_slots) {
+double chains_cost(const Chains *chains, const Operation *root, int ready, int extra_slots) {
     double length = ready + chains->timings.items[root->results[0]].tail;
     // A shorter chain is worth a little even where slots are the limit.
     return fmax(length, chains->slot_time) + 0.02 * length + 0.25 * extra_slots;
 }
 
 static void measure_block(Chains *chains) {
-    const Graph *graph = chains->graph;
-    const OpList *ops = &graph->blocks.items[chains->block].ops;
-    Timing *timings = chains->timings.items;
+    const OpGraph *graph = chains->graph;
+    const OperationList *ops = &graph->blocks.items[chains->block].ops;
+    ChainTiming *timings = chains->timings.items;
     int slots = 0;
     for (int i = ops->count - 1; i >= 0; i--) {
-        const Op *op = ops->items[i];
+        const Operation *op = ops->items[i];
         if (op->kind == KIND_PHI)
             continue;
         int tail = 0;
@@ -95,7 +96,7 @@ static void measure_block(Chains *chains) {
                 continue;
             bool fuses = op->kind == KIND_ALU && improve_fusable_product(graph, op, op->words[n]);
             slots -= fuses && n == 0;
-            Timing *timing = &timings[op->words[n].id];
+            ChainTiming *timing = &timings[op->words[n].id];
             timing->tail = max_int(timing->tail, tail + (op->kind == KIND_ALU && !fuses));
             timing->last_user = op;
         }
@@ -110,15 +111,15 @@ static void measure_block(Chains *chains) {
 }
 
 static int compare_placements(const void *first, const void *second) {
-    const Placement *a = first, *b = second;
+    const ChainPlacement *a = first, *b = second;
     return a->position != b->position ? a->position - b->position : a->sequence - b->sequence;
 }
 
-static void shorten(Chains *chains, Op *op) {
+static void shorten(Chains *chains, Operation *op) {
     int result = op->results[0];
     if (op->kind != KIND_ALU || !result)
         return;
-    const Op *user = chains->timings.items[result].last_user;
+    const Operation *user = chains->timings.items[result].last_user;
     bool chooses = op->opcode == VLIW_CNDE_INT;
     for (int i = 0; user && i < user->word_count; i++)
         if (word_reads(user->words[i]) == result && (!chooses || i == 1) &&
@@ -129,7 +130,7 @@ static void shorten(Chains *chains, Op *op) {
     if (quicker.kind == WORD_NONE)
         return;
     // The root takes over the last operation, which is then dead.
-    const Op *last = chains->graph->values.items[quicker.id].definition;
+    const Operation *last = chains->graph->values.items[quicker.id].definition;
     op->opcode = last->opcode;
     op->lanes = last->lanes;
     op->words = last->words;
@@ -137,12 +138,12 @@ static void shorten(Chains *chains, Op *op) {
     chains->timings.items[result].ready = result_ready(chains, op);
 }
 
-void improve_chains(Graph *graph) {
+void improve_chains(OpGraph *graph) {
     int count = graph->values.count;
     Chains chains = {.graph = graph,
-                     .timings = {ARENA_ARRAY(graph->arena, Timing, count), count, count}};
+                     .timings = {ARENA_ARRAY(graph->arena, ChainTiming, count), count, count}};
     for (chains.block = 0; chains.block < graph->blocks.count; chains.block++) {
-        OpList *ops = &graph->blocks.items[chains.block].ops;
+        OperationList *ops = &graph->blocks.items[chains.block].ops;
         chains.placements.count = 0;
         chains.either = (Map){.arena = graph->arena};
         measure_block(&chains);
@@ -152,7 +153,7 @@ void improve_chains(Graph *graph) {
         }
         if (!chains.placements.items || chains.placements.count == ops->count)
             continue;
-        qsort(chains.placements.items, (size_t)chains.placements.count, sizeof(Placement),
+        qsort(chains.placements.items, (size_t)chains.placements.count, sizeof(ChainPlacement),
               compare_placements);
         ops->count = 0;
         for (int i = 0; i < chains.placements.count; i++)

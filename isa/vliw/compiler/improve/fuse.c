@@ -2,16 +2,16 @@
 
 #include "isa/vliw/compiler/graph/known_bits.h"
 
-static Op *definition_in(const Graph *graph, Word word, int block) {
-    Op *op = graph->values.items[word_reads(word)].definition;
+static Operation *definition_in(const OpGraph *graph, Word word, int block) {
+    Operation *op = graph->values.items[word_reads(word)].definition;
     return op && op->kind == KIND_ALU && op->block == block ? op : NULL;
 }
 
-static bool is_used_once(const Graph *graph, Word word) {
+static bool is_used_once(const OpGraph *graph, Word word) {
     return graph->values.items[word_reads(word)].uses == 1;
 }
 
-static bool is_integer_product(const Graph *graph, const Op *op) {
+static bool is_integer_product(const OpGraph *graph, const Operation *op) {
     if (op->opcode == VLIW_LSHL)
         return word_is_constant(op->words[1]) && op->words[1].id < 24 &&
                known_width(graph, op->words[0]) <= 24;
@@ -20,8 +20,8 @@ static bool is_integer_product(const Graph *graph, const Op *op) {
 
 // MULADD rounds twice, as the two operations do, so joining them changes no result. A product with
 // other users is repeated only if that keeps no more values alive.
-const Op *improve_fusable_product(const Graph *graph, const Op *sum, Word word) {
-    const Op *product = definition_in(graph, word, sum->block);
+const Operation *improve_fusable_product(const OpGraph *graph, const Operation *sum, Word word) {
+    const Operation *product = definition_in(graph, word, sum->block);
     if (!product || !op_is_unmodified(product) || word.absolute || sum->scale != SCALE_NONE)
         return NULL;
     bool fits = sum->opcode == VLIW_ADD
@@ -31,13 +31,13 @@ const Op *improve_fusable_product(const Graph *graph, const Op *sum, Word word) 
     return fits && (is_used_once(graph, word) || !word_reads(product->words[1])) ? product : NULL;
 }
 
-static void fuse_multiply_add(const Graph *graph, Op *sum, const int *depth) {
+static void fuse_multiply_add(const OpGraph *graph, Operation *sum, const int *depth) {
     if (!op_is(sum, VLIW_ADD) && !op_is(sum, VLIW_ADD_INT))
         return;
     int first = depth[word_reads(sum->words[1])] > depth[word_reads(sum->words[0])];
     for (int i = 0; i < 2; i++) {
         Word word = sum->words[first ^ i], addend = sum->words[first ^ i ^ 1];
-        const Op *product = improve_fusable_product(graph, sum, word);
+        const Operation *product = improve_fusable_product(graph, sum, word);
         if (!product || addend.absolute)
             continue;
         sum->words[0] = word.negate ? word_negated(product->words[0]) : product->words[0];
@@ -52,7 +52,7 @@ static void fuse_multiply_add(const Graph *graph, Op *sum, const int *depth) {
     }
 }
 
-static VliwScale scale_of(const Op *op) {
+static VliwScale scale_of(const Operation *op) {
     if (!op_is(op, VLIW_MUL_IEEE) || op->scale != SCALE_NONE)
         return SCALE_NONE;
     return word_is(op->words[1], float_bits(2))      ? SCALE_TIMES_2
@@ -62,17 +62,17 @@ static VliwScale scale_of(const Op *op) {
 }
 
 // The scaling or clamping operation becomes the one that feeds it, with an output modifier.
-static void fuse_output_modifier(const Graph *graph, Op *op) {
+static void fuse_output_modifier(const OpGraph *graph, Operation *op) {
     VliwScale scale = scale_of(op);
     if (scale == SCALE_NONE && !(op_is(op, VLIW_MOV) && op->clamp))
         return;
-    const Op *source = definition_in(graph, op->words[0], op->block);
+    const Operation *source = definition_in(graph, op->words[0], op->block);
     if (!source || !word_is_plain(op->words[0]) || !is_used_once(graph, op->words[0]) ||
         !(op_flags(source) & OP_FLOAT_OUT) || op_is(source, VLIW_CUBE))
         return;
     if (scale != SCALE_NONE && (!op_is_unmodified(source) || source->word_count == 3))
         return;
-    Op fused = *source;
+    Operation fused = *source;
     fused.words = arena_copy(graph->arena, source->words,
                              sizeof(Word) * (size_t)max_int(source->word_count, 3));
     fused.results[0] = op->results[0];
@@ -82,12 +82,12 @@ static void fuse_output_modifier(const Graph *graph, Op *op) {
     *op = fused;
 }
 
-void improve_fuse(Graph *graph) {
+void improve_fuse(OpGraph *graph) {
     int *depth = ARENA_ARRAY(graph->arena, int, graph->values.count);
     for (int b = 0; b < graph->blocks.count; b++) {
-        const OpList *ops = &graph->blocks.items[b].ops;
+        const OperationList *ops = &graph->blocks.items[b].ops;
         for (int i = 0; i < ops->count; i++) {
-            Op *op = ops->items[i];
+            Operation *op = ops->items[i];
             fuse_multiply_add(graph, op, depth);
             for (int n = 0; n < op->word_count && op->results[0]; n++)
                 depth[op->results[0]] =

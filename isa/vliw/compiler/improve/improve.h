@@ -6,16 +6,16 @@
 
 // Rebalances sums, products, logic and runs of choices. A kernel with few operations side by side
 // takes as many bundles as its longest chain, however well it is packed.
-void improve_chains(Graph *graph);
+void improve_chains(OpGraph *graph);
 
 // Joins operations that the hardware does in one: multiply-adds, output scales and clamps.
-void improve_fuse(Graph *graph);
+void improve_fuse(OpGraph *graph);
 
 // Joins two reads of local memory in one, since a bundle holds only one LDS operation.
-void improve_lds_reads(Graph *graph);
+void improve_lds_reads(OpGraph *graph);
 
 // Moves values to scratch memory until at most `limit` are live at once, as far as it can.
-void improve_spill(Graph *graph, int limit);
+void improve_spill(OpGraph *graph, int limit);
 
 // The multiplication that makes a word, if it could become part of the addition `sum`.
-const Op *improve_fusable_product(const Graph *graph, const Op *sum, Word word);
+const Operation *improve_fusable_product(const OpGraph *graph, const Operation *sum, Word word);

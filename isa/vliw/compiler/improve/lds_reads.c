@@ -5,14 +5,14 @@
 // Further apart, the second result would hold a register for too long.
 enum { MAX_DISTANCE = 48 };
 
-static bool is_single_read(const Op *op) {
+static bool is_single_read(const Operation *op) {
     return op_is(op, VLIW_LDS_READ_RET) && !op->memory.ordered;
 }
 
-static int find_partner(const OpList *ops, int first) {
-    const Memory *memory = &ops->items[first]->memory;
+static int find_partner(const OperationList *ops, int first) {
+    const MemoryEffect *memory = &ops->items[first]->memory;
     for (int i = first + 1; i < min_int(ops->count, first + MAX_DISTANCE); i++) {
-        const Op *op = ops->items[i];
+        const Operation *op = ops->items[i];
         if (op && op->memory.spaces & MEMORY_LOCAL) {
             if (op->memory.writes || op->memory.ordered || op->memory.epoch != memory->epoch)
                 break;
@@ -24,7 +24,7 @@ static int find_partner(const OpList *ops, int first) {
     return -1;
 }
 
-static void pair(Graph *graph, Op *first, const Op *second) {
+static void pair(OpGraph *graph, Operation *first, const Operation *second) {
     int end = max_int(first->memory.offset, second->memory.offset) + 4;
     first->memory.offset = min_int(first->memory.offset, second->memory.offset);
     first->memory.bytes = end - first->memory.offset;
@@ -35,14 +35,15 @@ static void pair(Graph *graph, Op *first, const Op *second) {
     graph->values.items[first->results[1]].definition = first;
 }
 
-void improve_lds_reads(Graph *graph) {
+void improve_lds_reads(OpGraph *graph) {
     for (int b = 0; b < graph->blocks.count; b++) {
-        OpList *ops = &graph->blocks.items[b].ops, paired = {0};
+        OperationList *ops = &graph->blocks.items[b].ops, paired = {0};
         for (int i = 0; i < ops->count; i++) {
             int partner = is_single_read(ops->items[i]) ? find_partner(ops, i) : -1;
             if (partner >= 0) {
-                const Op *second = ops->items[partner];
-                const Op *address = graph->values.items[word_reads(second->words[0])].definition;
+                const Operation *second = ops->items[partner];
+                const Operation *address =
+                    graph->values.items[word_reads(second->words[0])].definition;
                 for (int between = i + 1; between < partner && address; between++)
                     if (ops->items[between] == address) {
                         ARRAY_PUSH(graph->arena, &paired, ops->items[between]);

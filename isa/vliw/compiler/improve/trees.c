@@ -11,25 +11,25 @@ typedef struct {
     Word word;
     int ready; // of a product: when its factors are
     int order;
-} Term;
+} TreeLeaf;
 
 typedef struct {
-    Term items[MAX_TERMS];
+    TreeLeaf items[MAX_TERMS];
     int count;
-} Terms;
+} TreeLeaves;
 
 typedef struct {
-    Terms plain, products;
+    TreeLeaves plain, products;
     int pending; // terms that are yet to be collected
-} Tree;
+} OperandTree;
 
 // `totals` products start a total of their own. With `dot`, the first products make a DOT4.
 typedef struct {
     int totals;
     bool dot;
-} Plan;
+} TreePlan;
 
-static bool is_associative(const Op *op) {
+static bool is_associative(const Operation *op) {
     switch (op->opcode) {
     case VLIW_ADD:
     case VLIW_MUL_IEEE:
@@ -49,13 +49,13 @@ static bool is_associative(const Op *op) {
     }
 }
 
-static void collect(const Chains *chains, const Op *op, bool negated, Tree *tree) {
+static void collect(const Chains *chains, const Operation *op, bool negated, OperandTree *tree) {
     tree->pending += 2;
     for (int i = 0; i < 2; i++) {
         // A sum's sign goes to both its terms, a product's to one.
         Word word = negated && (i == 0 || op->opcode == VLIW_ADD) ? word_negated(op->words[i])
                                                                   : op->words[i];
-        const Op *inner = chains_link(chains, op, word);
+        const Operation *inner = chains_link(chains, op, word);
         int count = tree->plain.count + tree->products.count;
         tree->pending--;
         if (inner && count + tree->pending + 2 <= MAX_TERMS) {
@@ -63,41 +63,43 @@ static void collect(const Chains *chains, const Op *op, bool negated, Tree *tree
             continue;
         }
         bool is_product = improve_fusable_product(chains->graph, op, word);
-        Terms *terms = is_product ? &tree->products : &tree->plain;
-        terms->items[terms->count++] = (Term){word, chains_ready(chains, word) - is_product, count};
+        TreeLeaves *terms = is_product ? &tree->products : &tree->plain;
+        terms->items[terms->count++] =
+            (TreeLeaf){word, chains_ready(chains, word) - is_product, count};
     }
 }
 
 static int compare_terms(const void *first, const void *second) {
-    const Term *a = first, *b = second;
+    const TreeLeaf *a = first, *b = second;
     return a->ready != b->ready ? a->ready - b->ready : a->order - b->order;
 }
 
-static Term take_earliest(Terms *terms) {
-    Term earliest = terms->items[0];
-    memmove(terms->items, terms->items + 1, sizeof(Term) * (size_t)--terms->count);
+static TreeLeaf take_earliest(TreeLeaves *terms) {
+    TreeLeaf earliest = terms->items[0];
+    memmove(terms->items, terms->items + 1, sizeof(TreeLeaf) * (size_t)--terms->count);
     return earliest;
 }
 
-static void insert(Terms *terms, Term term) {
+static void insert(TreeLeaves *terms, TreeLeaf term) {
     int at = terms->count++;
     for (; at > 0 && compare_terms(&terms->items[at - 1], &term) > 0; at--)
         terms->items[at] = terms->items[at - 1];
     terms->items[at] = term;
 }
 
-static Term join_in_dot(Chains *chains, const Op *root, Terms *products, bool builds) {
+static TreeLeaf join_in_dot(Chains *chains, const Operation *root, TreeLeaves *products,
+                            bool builds) {
     Word words[8];
-    Term dot = {0};
+    TreeLeaf dot = {0};
     for (int lane = 0; lane < 4; lane++) {
         words[2 * lane] = words[2 * lane + 1] = word_int(0);
         if (!products->count)
             continue;
-        Term term = take_earliest(products);
-        const Op *product = chains->graph->values.items[term.word.id].definition;
+        TreeLeaf term = take_earliest(products);
+        const Operation *product = chains->graph->values.items[term.word.id].definition;
         words[2 * lane] = term.word.negate ? word_negated(product->words[0]) : product->words[0];
         words[2 * lane + 1] = product->words[1];
-        dot = (Term){.ready = term.ready + 1, .order = term.order};
+        dot = (TreeLeaf){.ready = term.ready + 1, .order = term.order};
     }
     if (builds)
         dot.word = chains_add(chains, root, VLIW_DOT4_IEEE, words, 4);
@@ -105,25 +107,27 @@ static Term join_in_dot(Chains *chains, const Op *root, Terms *products, bool bu
 }
 
 // Gives the whole, and when it would be ready. Adds the operations only if it `builds`.
-static Term carry_out(Chains *chains, const Op *root, const Tree *tree, Plan plan, bool builds) {
-    Terms plain, products;
+static TreeLeaf carry_out(Chains *chains, const Operation *root, const OperandTree *tree,
+                          TreePlan plan, bool builds) {
+    TreeLeaves plain, products;
     plain.count = tree->plain.count;
     products.count = tree->products.count;
-    memcpy(plain.items, tree->plain.items, sizeof(Term) * (size_t)plain.count);
-    memcpy(products.items, tree->products.items, sizeof(Term) * (size_t)products.count);
+    memcpy(plain.items, tree->plain.items, sizeof(TreeLeaf) * (size_t)plain.count);
+    memcpy(products.items, tree->products.items, sizeof(TreeLeaf) * (size_t)products.count);
     if (plan.dot)
         insert(&plain, join_in_dot(chains, root, &products, builds));
     for (int i = 0; i < plan.totals; i++) {
-        Term total = take_earliest(&products);
+        TreeLeaf total = take_earliest(&products);
         total.ready++;
         insert(&plain, total);
     }
     while (plain.count + products.count > 1) {
-        Term a = take_earliest(&plain);
+        TreeLeaf a = take_earliest(&plain);
         bool fuses =
             products.count && (!plain.count || products.items[0].ready <= plain.items[0].ready);
-        Term b = take_earliest(fuses ? &products : &plain);
-        Term joined = {.ready = max_int(a.ready, b.ready) + 1, .order = max_int(a.order, b.order)};
+        TreeLeaf b = take_earliest(fuses ? &products : &plain);
+        TreeLeaf joined = {.ready = max_int(a.ready, b.ready) + 1,
+                           .order = max_int(a.order, b.order)};
         if (builds)
             joined.word = chains_add(chains, root, root->opcode, (Word[]){a.word, b.word}, 1);
         insert(&plain, joined);
@@ -131,23 +135,23 @@ static Term carry_out(Chains *chains, const Op *root, const Tree *tree, Plan pla
     return plain.items[0];
 }
 
-Word chains_rebalance_tree(Chains *chains, const Op *root) {
+Word chains_rebalance_tree(Chains *chains, const Operation *root) {
     if (!is_associative(root))
         return (Word){0};
-    Tree tree;
+    OperandTree tree;
     tree.plain.count = tree.products.count = tree.pending = 0;
     collect(chains, root, false, &tree);
     int products = tree.products.count, needed_totals = tree.plain.count == 0;
     if (tree.plain.count + products < 3)
         return (Word){0};
-    qsort(tree.plain.items, (size_t)tree.plain.count, sizeof(Term), compare_terms);
-    qsort(tree.products.items, (size_t)products, sizeof(Term), compare_terms);
+    qsort(tree.plain.items, (size_t)tree.plain.count, sizeof(TreeLeaf), compare_terms);
+    qsort(tree.products.items, (size_t)products, sizeof(TreeLeaf), compare_terms);
 
-    Plan best = {.totals = -1};
+    TreePlan best = {.totals = -1};
     double best_cost =
         chains_cost(chains, root, chains_ready(chains, word_value(root->results[0])), 0);
     for (int totals = needed_totals; totals <= products; totals += 1 + totals / 2) {
-        Plan plan = {totals, false};
+        TreePlan plan = {totals, false};
         int ready = carry_out(chains, root, &tree, plan, false).ready;
         double cost = chains_cost(chains, root, ready, totals - needed_totals);
         if (cost < best_cost) {
@@ -156,7 +160,7 @@ Word chains_rebalance_tree(Chains *chains, const Op *root) {
         }
     }
     if (root->opcode == VLIW_ADD && (products == 3 || products == 4)) {
-        Plan plan = {0, true};
+        TreePlan plan = {0, true};
         int ready = carry_out(chains, root, &tree, plan, false).ready;
         if (chains_cost(chains, root, ready, 4 - products + 1 + !needed_totals) < best_cost)
             best = plan;

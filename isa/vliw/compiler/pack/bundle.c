@@ -6,7 +6,7 @@
 
 enum { VECTOR_SLOTS = 0xF, T_SLOT = 1 << VLIW_SLOT_T };
 
-static VliwWhy add_constants(Bundle *bundle, const Op *op) {
+static VliwWhy add_constants(OpenBundle *bundle, const Operation *op) {
     for (int i = 0; i < op->word_count; i++) {
         VliwWhy why = constants_add(&bundle->constants, op, op->words[i]);
         if (why != WHY_UNRECORDED)
@@ -15,14 +15,14 @@ static VliwWhy add_constants(Bundle *bundle, const Op *op) {
     return constant_lines_add(&bundle->lines, op) ? WHY_UNRECORDED : WHY_CONSTANTS;
 }
 
-static int movable_result(const Task *task) {
-    return op_has_movable_result(task->op) ? task->op->results[0] : 0;
+static int movable_result(const DagNode *node) {
+    return op_has_movable_result(node->op) ? node->op->results[0] : 0;
 }
 
 // The vector slots that an operation fills if it keeps its result in this one; 0 if it can't.
-static unsigned footprint(const Task *task, int slot) {
-    const int *results = task->op->results;
-    switch (task->slots) {
+static unsigned footprint(const DagNode *node, int slot) {
+    const int *results = node->op->results;
+    switch (node->slots) {
     case SLOTS_X:
         return slot == 0;
     case SLOTS_PAIR:
@@ -36,28 +36,28 @@ static unsigned footprint(const Task *task, int slot) {
     }
 }
 
-static unsigned open_slots(const Graph *graph, const Task *task, unsigned taken) {
-    int result = movable_result(task);
+static unsigned open_slots(const OpGraph *graph, const DagNode *node, unsigned taken) {
+    int result = movable_result(node);
     unsigned open = result ? variables_open_channels(graph, result) : VECTOR_SLOTS;
     for (int slot = 0; slot < 4; slot++)
-        if (!footprint(task, slot) || footprint(task, slot) & taken)
+        if (!footprint(node, slot) || footprint(node, slot) & taken)
             open &= ~(1U << slot);
     return open;
 }
 
 // Of the operations in `waiting`, the one with the fewest slots to choose from goes first, and of
 // those one whose result needs a register.
-static int most_constrained(const Bundle *bundle, const Channels *channels, unsigned waiting,
+static int most_constrained(const OpenBundle *bundle, const Channels *channels, unsigned waiting,
                             unsigned taken) {
     int best = -1, best_freedom = INT_MAX;
     for (int i = 0; i < bundle->step.count; i++) {
-        const Task *task = bundle->tasks[i];
+        const DagNode *node = bundle->nodes[i];
         if (!(waiting >> i & 1))
             continue;
         bool needs_gpr =
-            movable_result(task) && channels->tasks->lives.items[task->writes[0]].needs_gpr;
-        int freedom = 2 * __builtin_popcount(open_slots(channels->graph, task, taken)) - needs_gpr -
-                      8 * (task->slot_count > 1);
+            movable_result(node) && channels->dag->live_ranges.items[node->writes[0]].needs_gpr;
+        int freedom = 2 * __builtin_popcount(open_slots(channels->graph, node, taken)) - needs_gpr -
+                      8 * (node->slot_count > 1);
         if (freedom < best_freedom) {
             best = i;
             best_freedom = freedom;
@@ -66,12 +66,12 @@ static int most_constrained(const Bundle *bundle, const Channels *channels, unsi
     return best;
 }
 
-static int cheapest_slot(const Channels *channels, const Task *task, unsigned open) {
+static int cheapest_slot(const Channels *channels, const DagNode *node, unsigned open) {
     int best = -1, best_cost = INT_MAX;
     for (int slot = 0; slot < 4; slot++) {
-        int cost = movable_result(task) ? channels_cost(channels, task->writes[0], slot) : 0;
+        int cost = movable_result(node) ? channels_cost(channels, node->writes[0], slot) : 0;
         // A three-slot operation takes a fourth if its result is in w.
-        cost += 16 * __builtin_popcount(footprint(task, slot));
+        cost += 16 * __builtin_popcount(footprint(node, slot));
         if (open >> slot & 1 && cost < best_cost) {
             best = slot;
             best_cost = cost;
@@ -80,19 +80,19 @@ static int cheapest_slot(const Channels *channels, const Task *task, unsigned op
     return best;
 }
 
-static bool fill_vector_slots(Bundle *bundle, Channels *channels, unsigned waiting,
+static bool fill_vector_slots(OpenBundle *bundle, Channels *channels, unsigned waiting,
                               unsigned taken) {
     if (!waiting)
         return true;
     int index = most_constrained(bundle, channels, waiting, taken), mark = channels->choices.count;
-    const Task *task = bundle->tasks[index];
-    for (unsigned open = open_slots(channels->graph, task, taken); open;) {
-        int slot = cheapest_slot(channels, task, open);
+    const DagNode *node = bundle->nodes[index];
+    for (unsigned open = open_slots(channels->graph, node, taken); open;) {
+        int slot = cheapest_slot(channels, node, open);
         open &= ~(1U << slot);
-        bundle->step.placed[index] = (Placed){task->op, footprint(task, slot), slot, 0};
-        channels_choose(channels, movable_result(task), slot);
+        bundle->step.placed[index] = (PlacedOperation){node->op, footprint(node, slot), slot, 0};
+        channels_choose(channels, movable_result(node), slot);
         if (fill_vector_slots(bundle, channels, waiting & ~(1U << index),
-                              taken | footprint(task, slot)))
+                              taken | footprint(node, slot)))
             return true;
         channels_take_back(channels, mark);
     }
@@ -101,41 +101,41 @@ static bool fill_vector_slots(Bundle *bundle, Channels *channels, unsigned waiti
 
 // An operation that could run anywhere lands in t only if its channel's own slot is filled. A NOP
 // can do that, but takes room in the clause.
-static void fill_t_slot(Bundle *bundle, Channels *channels, int index) {
-    const Task *task = bundle->tasks[index];
-    bundle->step.placed[index] = (Placed){task->op, T_SLOT, VLIW_SLOT_T, 0};
+static void fill_t_slot(OpenBundle *bundle, Channels *channels, int index) {
+    const DagNode *node = bundle->nodes[index];
+    bundle->step.placed[index] = (PlacedOperation){node->op, T_SLOT, VLIW_SLOT_T, 0};
     unsigned taken = 0;
     for (int i = 0; i < bundle->step.count; i++)
         taken |= bundle->step.placed[i].slots;
-    Load extra = {0};
+    Pressure extra = {0};
     for (int slot = 0; slot < 4; slot++)
-        extra.of_channel[slot] = task->slots == SLOTS_ANY && !(taken >> slot & 1) ? 16 : 0;
-    if (task->op->results[0])
-        channels_choose(channels, task->op->results[0],
-                        channels_cheapest(channels, task->writes[0], &extra));
+        extra.of_channel[slot] = node->slots == SLOTS_ANY && !(taken >> slot & 1) ? 16 : 0;
+    if (node->op->results[0])
+        channels_choose(channels, node->op->results[0],
+                        channels_cheapest(channels, node->writes[0], &extra));
 }
 
 // A fetched value takes whichever channel suits its first reader's bundle.
-static void choose_source_channels(const Bundle *bundle, Channels *channels) {
+static void choose_source_channels(const OpenBundle *bundle, Channels *channels) {
     enum { PORT_COST = 6 };
-    const Value *values = channels->graph->values.items;
-    Load extra = {0};
+    const ValueInfo *values = channels->graph->values.items;
+    Pressure extra = {0};
     for (int round = 0; round < 2; round++)
         for (int i = 0; i < bundle->step.count; i++)
-            for (int n = 0; n < bundle->tasks[i]->reads.count; n++) {
-                int life = bundle->tasks[i]->reads.items[n];
-                int value = channels->tasks->lives.items[life].value;
+            for (int n = 0; n < bundle->nodes[i]->reads.count; n++) {
+                int range = bundle->nodes[i]->reads.items[n];
+                int value = channels->dag->live_ranges.items[range].value;
                 if ((values[value].channel == UNASSIGNED) != round)
                     continue;
                 if (round)
-                    channels_choose(channels, value, channels_cheapest(channels, life, &extra));
+                    channels_choose(channels, value, channels_cheapest(channels, range, &extra));
                 int *cost = &extra.of_channel[values[value].channel];
                 *cost += round || *cost >= 2 * PORT_COST ? 2 * PORT_COST : PORT_COST;
             }
 }
 
-// With the task at `t_index`, or none, in t.
-static VliwWhy arrange(Bundle *bundle, Channels *channels, int t_index) {
+// With the node at `t_index`, or none, in t.
+static VliwWhy arrange(OpenBundle *bundle, Channels *channels, int t_index) {
     int mark = channels->choices.count;
     unsigned waiting = ((1U << bundle->step.count) - 1) & ~(t_index < 0 ? 0 : 1U << t_index);
     if (!fill_vector_slots(bundle, channels, waiting, 0))
@@ -143,7 +143,7 @@ static VliwWhy arrange(Bundle *bundle, Channels *channels, int t_index) {
     if (t_index >= 0)
         fill_t_slot(bundle, channels, t_index);
     choose_source_channels(bundle, channels);
-    bool fits = bundle_find_swizzles(&bundle->step, bundle->previous, channels->graph);
+    bool fits = bundle_find_bank_swizzles(&bundle->step, bundle->previous, channels->graph);
     bundle->choice_count = channels->choices.count - mark;
     for (int i = 0; i < bundle->choice_count; i++)
         bundle->choices[i] = channels->choices.items[mark + i];
@@ -151,10 +151,10 @@ static VliwWhy arrange(Bundle *bundle, Channels *channels, int t_index) {
     return fits ? WHY_UNRECORDED : WHY_READ_PORTS;
 }
 
-static VliwWhy arrange_somehow(Bundle *bundle, Channels *channels) {
+static VliwWhy arrange_somehow(OpenBundle *bundle, Channels *channels) {
     int count = bundle->step.count, t_only = -1;
     for (int i = 0; i < count; i++)
-        if (bundle->tasks[i]->slots == SLOTS_T) {
+        if (bundle->nodes[i]->slots == SLOTS_T) {
             if (t_only >= 0)
                 return WHY_NEEDS_T;
             t_only = i;
@@ -164,7 +164,7 @@ static VliwWhy arrange_somehow(Bundle *bundle, Channels *channels) {
     if (t_only >= 0 || channels->graph->target->arch != ARCH_VLIW5)
         return why;
     for (int i = count - 1; i >= 0 && why != WHY_UNRECORDED; i--) {
-        if (bundle->tasks[i]->slots != SLOTS_ANY)
+        if (bundle->nodes[i]->slots != SLOTS_ANY)
             continue;
         VliwWhy with_t = arrange(bundle, channels, i);
         if (why != WHY_READ_PORTS || with_t == WHY_UNRECORDED)
@@ -173,27 +173,27 @@ static VliwWhy arrange_somehow(Bundle *bundle, Channels *channels) {
     return why;
 }
 
-VliwWhy bundle_add(Bundle *bundle, Channels *channels, const Task *task) {
+VliwWhy bundle_add(OpenBundle *bundle, Channels *channels, const DagNode *node) {
     const unsigned exclusive = OP_LDS | OP_PREDICATE | OP_KILL;
-    unsigned flags = op_flags(task->op);
+    unsigned flags = op_flags(node->op);
     int width = vliw_width(channels->graph->target);
     if (bundle->slot_count == width)
         return WHY_BUNDLE_FULL;
     if (bundle->step.count &&
         ((bundle->flags | flags) & OP_ALONE || (bundle->flags & exclusive && flags & exclusive)))
         return WHY_EXCLUSIVE;
-    if (bundle->slot_count + task->slot_count > width)
+    if (bundle->slot_count + node->slot_count > width)
         return WHY_NEEDS_SLOTS;
 
-    Bundle trial = *bundle;
-    trial.tasks[trial.step.count++] = task;
-    trial.slot_count += task->slot_count;
+    OpenBundle trial = *bundle;
+    trial.nodes[trial.step.count++] = node;
+    trial.slot_count += node->slot_count;
     trial.flags |= flags;
-    VliwWhy why = add_constants(&trial, task->op);
+    VliwWhy why = add_constants(&trial, node->op);
     if (why == WHY_UNRECORDED)
         why = arrange_somehow(&trial, channels);
     if (why == WHY_UNRECORDED)
         *bundle = trial;
-    return why == WHY_CHANNEL && (task->slot_count > 1 || task->slots == SLOTS_X) ? WHY_NEEDS_SLOTS
+    return why == WHY_CHANNEL && (node->slot_count > 1 || node->slots == SLOTS_X) ? WHY_NEEDS_SLOTS
                                                                                   : why;
 }

@@ -8,21 +8,22 @@
 enum { MAX_CHOICES_IN_A_BUNDLE = 24 };
 
 typedef struct {
-    const Step *previous; // NULL at a clause's start
-    ConstantLines lines;  // the clause's, with this bundle's
-    Step step;
-    const Task *tasks[VLIW_MAX_SLOTS];
+    const ScheduleStep *previous; // NULL at a clause's start
+    ConstantLines lines;          // the clause's, with this bundle's
+    ScheduleStep step;
+    const DagNode *nodes[VLIW_MAX_SLOTS];
     int slot_count;
     unsigned flags;
     BundleConstants constants;
     // The channels that this arrangement needs. They are chosen for good when the bundle is closed.
-    Choice choices[MAX_CHOICES_IN_A_BUNDLE];
+    ChannelChoice choices[MAX_CHOICES_IN_A_BUNDLE];
     int choice_count;
-} Bundle;
+} OpenBundle;
 
-// Adds the task, moving the others about if need be, and gives WHY_UNRECORDED. Or it gives the
-// reason why the task doesn't fit, and leaves the bundle as it was.
-VliwWhy bundle_add(Bundle *bundle, Channels *channels, const Task *task);
+// Adds the node, moving the others about if need be, and gives WHY_UNRECORDED. Or it gives the
+// reason why the node doesn't fit, and leaves the bundle as it was.
+VliwWhy bundle_add(OpenBundle *bundle, Channels *channels, const DagNode *node);
 
 // Finds each slot's bank swizzle. Every value that is read has its channel.
-bool bundle_find_swizzles(Step *step, const Step *previous, const Graph *graph);
+bool bundle_find_bank_swizzles(ScheduleStep *step, const ScheduleStep *previous,
+                               const OpGraph *graph);

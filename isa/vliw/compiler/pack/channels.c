@@ -2,25 +2,26 @@
 
 #include "isa/vliw/compiler/variables/variables.h"
 
-Channels channels_start(Arena *arena, Graph *graph, const Tasks *tasks, const Load *elsewhere) {
+Channels channels_start(Arena *arena, OpGraph *graph, const SchedulingDag *dag,
+                        const Pressure *elsewhere) {
     Channels channels = {.arena = arena,
                          .graph = graph,
-                         .tasks = tasks,
+                         .dag = dag,
                          .elsewhere = elsewhere,
-                         .counted_in = ARENA_ARRAY(arena, int, tasks->lives.count)};
-    for (int life = 0; life < tasks->lives.count; life++)
-        if (tasks->lives.items[life].task < 0)
-            channels_count(&channels, life, true);
-    channels.leaving = (Load){0};
+                         .counted_in = ARENA_ARRAY(arena, int, dag->live_ranges.count)};
+    for (int range = 0; range < dag->live_ranges.count; range++)
+        if (dag->live_ranges.items[range].node < 0)
+            channels_count(&channels, range, true);
+    channels.leaving = (Pressure){0};
     return channels;
 }
 
 void channels_choose(Channels *channels, int value, int channel) {
-    Value *chosen = &channels->graph->values.items[value];
+    ValueInfo *chosen = &channels->graph->values.items[value];
     if (!value || chosen->channel != UNASSIGNED)
         return;
     chosen->channel = channel;
-    ARRAY_PUSH(channels->arena, &channels->choices, (Choice){value, channel});
+    ARRAY_PUSH(channels->arena, &channels->choices, (ChannelChoice){value, channel});
 }
 
 void channels_take_back(Channels *channels, int count) {
@@ -30,24 +31,24 @@ void channels_take_back(Channels *channels, int count) {
     }
 }
 
-int channels_cost(const Channels *channels, int life, int channel) {
-    const Life *info = &channels->tasks->lives.items[life];
+int channels_cost(const Channels *channels, int range, int channel) {
+    const LiveRange *info = &channels->dag->live_ranges.items[range];
     // Stores and LDS operations need x, so the rest keep away from it.
     int cost = 2 * channels->in_all.of_channel[channel] + (channel == 0);
     if (!info->needs_gpr)
         return cost;
-    int elsewhere = channels->elsewhere[life].of_channel[channel];
+    int elsewhere = channels->elsewhere[range].of_channel[channel];
     int in_gprs = max_int(channels->in_gprs.of_channel[channel],
                           elsewhere ? elsewhere + channels->leaving.of_channel[channel] : 0);
     return cost + 8 * in_gprs + 4 * (channel == 0);
 }
 
-int channels_cheapest(const Channels *channels, int life, const Load *extra) {
+int channels_cheapest(const Channels *channels, int range, const Pressure *extra) {
     unsigned open =
-        variables_open_channels(channels->graph, channels->tasks->lives.items[life].value);
+        variables_open_channels(channels->graph, channels->dag->live_ranges.items[range].value);
     int best = 0, best_cost = INT_MAX;
     for (int channel = 0; channel < 4; channel++) {
-        int cost = channels_cost(channels, life, channel) + extra->of_channel[channel];
+        int cost = channels_cost(channels, range, channel) + extra->of_channel[channel];
         if (open >> channel & 1 && cost < best_cost) {
             best = channel;
             best_cost = cost;
@@ -56,14 +57,14 @@ int channels_cheapest(const Channels *channels, int life, const Load *extra) {
     return best;
 }
 
-void channels_count(Channels *channels, int life, bool live) {
-    const Life *info = &channels->tasks->lives.items[life];
+void channels_count(Channels *channels, int range, bool live) {
+    const LiveRange *info = &channels->dag->live_ranges.items[range];
     int channel = channels->graph->values.items[info->value].channel;
-    if (channel == UNASSIGNED || live == (channels->counted_in[life] != 0))
+    if (channel == UNASSIGNED || live == (channels->counted_in[range] != 0))
         return;
-    channels->counted_in[life] = live ? channel + 1 : 0;
+    channels->counted_in[range] = live ? channel + 1 : 0;
     int change = live ? 1 : -1;
     channels->in_all.of_channel[channel] += change;
     channels->in_gprs.of_channel[channel] += info->needs_gpr ? change : 0;
-    channels->leaving.of_channel[channel] += live && channels->elsewhere[life].of_channel[channel];
+    channels->leaving.of_channel[channel] += live && channels->elsewhere[range].of_channel[channel];
 }

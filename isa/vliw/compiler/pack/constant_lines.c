@@ -16,7 +16,7 @@ int constant_lines_lock(const ConstantLines *lines, VliwKcacheLock locks[VLIW_KC
     return count;
 }
 
-bool constant_lines_add(ConstantLines *lines, const Op *op) {
+bool constant_lines_add(ConstantLines *lines, const Operation *op) {
     for (int i = 0; i < op->word_count; i++) {
         if (op->words[i].kind != WORD_UNIFORM)
             continue;

@@ -3,40 +3,40 @@
 
 #include "isa/vliw/compiler/graph/graph.h"
 
-typedef enum { STEP_BUNDLE, STEP_FETCH, STEP_WRITE } StepKind;
+typedef enum { STEP_BUNDLE, STEP_FETCH, STEP_WRITE } ScheduleStepKind;
 
 typedef struct {
-    Op *op;
+    Operation *op;
     unsigned slots;  // a bit for each that it fills
     int result_slot; // the one that keeps a movable result
     unsigned kept;   // allocation: a bit for each result that is written to a register
-} Placed;
+} PlacedOperation;
 
 // A bundle, or one fetch or write.
 typedef struct {
-    StepKind kind;
+    ScheduleStepKind kind;
     bool starts_clause;
     bool awaits_writes; // a fetch that may read what this block wrote
-    Placed placed[VLIW_MAX_SLOTS];
+    PlacedOperation placed[VLIW_MAX_SLOTS];
     int count;
-    int swizzles[VLIW_MAX_SLOTS]; // by slot
+    int bank_swizzles[VLIW_MAX_SLOTS]; // by slot
     VliwBundleReasons reasons;
-} Step;
+} ScheduleStep;
 
-typedef ARRAY(Step) Steps;
+typedef ARRAY(ScheduleStep) ScheduleSteps;
 
 typedef struct {
-    Steps *steps;           // by block
+    ScheduleSteps *steps;   // by block
     VliwOpReasons *reasons; // by an operation's id
     VliwLowerBound lower_bound;
 } Packing;
 
 // Needs the live values of flow.h. Keeps within `gpr_limit` registers if it can.
-Packing pack_graph(Graph *graph, int gpr_limit, bool record_why);
+Packing pack_graph(OpGraph *graph, int gpr_limit, bool record_why);
 
 // The slot of the bundle before, which is NULL at a clause's start, that `reader` can take a value
 // from as PV or PS; else -1.
-int pack_forwarding_slot(const Step *previous, const Op *reader, int value);
+int pack_forwarding_slot(const ScheduleStep *previous, const Operation *reader, int value);
 
 // The kcache windows that hold a set of lines of 16 constants.
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
 } ConstantLines;
 
 // Adds the lines that an operation reads. False, leaving nonsense, if no clause can lock them all.
-bool constant_lines_add(ConstantLines *lines, const Op *op);
+bool constant_lines_add(ConstantLines *lines, const Operation *op);
 
 // Gives the number of locks, of which it fills in no more than there can be.
 int constant_lines_lock(const ConstantLines *lines, VliwKcacheLock locks[VLIW_KCACHE_LOCKS]);

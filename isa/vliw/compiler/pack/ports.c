@@ -15,15 +15,15 @@ typedef struct {
     unsigned timed;             // in t: a bit for each source that must follow the constants
     int constants;
     int first_swizzle;
-} Reader;
+} SlotReads;
 
 typedef struct {
     int value[CYCLES][4];
-} Ports;
+} PortValues;
 
-int pack_forwarding_slot(const Step *previous, const Op *reader, int value) {
+int pack_forwarding_slot(const ScheduleStep *previous, const Operation *reader, int value) {
     for (int i = 0; previous && i < previous->count; i++) {
-        const Placed *placed = &previous->placed[i];
+        const PlacedOperation *placed = &previous->placed[i];
         for (int r = 0; r < placed->op->lanes * 2 && r < 4; r++)
             if (placed->op->results[r] == value)
                 return (op_flags(placed->op) | op_flags(reader)) & OP_DOUBLE ? -1
@@ -33,9 +33,10 @@ int pack_forwarding_slot(const Step *previous, const Op *reader, int value) {
     return -1;
 }
 
-static Reader describe(const Op *op, int slot, const Step *previous, const Graph *graph) {
+static SlotReads describe(const Operation *op, int slot, const ScheduleStep *previous,
+                          const OpGraph *graph) {
     bool interpolates = op->opcode == VLIW_INTERP_XY || op->opcode == VLIW_INTERP_ZW;
-    Reader reader = {.slot = slot, .first_swizzle = interpolates ? VEC_210 : 0};
+    SlotReads reader = {.slot = slot, .first_swizzle = interpolates ? VEC_210 : 0};
     int count = op->word_count / op->lanes;
     const Word *words = &op->words[slot % op->lanes * count];
     for (int i = 0; i < min_int(count, 3); i++) {
@@ -51,7 +52,7 @@ static Reader describe(const Op *op, int slot, const Step *previous, const Graph
     return reader;
 }
 
-static bool reserve(Ports *ports, const Reader *reader, int swizzle) {
+static bool reserve(PortValues *ports, const SlotReads *reader, int swizzle) {
     bool in_t = reader->slot == VLIW_SLOT_T;
     for (int i = 0; i < 3; i++) {
         int cycle = in_t ? t_cycles[swizzle][i] : vector_cycles[swizzle][i];
@@ -66,17 +67,18 @@ static bool reserve(Ports *ports, const Reader *reader, int swizzle) {
     return !in_t || reader->constants <= 2;
 }
 
-static bool search(const Reader *readers, int count, const Ports *ports, int *swizzles) {
+static bool search(const SlotReads *readers, int count, const PortValues *ports,
+                   int *bank_swizzles) {
     if (!count)
         return true;
     bool needs_ports = readers->values[0] || readers->values[1] || readers->values[2];
     int end = readers->slot == VLIW_SLOT_T ? T_SWIZZLES : VECTOR_SWIZZLES;
     for (int swizzle = readers->first_swizzle; swizzle < end; swizzle++) {
-        Ports trial = *ports;
+        PortValues trial = *ports;
         if (!reserve(&trial, readers, swizzle))
             continue;
-        swizzles[readers->slot] = swizzle;
-        if (search(readers + 1, count - 1, &trial, swizzles))
+        bank_swizzles[readers->slot] = swizzle;
+        if (search(readers + 1, count - 1, &trial, bank_swizzles))
             return true;
         if (!needs_ports)
             break;
@@ -85,8 +87,8 @@ static bool search(const Reader *readers, int count, const Ports *ports, int *sw
 }
 
 // The quick half of the answer: no channel may deliver more than three values.
-static bool has_ports_enough(const Reader *readers, int count) {
-    Ports seen = {0};
+static bool has_ports_enough(const SlotReads *readers, int count) {
+    PortValues seen = {0};
     for (int n = 0; n < 3 * count; n++) {
         int value = readers[n / 3].values[n % 3], channel = readers[n / 3].channels[n % 3],
             cycle = 0;
@@ -101,8 +103,9 @@ static bool has_ports_enough(const Reader *readers, int count) {
     return true;
 }
 
-bool bundle_find_swizzles(Step *step, const Step *previous, const Graph *graph) {
-    Reader readers[VLIW_MAX_SLOTS];
+bool bundle_find_bank_swizzles(ScheduleStep *step, const ScheduleStep *previous,
+                               const OpGraph *graph) {
+    SlotReads readers[VLIW_MAX_SLOTS];
     int count = 0;
     for (int slot = 0; slot < VLIW_MAX_SLOTS; slot++)
         for (int i = 0; i < step->count; i++)
@@ -110,5 +113,6 @@ bool bundle_find_swizzles(Step *step, const Step *previous, const Graph *graph) 
                 readers[count++] = describe(step->placed[i].op, slot, previous, graph);
                 break;
             }
-    return has_ports_enough(readers, count) && search(readers, count, &(Ports){0}, step->swizzles);
+    return has_ports_enough(readers, count) &&
+           search(readers, count, &(PortValues){0}, step->bank_swizzles);
 }

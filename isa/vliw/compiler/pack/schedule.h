@@ -10,20 +10,21 @@ typedef struct {
     int window;
     bool lazy;     // leave an operation that would take up a register while it has time to spare
     uint32_t seed; // of a disturbance to the priorities; 0 for none
-} Strategy;
+} ScheduleStrategy;
 
 typedef struct {
-    Steps steps;
-    Choices choices; // already taken back from the graph
+    ScheduleSteps steps;
+    ChannelChoices choices; // already taken back from the graph
     int bundles, fetch_clauses, clauses;
-    Load peak;    // registers in each channel
-    int unplaced; // the most live values whose channel is still open
-    Op *misfit;   // one that no bundle can hold as its words are; the rest then means nothing
-} Schedule;
+    Pressure peak; // registers in each channel
+    int unplaced;  // the most live values whose channel is still open
+    Operation
+        *unplaceable; // one that no bundle can hold as its words are; the rest then means nothing
+} BlockSchedule;
 
-Schedule schedule_block(Arena *arena, Graph *graph, const Tasks *tasks, const Load *elsewhere,
-                        Strategy strategy, bool record_why);
+BlockSchedule schedule_block(Arena *arena, OpGraph *graph, const SchedulingDag *dag,
+                             const Pressure *elsewhere, ScheduleStrategy strategy, bool record_why);
 
-// Fills in `peak` and `unplaced`, while the choices hold. `step_of` has each task's step.
-void schedule_measure_pressure(Arena *arena, const Graph *graph, const Tasks *tasks,
-                               const int *step_of, Schedule *schedule);
+// Fills in `peak` and `unplaced`, while the choices hold. `step_of` has each node's step.
+void schedule_measure_pressure(Arena *arena, const OpGraph *graph, const SchedulingDag *dag,
+                               const int *step_of, BlockSchedule *schedule);

@@ -14,7 +14,7 @@ typedef struct {
     bool fills, may_overlap;
     unsigned alignment, unit_bytes;
     LLVMTypeRef unit;
-} Transfer;
+} MemoryCall;
 
 static unsigned alignment_of(LLVMValueRef call, unsigned operand) {
     LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(
@@ -33,7 +33,7 @@ static unsigned known_factor(LLVMValueRef length) {
     return 1U << __builtin_ctzll(factor | WIDEST_UNIT_BYTES);
 }
 
-static void choose_unit(Transfer *transfer, LLVMValueRef call) {
+static void choose_unit(MemoryCall *transfer, LLVMValueRef call) {
     unsigned alignment = alignment_of(call, 0);
     if (!transfer->fills && alignment_of(call, 1) < alignment)
         alignment = alignment_of(call, 1);
@@ -47,7 +47,7 @@ static void choose_unit(Transfer *transfer, LLVMValueRef call) {
                          : LLVMVectorType(LLVMInt32TypeInContext(transfer->context), bytes / 4);
 }
 
-static LLVMValueRef repeated_byte(const Transfer *transfer, LLVMValueRef byte) {
+static LLVMValueRef repeated_byte(const MemoryCall *transfer, LLVMValueRef byte) {
     LLVMBuilderRef builder = transfer->builder;
     bool is_vector = transfer->unit_bytes > 4;
     LLVMTypeRef type = is_vector ? LLVMGetElementType(transfer->unit) : transfer->unit;
@@ -61,11 +61,11 @@ static LLVMValueRef repeated_byte(const Transfer *transfer, LLVMValueRef byte) {
     return vector;
 }
 
-static LLVMValueRef unit_at(const Transfer *transfer, LLVMValueRef pointer, LLVMValueRef index) {
+static LLVMValueRef unit_at(const MemoryCall *transfer, LLVMValueRef pointer, LLVMValueRef index) {
     return LLVMBuildInBoundsGEP2(transfer->builder, transfer->unit, pointer, &index, 1, "");
 }
 
-static LLVMValueRef read_unit(const Transfer *transfer, LLVMValueRef source, LLVMValueRef index) {
+static LLVMValueRef read_unit(const MemoryCall *transfer, LLVMValueRef source, LLVMValueRef index) {
     if (transfer->fills)
         return repeated_byte(transfer, source);
     LLVMValueRef load =
@@ -74,14 +74,14 @@ static LLVMValueRef read_unit(const Transfer *transfer, LLVMValueRef source, LLV
     return load;
 }
 
-static void write_unit(const Transfer *transfer, LLVMValueRef target, LLVMValueRef index,
+static void write_unit(const MemoryCall *transfer, LLVMValueRef target, LLVMValueRef index,
                        LLVMValueRef unit) {
     LLVMSetAlignment(LLVMBuildStore(transfer->builder, unit, unit_at(transfer, target, index)),
                      transfer->alignment);
 }
 
 // All is read before any is written, so overlap does no harm.
-static void transfer_in_a_row(const Transfer *transfer, LLVMValueRef call, unsigned count) {
+static void transfer_in_a_row(const MemoryCall *transfer, LLVMValueRef call, unsigned count) {
     LLVMTypeRef index_type = LLVMInt32TypeInContext(transfer->context);
     LLVMValueRef units[MAX_UNITS_IN_A_ROW];
     for (unsigned i = 0; i < count; i++)
@@ -91,7 +91,7 @@ static void transfer_in_a_row(const Transfer *transfer, LLVMValueRef call, unsig
 }
 
 // The body of `void transfer(target, source or byte, count)`.
-static void build_loop(const Transfer *transfer, LLVMValueRef function) {
+static void build_loop(const MemoryCall *transfer, LLVMValueRef function) {
     LLVMBuilderRef builder = transfer->builder;
     LLVMValueRef target = LLVMGetParam(function, 0), source = LLVMGetParam(function, 1);
     LLVMValueRef count = LLVMGetParam(function, 2);
@@ -120,7 +120,7 @@ static void build_loop(const Transfer *transfer, LLVMValueRef function) {
 }
 
 // The inliner splits the block, which LLVM's C interface can't.
-static void transfer_in_a_loop(const Transfer *transfer, LLVMValueRef call, LLVMValueRef count) {
+static void transfer_in_a_loop(const MemoryCall *transfer, LLVMValueRef call, LLVMValueRef count) {
     LLVMValueRef arguments[3] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), count};
     LLVMTypeRef parameters[3];
     for (int i = 0; i < 3; i++)
@@ -137,7 +137,7 @@ static void transfer_in_a_loop(const Transfer *transfer, LLVMValueRef call, LLVM
     build_loop(transfer, function);
 }
 
-static void expand(Transfer *transfer, LLVMValueRef call) {
+static void expand(MemoryCall *transfer, LLVMValueRef call) {
     LLVMBuilderRef builder = transfer->builder;
     LLVMPositionBuilderBefore(builder, call);
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
@@ -154,7 +154,7 @@ static void expand(Transfer *transfer, LLVMValueRef call) {
 }
 
 bool prepare_memory_calls(LLVMValueRef function) {
-    Transfer transfer = {.context = LLVMGetTypeContext(LLVMTypeOf(function))};
+    MemoryCall transfer = {.context = LLVMGetTypeContext(LLVMTypeOf(function))};
     transfer.builder = LLVMCreateBuilderInContext(transfer.context);
     bool changed = false;
     FOR_EACH_BLOCK (block, function) {

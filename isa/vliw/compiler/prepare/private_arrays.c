@@ -11,18 +11,18 @@
 
 enum { MAX_ARRAY_DWORDS = 32, MAX_KERNEL_DWORDS = 96 };
 
-typedef ARRAY(LLVMValueRef) Values;
+typedef ARRAY(LLVMValueRef) ArrayElements;
 
 typedef struct {
     Arena *arena;
     LLVMBuilderRef builder;
     LLVMTargetDataRef layout;
     LLVMTypeRef dword;
-    Values pointers; // the alloca, then all that is derived from it
-    Values accesses, markers;
-} Array;
+    ArrayElements pointers; // the alloca, then all that is derived from it
+    ArrayElements accesses, markers;
+} PrivateArray;
 
-static bool holds(const Values *values, LLVMValueRef value) {
+static bool holds(const ArrayElements *values, LLVMValueRef value) {
     for (int i = 0; i < values->count; i++)
         if (values->items[i] == value)
             return true;
@@ -33,7 +33,7 @@ static LLVMTypeRef accessed_type(LLVMValueRef access) {
     return LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
 }
 
-static bool moves_whole_dwords(const Array *array, LLVMValueRef access) {
+static bool moves_whole_dwords(const PrivateArray *array, LLVMValueRef access) {
     LLVMTypeRef type = accessed_type(access);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind &&
@@ -41,7 +41,7 @@ static bool moves_whole_dwords(const Array *array, LLVMValueRef access) {
            !LLVMGetVolatile(access);
 }
 
-static bool note_user(Array *array, LLVMValueRef pointer, LLVMValueRef user) {
+static bool note_user(PrivateArray *array, LLVMValueRef pointer, LLVMValueRef user) {
     const char *callee = ir_callee_name(user);
     if (LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user) || LLVMIsASelectInst(user)) {
         if (!holds(&array->pointers, user))
@@ -59,7 +59,7 @@ static bool note_user(Array *array, LLVMValueRef pointer, LLVMValueRef user) {
 }
 
 // Whether the array is only ever loaded from and stored to, through pointers to it alone.
-static bool find_accesses(Array *array) {
+static bool find_accesses(PrivateArray *array) {
     for (int i = 0; i < array->pointers.count; i++)
         FOR_EACH_USE (use, array->pointers.items[i])
             if (!note_user(array, array->pointers.items[i], LLVMGetUser(use)))
@@ -76,7 +76,7 @@ static bool find_accesses(Array *array) {
 }
 
 // A bit cast that also takes a pointer to or from one dword.
-static LLVMValueRef reinterpret(const Array *array, LLVMValueRef value, LLVMTypeRef type) {
+static LLVMValueRef reinterpret(const PrivateArray *array, LLVMValueRef value, LLVMTypeRef type) {
     if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
         value = LLVMBuildPtrToInt(array->builder, value, array->dword, "");
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
@@ -84,7 +84,7 @@ static LLVMValueRef reinterpret(const Array *array, LLVMValueRef value, LLVMType
     return LLVMBuildBitCast(array->builder, value, type, "");
 }
 
-static void rewrite_access(const Array *array, LLVMValueRef access, LLVMValueRef storage) {
+static void rewrite_access(const PrivateArray *array, LLVMValueRef access, LLVMValueRef storage) {
     LLVMBuilderRef builder = array->builder;
     LLVMPositionBuilderBefore(builder, access);
     LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(access));
@@ -115,7 +115,7 @@ static void rewrite_access(const Array *array, LLVMValueRef access, LLVMValueRef
 }
 
 // With the array at address 0, each pointer into it is its own offset.
-static void promote(const Array *array, unsigned dwords) {
+static void promote(const PrivateArray *array, unsigned dwords) {
     LLVMValueRef alloca = array->pointers.items[0];
     LLVMPositionBuilderBefore(array->builder, alloca);
     LLVMValueRef storage =
@@ -132,11 +132,11 @@ static void promote(const Array *array, unsigned dwords) {
 
 bool prepare_private_arrays(LLVMValueRef function) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    Array common = {.arena = arena_create(),
-                    .builder = LLVMCreateBuilderInContext(context),
-                    .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
-                    .dword = LLVMInt32TypeInContext(context)};
-    Values allocas = {0};
+    PrivateArray common = {.arena = arena_create(),
+                           .builder = LLVMCreateBuilderInContext(context),
+                           .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+                           .dword = LLVMInt32TypeInContext(context)};
+    ArrayElements allocas = {0};
     FOR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
         if (LLVMIsAAllocaInst(instruction) && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)) &&
             ir_constant_operand(instruction, 0) == 1)
@@ -145,7 +145,7 @@ bool prepare_private_arrays(LLVMValueRef function) {
     for (int i = 0; i < allocas.count; i++) {
         unsigned long long dwords =
             (LLVMABISizeOfType(common.layout, LLVMGetAllocatedType(allocas.items[i])) + 3) / 4;
-        Array array = common;
+        PrivateArray array = common;
         ARRAY_PUSH(array.arena, &array.pointers, allocas.items[i]);
         if (!dwords || dwords > MAX_ARRAY_DWORDS || promoted_dwords + dwords > MAX_KERNEL_DWORDS ||
             !find_accesses(&array))

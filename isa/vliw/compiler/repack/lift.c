@@ -9,7 +9,7 @@ typedef struct {
     Word forwarded[VLIW_MAX_SLOTS];
     ARRAY(Word) queues[2];
     int popped[2];
-} Clause;
+} LiftedClause;
 
 static int preset_registers(const Kernel *kernel) {
     return kernel->stage == STAGE_VERTEX  ? 1 + kernel->inputs.count
@@ -17,14 +17,14 @@ static int preset_registers(const Kernel *kernel) {
                                           : 2;
 }
 
-Word lift_register(Lifter *lifter, const Threads *threads, int gpr, int channel) {
+Word lift_register(Lifter *lifter, const MaskedThreads *threads, int gpr, int channel) {
     Word word = threads->registers[gpr][channel];
     if (word.kind == WORD_NONE && gpr < preset_registers(lifter->program->kernel))
         return builder_input(&lifter->builder, gpr, channel);
     return word;
 }
 
-static Word lift_source(Lifter *lifter, const Clause *clause, const VliwOperand *source) {
+static Word lift_source(Lifter *lifter, const LiftedClause *clause, const VliwOperand *source) {
     switch (source->kind) {
     case OPERAND_GPR:
     case OPERAND_TEMPORARY: {
@@ -68,14 +68,14 @@ static bool can_lift(Lifter *lifter, const VliwAluOp *op) {
                     "a listing with %s can be analysed as it is, but not repacked", obstacle);
 }
 
-static void describe_effects(Lifter *lifter, Clause *clause, Op *op) {
+static void describe_effects(Lifter *lifter, LiftedClause *clause, Operation *op) {
     unsigned flags = op_flags(op);
     bool only_reads = op->opcode >= VLIW_LDS_READ_RET && op->opcode <= VLIW_LDS_READ2_RET;
     if (flags & (OP_LDS | OP_KILL | OP_ALONE))
-        op->memory = (Memory){.spaces = (flags & OP_KILL ? 0 : MEMORY_LOCAL) |
-                                        (flags & OP_LDS ? 0 : MEMORY_GLOBAL),
-                              .writes = !only_reads};
-    Graph *graph = lifter->builder.graph;
+        op->memory = (MemoryEffect){.spaces = (flags & OP_KILL ? 0 : MEMORY_LOCAL) |
+                                              (flags & OP_LDS ? 0 : MEMORY_GLOBAL),
+                                    .writes = !only_reads};
+    OpGraph *graph = lifter->builder.graph;
     for (int queue = 0; flags & OP_RETURNS && queue <= (op->opcode == VLIW_LDS_READ2_RET);
          queue++) {
         op->results[queue] = graph_add_value(graph, op);
@@ -88,7 +88,7 @@ static void describe_effects(Lifter *lifter, Clause *clause, Op *op) {
 }
 
 // `slots` are those of one operation, and `results` gets what each yields.
-static void lift_operation(Lifter *lifter, Clause *clause, const VliwAluOp *slots, int count,
+static void lift_operation(Lifter *lifter, LiftedClause *clause, const VliwAluOp *slots, int count,
                            Word *results) {
     const VliwOpInfo *info = vliw_op_info(slots->opcode);
     int lanes = info->vliw5_slots == SLOTS_T ? 1 : count;
@@ -100,7 +100,7 @@ static void lift_operation(Lifter *lifter, Clause *clause, const VliwAluOp *slot
         words[i].negate = source->negate;
         words[i].absolute = source->absolute;
     }
-    Op *op = builder_append(&lifter->builder, KIND_ALU, lanes * info->source_count, 0);
+    Operation *op = builder_append(&lifter->builder, KIND_ALU, lanes * info->source_count, 0);
     memcpy(op->words, words, sizeof(Word) * (size_t)op->word_count);
     op->opcode = slots->opcode;
     op->lanes = lanes;
@@ -131,7 +131,7 @@ static int slots_of_operation(const Lifter *lifter, const VliwBundle *bundle, in
 }
 
 // All of a bundle's operations read before any of them writes.
-static bool lift_bundle(Lifter *lifter, Clause *clause, const VliwBundle *bundle) {
+static bool lift_bundle(Lifter *lifter, LiftedClause *clause, const VliwBundle *bundle) {
     Word results[VLIW_MAX_WRITTEN_OPS] = {0};
     for (int first = 0, count; first < bundle->op_count; first += count) {
         count = slots_of_operation(lifter, bundle, first);
@@ -178,7 +178,7 @@ static void lift_fetch(Lifter *lifter, const VliwFetch *fetch, Word *words) {
                   vliw_fetch_is_load(fetch->opcode) ? 1 : 4, &words[4 * target]);
     if (target != REGISTER_ADDRESS)
         return;
-    Op *op = lifter->latest_atomic;
+    Operation *op = lifter->latest_atomic;
     if (fetch->opcode != FETCH_VFETCH || fetch->resource != VLIW_RESOURCE_RETURN || !op) {
         lifter->builder.location = fetch->location;
         op = builder_append(&lifter->builder, KIND_FETCH, 4 * REGISTER_INDEX, 4);
@@ -204,7 +204,7 @@ static void read_channels(Lifter *lifter, VliwRegisterUse use, Word *words) {
 }
 
 static void lift_write(Lifter *lifter, const VliwCf *instruction) {
-    Graph *graph = lifter->builder.graph;
+    OpGraph *graph = lifter->builder.graph;
     Word words[8] = {0};
     if (instruction->kind == CF_EXPORT) {
         read_selected(lifter, instruction->export_.gpr, instruction->export_.select, 4, words);
@@ -221,18 +221,18 @@ static void lift_write(Lifter *lifter, const VliwCf *instruction) {
         words[7] = comparand;
     }
     lifter->builder.location = instruction->location;
-    Op *op = builder_append(&lifter->builder, KIND_WRITE, COUNT_OF(words), is_atomic);
+    Operation *op = builder_append(&lifter->builder, KIND_WRITE, COUNT_OF(words), is_atomic);
     memcpy(op->words, words, sizeof words);
     op->write = arena_copy(graph->arena, instruction, sizeof *instruction);
-    op->memory =
-        (Memory){.spaces = instruction->kind == CF_WRITE_SCRATCH ? MEMORY_SCRATCH : MEMORY_GLOBAL,
-                 .writes = true};
+    op->memory = (MemoryEffect){.spaces = instruction->kind == CF_WRITE_SCRATCH ? MEMORY_SCRATCH
+                                                                                : MEMORY_GLOBAL,
+                                .writes = true};
     lifter->latest_atomic = is_atomic ? op : lifter->latest_atomic;
 }
 
 bool lift_instruction(Lifter *lifter, const VliwCf *instruction) {
     lifter->builder.block = lifter->active.block;
-    Clause clause = {.clause = instruction};
+    LiftedClause clause = {.clause = instruction};
     for (int i = 0; i < instruction->bundles.count; i++)
         if (!lift_bundle(lifter, &clause, &instruction->bundles.items[i]))
             return false;

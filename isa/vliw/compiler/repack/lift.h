@@ -10,14 +10,14 @@ enum { LIFTED_REGISTERS = VLIW_MAX_GPRS + VLIW_TEMPORARIES };
 typedef struct {
     int block; // -1 if there are none
     Word (*registers)[4];
-} Threads;
+} MaskedThreads;
 
 typedef struct {
-    Builder builder;
+    OpBuilder builder;
     const VliwProgram *program;
-    Threads active;
-    Op *branch; // what the latest clause did to the execution mask, if anything
-    Op *latest_atomic;
+    MaskedThreads active;
+    Operation *branch; // what the latest clause did to the execution mask, if anything
+    Operation *latest_atomic;
     Diagnostics *diagnostics;
 } Lifter;
 
@@ -26,4 +26,4 @@ typedef struct {
 bool lift_instruction(Lifter *lifter, const VliwCf *instruction);
 
 // What a channel holds; WORD_NONE if neither the hardware nor the program has set it.
-Word lift_register(Lifter *lifter, const Threads *threads, int gpr, int channel);
+Word lift_register(Lifter *lifter, const MaskedThreads *threads, int gpr, int channel);

@@ -6,29 +6,30 @@
 #include "isa/vliw/compiler/finish.h"
 #include "isa/vliw/compiler/graph/flow.h"
 #include "isa/vliw/compiler/graph/print.h"
+#include "isa/vliw/compiler/graph/validate.h"
 #include "isa/vliw/compiler/repack/lift.h"
 #include "isa/vliw/compiler/repack/substitute.h"
 #include "isa/vliw/machine/nesting.h"
 #include "isa/vliw/machine/usage.h"
 
-typedef ARRAY(Threads) Waiting;
+typedef ARRAY(MaskedThreads) WaitingThreads;
 
 // An open push or loop, or the whole program.
 typedef struct {
-    Waiting waiting; // for the pop, or for the loop's next round
-    Waiting left;    // a loop
-    Threads header;  // a loop's, with a phi in each register; no block for a push
-} Level;
+    WaitingThreads waiting; // for the pop, or for the loop's next round
+    WaitingThreads left;    // a loop
+    MaskedThreads header;   // a loop's, with a phi in each register; no block for a push
+} StackLevel;
 
 typedef struct {
     Lifter lifter;
-    Graph *graph;
+    OpGraph *graph;
     int gpr_count;
-    ARRAY(Level) levels;
+    ARRAY(StackLevel) levels;
 } Repacker;
 
-static Threads in_new_block(Repacker *repacker, const Threads *from) {
-    Threads threads = {
+static MaskedThreads in_new_block(Repacker *repacker, const MaskedThreads *from) {
+    MaskedThreads threads = {
         graph_add_block(repacker->graph),
         arena_copy(repacker->graph->arena, from->registers, sizeof(Word[LIFTED_REGISTERS][4]))};
     repacker->graph->blocks.items[threads.block].location = repacker->lifter.builder.location;
@@ -36,26 +37,27 @@ static Threads in_new_block(Repacker *repacker, const Threads *from) {
     return threads;
 }
 
-static void add_waiting(Repacker *repacker, Waiting *waiting, Threads threads) {
+static void add_waiting(Repacker *repacker, WaitingThreads *waiting, MaskedThreads threads) {
     if (threads.block >= 0)
         ARRAY_PUSH(repacker->graph->arena, waiting, threads);
 }
 
 // The phi gets room for `count` words, of which these threads give the first.
-static Word add_phi(Repacker *repacker, int block, const Waiting *ways, int count, int channel) {
+static Word add_phi(Repacker *repacker, int block, const WaitingThreads *ways, int count,
+                    int channel) {
     Word *words = ARENA_ARRAY(repacker->graph->arena, Word, count);
     for (int i = 0; i < ways->count; i++)
         words[i] = lift_register(&repacker->lifter, &ways->items[i], channel / 4, channel % 4);
     repacker->lifter.builder.block = block;
-    Op *phi = builder_append(&repacker->lifter.builder, KIND_PHI, count, 1);
+    Operation *phi = builder_append(&repacker->lifter.builder, KIND_PHI, count, 1);
     phi->words = words;
     return word_value(phi->results[0]);
 }
 
-static Threads join(Repacker *repacker, const Waiting *ways) {
+static MaskedThreads join(Repacker *repacker, const WaitingThreads *ways) {
     if (ways->count < 2)
-        return ways->count ? in_new_block(repacker, &ways->items[0]) : (Threads){.block = -1};
-    Threads joined = in_new_block(repacker, &ways->items[0]);
+        return ways->count ? in_new_block(repacker, &ways->items[0]) : (MaskedThreads){.block = -1};
+    MaskedThreads joined = in_new_block(repacker, &ways->items[0]);
     for (int i = 1; i < ways->count; i++)
         graph_link_blocks(repacker->graph, ways->items[i].block, joined.block);
     for (int channel = 0; channel < 4 * repacker->gpr_count; channel++) {
@@ -69,18 +71,18 @@ static Threads join(Repacker *repacker, const Waiting *ways) {
     return joined;
 }
 
-static Level *innermost_loop(Repacker *repacker) {
-    Level *level = &ARRAY_LAST(&repacker->levels);
+static StackLevel *innermost_loop(Repacker *repacker) {
+    StackLevel *level = &ARRAY_LAST(&repacker->levels);
     while (level > repacker->levels.items && level->header.block < 0)
         level--;
     return level;
 }
 
 static void open_level(Repacker *repacker, bool is_loop) {
-    Threads *active = &repacker->lifter.active;
-    Level level = {.header.block = -1};
+    MaskedThreads *active = &repacker->lifter.active;
+    StackLevel level = {.header.block = -1};
     if (is_loop && active->block >= 0) {
-        Waiting entry = {active, 1, 1};
+        WaitingThreads entry = {active, 1, 1};
         level.header = in_new_block(repacker, active);
         for (int channel = 0; channel < 4 * repacker->gpr_count; channel++)
             level.header.registers[channel / 4][channel % 4] =
@@ -91,12 +93,12 @@ static void open_level(Repacker *repacker, bool is_loop) {
 }
 
 static void close_level(Repacker *repacker) {
-    Level level = repacker->levels.items[--repacker->levels.count];
+    StackLevel level = repacker->levels.items[--repacker->levels.count];
     add_waiting(repacker, &level.waiting, repacker->lifter.active);
-    Threads joined = repacker->lifter.active = join(repacker, &level.waiting);
+    MaskedThreads joined = repacker->lifter.active = join(repacker, &level.waiting);
     if (level.header.block < 0)
         return;
-    const OpList *phis = &repacker->graph->blocks.items[level.header.block].ops;
+    const OperationList *phis = &repacker->graph->blocks.items[level.header.block].ops;
     for (int i = 0; i < phis->count; i++) {
         phis->items[i]->word_count = joined.block < 0 ? 1 : 2;
         if (joined.block >= 0)
@@ -107,7 +109,7 @@ static void close_level(Repacker *repacker) {
     repacker->lifter.active = join(repacker, &level.left);
 }
 
-static Waiting *where_threads_wait(Repacker *repacker, VliwCfKind kind) {
+static WaitingThreads *where_threads_wait(Repacker *repacker, VliwCfKind kind) {
     if (kind == CF_ALU_BREAK || kind == CF_LOOP_BREAK)
         return &innermost_loop(repacker)->left;
     if (kind == CF_ALU_CONTINUE || kind == CF_LOOP_CONTINUE)
@@ -117,7 +119,7 @@ static Waiting *where_threads_wait(Repacker *repacker, VliwCfKind kind) {
 
 static void split_at_branch(Repacker *repacker, VliwCfKind kind) {
     Lifter *lifter = &repacker->lifter;
-    Threads before = lifter->active;
+    MaskedThreads before = lifter->active;
     repacker->graph->blocks.items[before.block].branch = lifter->branch;
     repacker->graph->blocks.items[before.block].location = lifter->branch->location;
     lifter->branch = NULL;
@@ -139,8 +141,8 @@ static bool follow(Repacker *repacker, const VliwCf *instruction) {
         lifter->active.block = -1;
     }
     if (kind == CF_ELSE || kind == CF_ALU_ELSE_AFTER) {
-        Waiting *waiting = &ARRAY_LAST(&repacker->levels).waiting, others = *waiting;
-        *waiting = (Waiting){0};
+        WaitingThreads *waiting = &ARRAY_LAST(&repacker->levels).waiting, others = *waiting;
+        *waiting = (WaitingThreads){0};
         add_waiting(repacker, waiting, lifter->active);
         lifter->active = join(repacker, &others);
     }
@@ -153,7 +155,7 @@ static bool follow(Repacker *repacker, const VliwCf *instruction) {
 // A listing that stores nothing has its results in its registers.
 static void keep_results(Repacker *repacker) {
     const VliwProgram *program = repacker->lifter.program;
-    const Threads *active = &repacker->lifter.active;
+    const MaskedThreads *active = &repacker->lifter.active;
     for (int i = 0; i < program->code.count; i++)
         if (vliw_cf_is_store(program->code.items[i].kind) ||
             program->code.items[i].kind == CF_EXPORT)
@@ -165,7 +167,7 @@ static void keep_results(Repacker *repacker) {
 }
 
 // The one word, other than itself, that a phi takes; else WORD_NONE.
-static Word only_word(const Op *phi) {
+static Word only_word(const Operation *phi) {
     const Word *only = NULL;
     for (int i = 0; i < phi->word_count; i++) {
         if (word_reads(phi->words[i]) == phi->results[0])
@@ -177,14 +179,14 @@ static Word only_word(const Op *phi) {
     return only ? *only : (Word){0};
 }
 
-static void remove_needless_phis(Graph *graph) {
+static void remove_needless_phis(OpGraph *graph) {
     for (bool changed = true; changed;) {
         graph_remove_dead(graph);
         changed = false;
         Word *replacements = ARENA_ARRAY(graph->arena, Word, graph->values.count);
         for (int b = 0; b < graph->blocks.count; b++)
             for (int i = 0; i < graph->blocks.items[b].ops.count; i++) {
-                const Op *op = graph->blocks.items[b].ops.items[i];
+                const Operation *op = graph->blocks.items[b].ops.items[i];
                 Word only = op->kind == KIND_PHI ? only_word(op) : (Word){0};
                 if (only.kind != WORD_NONE) {
                     replacements[op->results[0]] = only;
@@ -195,9 +197,9 @@ static void remove_needless_phis(Graph *graph) {
     }
 }
 
-static Graph *lift_program(Arena *arena, const VliwProgram *program, const Target *target,
-                           Diagnostics *diagnostics) {
-    Graph *graph = graph_new(arena, target);
+static OpGraph *lift_program(Arena *arena, const VliwProgram *program, const Target *target,
+                             Diagnostics *diagnostics) {
+    OpGraph *graph = graph_new(arena, target);
     Repacker repacker = {
         .lifter = {.builder.graph = graph,
                    .program = program,
@@ -215,8 +217,8 @@ static Graph *lift_program(Arena *arena, const VliwProgram *program, const Targe
         close_level(&repacker);
     keep_results(&repacker);
     remove_needless_phis(graph);
-    flow_analyse(graph);
-    substitute_missing(graph);
+    RUN_PASS(graph, FORM_SSA, flow_analyse(graph));
+    RUN_PASS(graph, FORM_SSA, substitute_missing(graph));
     return graph;
 }
 
@@ -225,7 +227,7 @@ VliwCompiled vliw_repack(Arena *arena, const VliwProgram *program, const Target 
     Arena *scratch = arena_create();
     VliwCompiled compiled = {0};
     VliwProgram repacked = {.kernel = program->kernel, .target = *target};
-    Graph *graph = lift_program(scratch, program, target, diagnostics);
+    OpGraph *graph = lift_program(scratch, program, target, diagnostics);
     if (graph && options->emit == EMIT_OPS)
         compiled.operations = graph_print(arena, graph);
     if (graph && finish_program(arena, graph, VLIW_MAX_GPRS, options->record_why, &repacked))

@@ -8,14 +8,14 @@ bool substitute_exists(VliwOpcode opcode) {
 }
 
 // 2^32 / a is (2^32 - a) / a + 1.
-static Word reciprocal(Builder *builder, Word a) {
+static Word reciprocal(OpBuilder *builder, Word a) {
     Number negated = number_of(alu2(builder, VLIW_SUB_INT, word_int(0), a));
     Word quotient = integer_divide(builder, false, false, 32, negated, number_of(a)).low;
     return alu_choose(builder, alu_with(builder, VLIW_LSHR, a, 1),
                       alu_with(builder, VLIW_ADD_INT, quotient, 1), word_int(UINT32_MAX));
 }
 
-static Word substitute(Builder *builder, const Op *op) {
+static Word substitute(OpBuilder *builder, const Operation *op) {
     if (op->opcode == VLIW_RCP_UINT)
         return reciprocal(builder, op->words[0]);
     Word a = alu3(builder, VLIW_BFE_INT, op->words[0], word_int(0), word_int(24));
@@ -26,15 +26,15 @@ static Word substitute(Builder *builder, const Op *op) {
                                            : product;
 }
 
-void substitute_missing(Graph *graph) {
-    Builder builder = {.graph = graph, .values = {.arena = graph->arena}};
+void substitute_missing(OpGraph *graph) {
+    OpBuilder builder = {.graph = graph, .values = {.arena = graph->arena}};
     int value_count = graph->values.count;
     Word *replacements = ARENA_ARRAY(graph->arena, Word, value_count);
     for (int b = 0; b < graph->blocks.count; b++) {
-        OpList old = graph->blocks.items[b].ops;
-        graph->blocks.items[b].ops = (OpList){0};
+        OperationList old = graph->blocks.items[b].ops;
+        graph->blocks.items[b].ops = (OperationList){0};
         for (int i = 0; i < old.count; i++) {
-            Op *op = old.items[i];
+            Operation *op = old.items[i];
             if (op->kind != KIND_ALU || vliw_op_slots(op->opcode, graph->target) != SLOTS_ABSENT) {
                 ARRAY_PUSH(graph->arena, &graph->blocks.items[b].ops, op);
                 continue;

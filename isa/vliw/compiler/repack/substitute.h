@@ -6,4 +6,4 @@
 bool substitute_exists(VliwOpcode opcode);
 
 // Replaces each operation that the graph's target lacks by others that give the same bits.
-void substitute_missing(Graph *graph);
+void substitute_missing(OpGraph *graph);

@@ -9,14 +9,14 @@ enum { MAX_CHAIN = 8, MAX_ORIGINS = 32 };
 typedef struct {
     Word word;
     int64_t scale;
-} Term;
+} AddressTerm;
 
 typedef struct {
     Word root;
-    ARRAY(Term) terms;
+    ARRAY(AddressTerm) terms;
     int64_t offset;
     bool in_dwords; // every term counts whole dwords, and doesn't wrap in bytes
-} Sum;
+} AddressSum;
 
 static LLVMOpcode opcode_of(LLVMValueRef value) {
     return LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value);
@@ -27,12 +27,12 @@ static bool has_constant_operand(LLVMValueRef value) {
 }
 
 static int loop_depth(const Selector *selector, Word word) {
-    const Graph *graph = selector->builder->graph;
-    const Op *definition = graph->values.items[word_reads(word)].definition;
+    const OpGraph *graph = selector->builder->graph;
+    const Operation *definition = graph->values.items[word_reads(word)].definition;
     return definition ? graph->blocks.items[definition->block].depth : 0;
 }
 
-static void add_index(Selector *selector, Sum *sum, LLVMValueRef index, int64_t scale) {
+static void add_index(Selector *selector, AddressSum *sum, LLVMValueRef index, int64_t scale) {
     int bits = selector_number_type(selector, LLVMTypeOf(index)).bits;
     bool wraps = false;
     while (bits == 32 && has_constant_operand(index) && llabs(scale) < INT32_MAX) {
@@ -56,15 +56,15 @@ static void add_index(Selector *selector, Sum *sum, LLVMValueRef index, int64_t 
     }
     sum->in_dwords &= scale % 4 == 0 && !wraps;
     // Indices of one scale are added first, unless the earlier one can leave the loop.
-    Term *last = sum->terms.count ? &ARRAY_LAST(&sum->terms) : NULL;
+    AddressTerm *last = sum->terms.count ? &ARRAY_LAST(&sum->terms) : NULL;
     if (last && last->scale == scale &&
         loop_depth(selector, last->word) >= loop_depth(selector, word))
         last->word = alu2(selector->builder, VLIW_ADD_INT, last->word, word);
     else
-        ARRAY_PUSH(selector->arena, &sum->terms, (Term){word, scale});
+        ARRAY_PUSH(selector->arena, &sum->terms, (AddressTerm){word, scale});
 }
 
-static void add_indices(Selector *selector, Sum *sum, LLVMValueRef element_pointer) {
+static void add_indices(Selector *selector, AddressSum *sum, LLVMValueRef element_pointer) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(element_pointer);
     for (int i = 1; i < LLVMGetNumOperands(element_pointer); i++) {
         bool is_field;
@@ -76,14 +76,15 @@ static void add_indices(Selector *selector, Sum *sum, LLVMValueRef element_point
     }
 }
 
-static void add_pointer(Selector *selector, Sum *sum, LLVMValueRef pointer, int depth) {
+static void add_pointer(Selector *selector, AddressSum *sum, LLVMValueRef pointer, int depth) {
     if (opcode_of(pointer) == LLVMGetElementPtr && depth < MAX_CHAIN) {
         add_pointer(selector, sum, LLVMGetOperand(pointer, 0), depth + 1);
         add_indices(selector, sum, pointer);
         return;
     }
     sum->root = selector_value(selector, pointer).items[0].low;
-    const Op *displaced = graph_defined_by(selector->builder->graph, sum->root, VLIW_ADD_INT);
+    const Operation *displaced =
+        graph_defined_by(selector->builder->graph, sum->root, VLIW_ADD_INT);
     if (word_is_constant(sum->root)) {
         sum->offset += (int32_t)sum->root.id;
         sum->root = word_int(0);
@@ -93,10 +94,10 @@ static void add_pointer(Selector *selector, Sum *sum, LLVMValueRef pointer, int 
     }
 }
 
-static Word total(Builder *builder, const Sum *sum, int unit_bytes) {
+static Word total(OpBuilder *builder, const AddressSum *sum, int unit_bytes) {
     Word word = alu_with(builder, VLIW_LSHR, sum->root, unit_bytes == 4 ? 2 : 0);
     for (int i = 0; i < sum->terms.count; i++) {
-        Term term = sum->terms.items[i];
+        AddressTerm term = sum->terms.items[i];
         word = alu2(builder, VLIW_ADD_INT, word,
                     alu_with(builder, VLIW_MULLO_INT, term.word, term.scale / unit_bytes));
     }
@@ -104,13 +105,13 @@ static Word total(Builder *builder, const Sum *sum, int unit_bytes) {
 }
 
 Word select_pointer_arithmetic(Selector *selector, LLVMValueRef element_pointer) {
-    Sum sum = {0};
+    AddressSum sum = {0};
     add_pointer(selector, &sum, element_pointer, 0);
     return alu_with(selector->builder, VLIW_ADD_INT, total(selector->builder, &sum, 1), sum.offset);
 }
 
 // Follows a pointer back to all that it may come from. A generic pointer takes their space.
-static void find_origin(Address *address, LLVMValueRef pointer) {
+static void find_origin(SelectedAddress *address, LLVMValueRef pointer) {
     LLVMValueRef seen[MAX_ORIGINS] = {pointer};
     int count = 1, objects = 0;
     unsigned spaces = 0;
@@ -146,12 +147,12 @@ static void find_origin(Address *address, LLVMValueRef pointer) {
         address->space = (AddressSpace)__builtin_ctz(spaces);
 }
 
-Address select_address(Selector *selector, LLVMValueRef pointer) {
-    Sum sum = {.in_dwords = true};
+SelectedAddress select_address(Selector *selector, LLVMValueRef pointer) {
+    AddressSum sum = {.in_dwords = true};
     add_pointer(selector, &sum, pointer, 0);
-    Address address = {.base = total(selector->builder, &sum, 1),
-                       .offset = sum.offset,
-                       .space = ir_address_space(pointer)};
+    SelectedAddress address = {.base = total(selector->builder, &sum, 1),
+                               .offset = sum.offset,
+                               .space = ir_address_space(pointer)};
     // With more terms, a second sum in dwords costs more than shifting the one in bytes.
     if (sum.in_dwords && sum.terms.count == 1 && sum.offset % 4 == 0 &&
         (sum.root.kind == WORD_UNIFORM || word_is_constant(sum.root)))

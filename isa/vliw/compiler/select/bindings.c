@@ -108,11 +108,11 @@ Numbers select_argument(Selector *selector, LLVMValueRef parameter) {
                          selector_constant_buffer(selector, parameter) >= 0))
         return selector_words(selector,
                               (Word[]){word_int(max_int(constant, 0) * VLIW_CONSTANT_BYTES)}, 1);
-    Pieces pieces = {0};
+    BitFields fields = {0};
     for (int dword = 0; 4 * dword < (int)LLVMStoreSizeOfType(selector->layout, type); dword++)
-        ARRAY_PUSH(selector->arena, &pieces,
-                   (Piece){argument_word(selector, index, dword), 32 * dword, 32});
-    return selector_from_pieces(selector, type, pieces);
+        ARRAY_PUSH(selector->arena, &fields,
+                   (BitField){argument_word(selector, index, dword), 32 * dword, 32});
+    return selector_from_fields(selector, type, fields);
 }
 
 static void write_constant(Selector *selector, LLVMValueRef constant, int offset) {
@@ -131,9 +131,9 @@ static void write_constant(Selector *selector, LLVMValueRef constant, int offset
         }
         return;
     }
-    Pieces pieces = selector_to_pieces(selector, type, selector_value(selector, constant));
+    BitFields fields = selector_to_fields(selector, type, selector_value(selector, constant));
     for (int byte = 0; byte < (int)LLVMStoreSizeOfType(selector->layout, type); byte++) {
-        Word word = selector_gather_bits(selector, pieces, 8 * byte, 8);
+        Word word = selector_gather_bits(selector, fields, 8 * byte, 8);
         if (word.kind != WORD_NONE && !word_is_constant(word))
             selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
                           "on TeraScale a constant can't hold the address of another");

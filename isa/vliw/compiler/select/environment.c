@@ -45,13 +45,13 @@ static void select_barrier(Selector *selector) {
     selector->epoch++;
     if (size[0] && size[0] * size[1] * size[2] <= selector->program->target.wave_size)
         return;
-    Op *barrier = builder_append(selector->builder, KIND_ALU, 0, 0);
+    Operation *barrier = builder_append(selector->builder, KIND_ALU, 0, 0);
     barrier->opcode = VLIW_GROUP_BARRIER;
-    barrier->memory = (Memory){.spaces = MEMORY_GLOBAL | MEMORY_LOCAL, .writes = true};
+    barrier->memory = (MemoryEffect){.spaces = MEMORY_GLOBAL | MEMORY_LOCAL, .writes = true};
 }
 
 static Word select_input(Selector *selector, LLVMValueRef call) {
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     const Kernel *kernel = selector->program->kernel;
     int location = ir_constant_operand(call, 0), component = ir_constant_operand(call, 1);
     if (kernel->stage == STAGE_VERTEX) {
@@ -85,7 +85,7 @@ static Word select_system_value(Selector *selector, NeutralSystem which) {
 
 static void select_output(Selector *selector, LLVMValueRef call) {
     Numbers value = selector_operand(selector, call, 3);
-    Op *op = selector_write(selector, call, CF_EXPORT, 1);
+    Operation *op = selector_write(selector, call, CF_EXPORT, 1);
     op->write->export_.kind = (OutputKind)ir_constant_operand(call, 0);
     op->write->export_.location = ir_constant_operand(call, 1);
     for (int i = 0; i < 4; i++)
@@ -94,10 +94,10 @@ static void select_output(Selector *selector, LLVMValueRef call) {
 }
 
 static void select_discard(Selector *selector, Word mask) {
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     bool inverted;
-    Op *kill = builder_test(builder, mask, true, &inverted);
-    kill->memory = (Memory){.spaces = MEMORY_GLOBAL, .writes = true};
+    Operation *kill = builder_test(builder, mask, true, &inverted);
+    kill->memory = (MemoryEffect){.spaces = MEMORY_GLOBAL, .writes = true};
     ARRAY_PUSH(selector->arena, &builder->graph->blocks.items[builder->block].ops, kill);
 }
 
@@ -105,12 +105,12 @@ static Word select_derivative(Selector *selector, LLVMValueRef call) {
     Word value = selector_word(selector, call, 1);
     VliwFetch fetch = {.opcode = ir_constant_operand(call, 0) ? FETCH_GET_GRADIENTS_V
                                                               : FETCH_GET_GRADIENTS_H};
-    Op *op = selector_fetch(selector, call, fetch, 1);
+    Operation *op = selector_fetch(selector, call, fetch, 1);
     op->words[0] = value;
     return word_value(op->results[0]);
 }
 
-static Word select_signed_multiply(Builder *builder, Word a, Word b) {
+static Word select_signed_multiply(OpBuilder *builder, Word a, Word b) {
     if (vliw_op_slots(VLIW_MUL_INT24, builder->graph->target) != SLOTS_ABSENT)
         return alu2(builder, VLIW_MUL_INT24, a, b);
     // The language leaves operands beyond 24 bits to the implementation.

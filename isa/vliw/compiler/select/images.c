@@ -12,7 +12,7 @@ typedef struct {
     VliwBinding binding;
     int element; // of an array of images, if it is constant
     Word index;  // and if it isn't
-} Image;
+} ImageCall;
 
 static bool is_cube(ImageShape shape) {
     return shape == SHAPE_CUBE || shape == SHAPE_CUBE_ARRAY;
@@ -25,22 +25,23 @@ static int dimension_count(ImageShape shape) {
     return vliw_image_coordinates(shape) - has_layer;
 }
 
-static void read_vector(const Image *image, unsigned operand, int count, Word *words) {
+static void read_vector(const ImageCall *image, unsigned operand, int count, Word *words) {
     Numbers numbers = selector_operand(image->selector, image->call, operand);
     for (int i = 0; i < count; i++)
         words[i] = numbers.items[i].low.kind == WORD_NONE ? word_int(0) : numbers.items[i].low;
 }
 
-static Op *fetch_from(const Image *image, VliwFetch fetch, const Word *words, int word_count) {
+static Operation *fetch_from(const ImageCall *image, VliwFetch fetch, const Word *words,
+                             int word_count) {
     fetch.resource = image->binding.resource + image->element;
     fetch.indexed_resource = image->index.kind != WORD_NONE;
-    Op *op = selector_fetch(image->selector, image->call, fetch, MAX_REGISTERS_READ);
+    Operation *op = selector_fetch(image->selector, image->call, fetch, MAX_REGISTERS_READ);
     memcpy(op->words, words, sizeof(Word) * (size_t)word_count);
     op->words[4 * REGISTER_INDEX] = image->index;
     return op;
 }
 
-static Numbers texel_of(const Image *image, const Op *op) {
+static Numbers texel_of(const ImageCall *image, const Operation *op) {
     Word words[4];
     for (int i = 0; i < 4; i++)
         words[i] = word_value(op->results[i]);
@@ -48,10 +49,10 @@ static Numbers texel_of(const Image *image, const Op *op) {
 }
 
 // A direction to a place on one of the six faces.
-static void project_on_cube(const Image *image, Word *at) {
-    Builder *builder = image->selector->builder;
+static void project_on_cube(const ImageCall *image, Word *at) {
+    OpBuilder *builder = image->selector->builder;
     Word x = at[0], y = at[1], z = at[2];
-    const Op *cube = builder_lanes(builder, VLIW_CUBE, 4, (Word[]){z, y, z, x, x, z, y, z});
+    const Operation *cube = builder_lanes(builder, VLIW_CUBE, 4, (Word[]){z, y, z, x, x, z, y, z});
     Word scale = alu1(builder, VLIW_RCP_IEEE, word_absolute(word_value(cube->results[2])));
     for (int i = 0; i < 2; i++)
         at[i] = alu3(builder, VLIW_MULADD_IEEE, word_value(cube->results[1 - i]), scale,
@@ -63,7 +64,7 @@ static void project_on_cube(const Image *image, Word *at) {
     at[3] = (Word){0};
 }
 
-static VliwFetch sampled_at(const Image *image, unsigned coordinates_operand, Word *at) {
+static VliwFetch sampled_at(const ImageCall *image, unsigned coordinates_operand, Word *at) {
     ImageShape shape = image->argument->shape;
     int sampler = ir_constant_operand(image->call, 2);
     VliwFetch fetch = {.sampler = selector_sampler(image->selector, sampler)};
@@ -96,7 +97,7 @@ static VliwFetchOpcode sample_opcode(unsigned mode, bool offsets_in_register) {
 }
 
 // Small constant offsets go in the instruction. Returns whether these need a register.
-static bool place_offsets(const Image *image, VliwFetch *fetch, Word *in_register) {
+static bool place_offsets(const ImageCall *image, VliwFetch *fetch, Word *in_register) {
     enum { OFFSETS_OPERAND = 9, REACH = 8 };
     Word offsets[3];
     int count = dimension_count(image->argument->shape);
@@ -111,7 +112,7 @@ static bool place_offsets(const Image *image, VliwFetch *fetch, Word *in_registe
     return false;
 }
 
-static Numbers select_sample(const Image *image) {
+static Numbers select_sample(const ImageCall *image) {
     enum { MODE = 3, COORDINATES, LEVEL, REFERENCE, DDX, DDY };
     Selector *selector = image->selector;
     ImageShape shape = image->argument->shape;
@@ -140,18 +141,18 @@ static Numbers select_sample(const Image *image) {
     return texel_of(image, fetch_from(image, fetch, words, COUNT_OF(words)));
 }
 
-static Numbers select_texel_read(const Image *image, bool may_be_written) {
+static Numbers select_texel_read(const ImageCall *image, bool may_be_written) {
     Word at[4] = {0};
     read_vector(image, 2, vliw_image_coordinates(image->argument->shape), at);
     at[3] = selector_word(image->selector, image->call, 3);
-    Op *op = fetch_from(image, (VliwFetch){.opcode = FETCH_LD}, at, 4);
+    Operation *op = fetch_from(image, (VliwFetch){.opcode = FETCH_LD}, at, 4);
     if (may_be_written)
-        op->memory = (Memory){.spaces = MEMORY_GLOBAL, .epoch = image->selector->epoch};
+        op->memory = (MemoryEffect){.spaces = MEMORY_GLOBAL, .epoch = image->selector->epoch};
     return texel_of(image, op);
 }
 
-static Op *write_at(const Image *image, VliwCfKind kind, unsigned coordinates_operand) {
-    Op *op = selector_write(image->selector, image->call, kind, MAX_REGISTERS_READ);
+static Operation *write_at(const ImageCall *image, VliwCfKind kind, unsigned coordinates_operand) {
+    Operation *op = selector_write(image->selector, image->call, kind, MAX_REGISTERS_READ);
     op->write->store.rat = image->binding.rat + image->element;
     op->write->store.indexed_resource = image->index.kind != WORD_NONE;
     op->write->store.mask = 0xF;
@@ -161,7 +162,7 @@ static Op *write_at(const Image *image, VliwCfKind kind, unsigned coordinates_op
     return op;
 }
 
-static Word select_query(const Image *image) {
+static Word select_query(const ImageCall *image) {
     NeutralQuery query = (NeutralQuery)ir_constant_operand(image->call, 2);
     Word level = selector_word(image->selector, image->call, 3);
     int constants = 4 * image->binding.constant;
@@ -177,7 +178,7 @@ static Word select_query(const Image *image) {
     return word_value(fetch_from(image, fetch, &level, 1)->results[query]);
 }
 
-static Word select_scalar_operation(const Image *image, Neutral operation) {
+static Word select_scalar_operation(const ImageCall *image, Neutral operation) {
     Selector *selector = image->selector;
     if (operation == NEUTRAL_IMAGE_QUERY)
         return select_query(image);
@@ -196,12 +197,12 @@ static Word select_scalar_operation(const Image *image, Neutral operation) {
 
 Numbers select_image_operation(Selector *selector, LLVMValueRef call, Neutral operation) {
     int argument = ir_constant_operand(call, IMAGE_OPERAND);
-    Image image = {selector,
-                   call,
-                   &selector->program->kernel->arguments.items[argument],
-                   selector->program->bindings[argument],
-                   0,
-                   selector_word(selector, call, ELEMENT_OPERAND)};
+    ImageCall image = {selector,
+                       call,
+                       &selector->program->kernel->arguments.items[argument],
+                       selector->program->bindings[argument],
+                       0,
+                       selector_word(selector, call, ELEMENT_OPERAND)};
     if (word_is_constant(image.index) || !image.argument->array_length) {
         image.element = image.argument->array_length ? (int)image.index.id : 0;
         image.index = (Word){0};
@@ -216,7 +217,7 @@ Numbers select_image_operation(Selector *selector, LLVMValueRef call, Neutral op
     case NEUTRAL_IMAGE_READ:
         return select_texel_read(&image, operation == NEUTRAL_IMAGE_READ);
     case NEUTRAL_IMAGE_WRITE: {
-        Op *op = write_at(&image, CF_STORE_TYPED, 2);
+        Operation *op = write_at(&image, CF_STORE_TYPED, 2);
         read_vector(&image, 3, 4, &op->words[4 * REGISTER_DATA]);
         return (Numbers){0};
     }

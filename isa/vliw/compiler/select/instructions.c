@@ -40,7 +40,7 @@ static Number cast_address_space(LLVMValueRef cast, Number pointer) {
 
 static Number select_element(Selector *selector, LLVMValueRef instruction, LLVMOpcode opcode,
                              Number a, Number b) {
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     NumberType from = selector_number_type(selector, LLVMTypeOf(LLVMGetOperand(instruction, 0)));
     NumberType to = selector_number_type(selector, LLVMTypeOf(instruction));
     switch (opcode) {
@@ -90,9 +90,9 @@ static Numbers select_each_element(Selector *selector, LLVMValueRef instruction,
 }
 
 // `a < b ? a : b` and its like are exactly the hardware's MIN and MAX, NaNs and zeros included.
-static Word choose_extreme(Builder *builder, Word mask, Word if_true, Word if_false) {
-    const Op *less = graph_defined_by(builder->graph, mask, VLIW_SETGT_DX10);
-    const Op *at_least = graph_defined_by(builder->graph, mask, VLIW_SETGE_DX10);
+static Word choose_extreme(OpBuilder *builder, Word mask, Word if_true, Word if_false) {
+    const Operation *less = graph_defined_by(builder->graph, mask, VLIW_SETGT_DX10);
+    const Operation *at_least = graph_defined_by(builder->graph, mask, VLIW_SETGE_DX10);
     if (less && word_equal(less->words[1], if_true) && word_equal(less->words[0], if_false))
         return alu2(builder, VLIW_MIN, if_true, if_false);
     if (at_least && word_equal(at_least->words[0], if_true) &&
@@ -134,7 +134,7 @@ static Word select_index(Selector *selector, LLVMValueRef index) {
 
 // A tree of choices, one level for each bit of the index.
 static Numbers select_extract_element(Selector *selector, LLVMValueRef extract) {
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     Numbers elements = copy_numbers(selector, selector_operand(selector, extract, 0));
     Word index = select_index(selector, LLVMGetOperand(extract, 1));
     for (uint32_t bit = 1; elements.count > 1; bit *= 2) {
@@ -254,8 +254,8 @@ Numbers select_instruction(Selector *selector, LLVMValueRef instruction, LLVMOpc
     case LLVMSelect:
         return select_choice(selector, instruction);
     case LLVMBitCast:
-        return selector_from_pieces(selector, LLVMTypeOf(instruction),
-                                    selector_to_pieces(selector,
+        return selector_from_fields(selector, LLVMTypeOf(instruction),
+                                    selector_to_fields(selector,
                                                        LLVMTypeOf(LLVMGetOperand(instruction, 0)),
                                                        selector_operand(selector, instruction, 0)));
     case LLVMExtractElement:

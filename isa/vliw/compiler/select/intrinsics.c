@@ -20,16 +20,16 @@ typedef enum {
     FORM_FUNNEL, // detail: whether to the left
     FORM_CLASS,
     FORM_CANONICAL,
-} Form;
+} LoweringForm;
 
 typedef struct {
     const char *name; // up to the types that end it
-    Form form;
+    LoweringForm form;
     int detail;
     bool is_signed;
-} Intrinsic;
+} IntrinsicLowering;
 
-static const Intrinsic intrinsics[] = {
+static const IntrinsicLowering intrinsics[] = {
     {"fmuladd.", FORM_REAL, REAL_MULTIPLY_ADD, false},
     {"fma.", FORM_REAL, REAL_FUSED_MULTIPLY_ADD, false},
     {"fabs.", FORM_REAL, REAL_ABSOLUTE, false},
@@ -96,7 +96,7 @@ static const Intrinsic intrinsics[] = {
 
 static Number select_real(Selector *selector, RealOperation operation, NumberType type,
                           Number *operands) {
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     if (operation == REAL_FUSED_MULTIPLY_ADD && !builder->graph->target->has_fma) {
         if (!builder->reassociates)
             selector_fail(selector, DIAGNOSTIC_UNSUPPORTED, "this chip has no fused multiply-add");
@@ -114,9 +114,9 @@ static Number count_as_number(Word count) {
     return (Number){count, word_int(0)};
 }
 
-static Number select_element(Selector *selector, const Intrinsic *intrinsic, NumberType type,
-                             Number *operands) {
-    Builder *builder = selector->builder;
+static Number select_element(Selector *selector, const IntrinsicLowering *intrinsic,
+                             NumberType type, Number *operands) {
+    OpBuilder *builder = selector->builder;
     Number a = operands[0], b = operands[1];
     switch (intrinsic->form) {
     case FORM_REAL:
@@ -151,7 +151,7 @@ static Number select_element(Selector *selector, const Intrinsic *intrinsic, Num
     }
 }
 
-static const Intrinsic *find_intrinsic(const char *name) {
+static const IntrinsicLowering *find_intrinsic(const char *name) {
     for (int i = 0; i < COUNT_OF(intrinsics); i++)
         if (starts_with(name, intrinsics[i].name))
             return &intrinsics[i];
@@ -159,7 +159,7 @@ static const Intrinsic *find_intrinsic(const char *name) {
 }
 
 Numbers select_intrinsic(Selector *selector, LLVMValueRef call, const char *name) {
-    const Intrinsic *intrinsic = find_intrinsic(name);
+    const IntrinsicLowering *intrinsic = find_intrinsic(name);
     Numbers results = selector_undefined(selector, LLVMTypeOf(call));
     if (!intrinsic)
         selector_fail(selector, DIAGNOSTIC_ERROR, "llvm.%s can't be compiled for TeraScale", name);

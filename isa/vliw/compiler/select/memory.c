@@ -8,19 +8,19 @@ enum { MAX_FETCH_OFFSET = 65535 };
 typedef struct {
     Selector *selector;
     LLVMValueRef instruction;
-    Address address;
+    SelectedAddress address;
     int bytes, alignment;
     bool is_signed; // how narrow elements are best extended
-} Access;
+} LoadOrStore;
 
 // What one instruction moves: up to four elements of 1, 2 or 4 bytes.
 typedef struct {
     int offset, element_bytes, elements;
-} Chunk;
+} AccessChunk;
 
-static Access describe_access(Selector *selector, LLVMValueRef instruction,
-                              unsigned pointer_operand, LLVMTypeRef type) {
-    return (Access){
+static LoadOrStore describe_access(Selector *selector, LLVMValueRef instruction,
+                                   unsigned pointer_operand, LLVMTypeRef type) {
+    return (LoadOrStore){
         .selector = selector,
         .instruction = instruction,
         .address = select_address(selector, LLVMGetOperand(instruction, pointer_operand)),
@@ -29,21 +29,21 @@ static Access describe_access(Selector *selector, LLVMValueRef instruction,
     };
 }
 
-static Chunk next_chunk(const Access *access, int offset, int widest_bytes) {
+static AccessChunk next_chunk(const LoadOrStore *access, int offset, int widest_bytes) {
     int left = access->bytes - offset, element_bytes = min_int(access->alignment, widest_bytes);
     while (element_bytes > 1 && (element_bytes > left || offset % element_bytes))
         element_bytes /= 2;
-    return (Chunk){offset, element_bytes, min_int(left / element_bytes, 4)};
+    return (AccessChunk){offset, element_bytes, min_int(left / element_bytes, 4)};
 }
 
-static Word byte_address(const Access *access, int offset) {
+static Word byte_address(const LoadOrStore *access, int offset) {
     return alu_with(access->selector->builder, VLIW_ADD_INT, access->address.base,
                     access->address.offset + offset);
 }
 
 // The index of the dword that holds a byte, bar a constant part that is left in `rest`.
-static Word dword_base(const Access *access, int offset, int64_t *rest) {
-    const Address *address = &access->address;
+static Word dword_base(const LoadOrStore *access, int offset, int64_t *rest) {
+    const SelectedAddress *address = &access->address;
     *rest = 0;
     if (access->alignment >= 4 && address->base_dwords.kind != WORD_NONE) {
         *rest = (address->offset + offset) >> 2;
@@ -57,20 +57,20 @@ static Word dword_base(const Access *access, int offset, int64_t *rest) {
     return alu_with(access->selector->builder, VLIW_LSHR, byte_address(access, offset), 2);
 }
 
-static Word dword_address(const Access *access, int offset) {
+static Word dword_address(const LoadOrStore *access, int offset) {
     int64_t rest;
     Word base = dword_base(access, offset, &rest);
     return alu_with(access->selector->builder, VLIW_ADD_INT, base, rest);
 }
 
 // Where a byte lies in its dword. Only the low five bits count.
-static Word bit_position(const Access *access, int offset) {
+static Word bit_position(const LoadOrStore *access, int offset) {
     if (access->alignment >= 4)
         return word_int(offset % 4 * 8);
     return alu_with(access->selector->builder, VLIW_LSHL, byte_address(access, offset), 3);
 }
 
-static const Argument *argument_behind(const Access *access) {
+static const Argument *argument_behind(const LoadOrStore *access) {
     LLVMValueRef object = access->address.object;
     if (!object || !LLVMIsAArgument(object))
         return NULL;
@@ -79,7 +79,7 @@ static const Argument *argument_behind(const Access *access) {
 }
 
 // Buffers that aren't `restrict` may all be one, for which the function stands.
-static const void *distinct_object(const Access *access) {
+static const void *distinct_object(const LoadOrStore *access) {
     const Argument *argument = argument_behind(access);
     if (!argument || argument->kind == ARGUMENT_LOCAL)
         return access->address.object;
@@ -91,7 +91,7 @@ static const void *distinct_object(const Access *access) {
                : selector->function;
 }
 
-static Memory memory_of(const Access *access, Chunk chunk, bool writes) {
+static MemoryEffect memory_of(const LoadOrStore *access, AccessChunk chunk, bool writes) {
     const Argument *argument = argument_behind(access);
     AddressSpace space = access->address.space;
     LLVMValueRef instruction = access->instruction;
@@ -99,9 +99,9 @@ static Memory memory_of(const Access *access, Chunk chunk, bool writes) {
     bool ordered = !is_plain || LLVMGetVolatile(instruction) ||
                    LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
     if (!writes && !ordered && (space == ADDRESS_CONSTANT || (argument && argument->read_only)))
-        return (Memory){0};
+        return (MemoryEffect){0};
     bool partial_scratch = space == ADDRESS_PRIVATE && chunk.element_bytes < 4;
-    return (Memory){
+    return (MemoryEffect){
         .spaces = space == ADDRESS_LOCAL     ? MEMORY_LOCAL
                   : space == ADDRESS_PRIVATE ? MEMORY_SCRATCH
                                              : MEMORY_GLOBAL,
@@ -115,30 +115,32 @@ static Memory memory_of(const Access *access, Chunk chunk, bool writes) {
     };
 }
 
-Op *selector_fetch(Selector *selector, LLVMValueRef access, VliwFetch fetch, int register_count) {
-    Op *op = builder_append(selector->builder, KIND_FETCH, 4 * register_count,
-                            fetch.elements ? fetch.elements : 4);
+Operation *selector_fetch(Selector *selector, LLVMValueRef access, VliwFetch fetch,
+                          int register_count) {
+    Operation *op = builder_append(selector->builder, KIND_FETCH, 4 * register_count,
+                                   fetch.elements ? fetch.elements : 4);
     op->fetch = arena_copy(selector->arena, &fetch, sizeof fetch);
     op->ir_access = access;
     return op;
 }
 
-Op *selector_write(Selector *selector, LLVMValueRef access, VliwCfKind kind, int register_count) {
-    Op *op = builder_append(selector->builder, KIND_WRITE, 4 * register_count, 0);
+Operation *selector_write(Selector *selector, LLVMValueRef access, VliwCfKind kind,
+                          int register_count) {
+    Operation *op = builder_append(selector->builder, KIND_WRITE, 4 * register_count, 0);
     op->write = ARENA_NEW(selector->arena, VliwCf);
     op->write->kind = kind;
     op->write->store.rat = VLIW_RAT_GLOBAL;
-    op->memory = (Memory){.spaces = MEMORY_GLOBAL, .writes = true, .epoch = selector->epoch};
+    op->memory = (MemoryEffect){.spaces = MEMORY_GLOBAL, .writes = true, .epoch = selector->epoch};
     op->ir_access = access;
     return op;
 }
 
-static Op *lds_operation(const Access *access, Chunk chunk, VliwOpcode opcode, Word a, Word b,
-                         bool writes) {
+static Operation *lds_operation(const LoadOrStore *access, AccessChunk chunk, VliwOpcode opcode,
+                                Word a, Word b, bool writes) {
     const VliwOpInfo *info = vliw_op_info(opcode);
     Word words[3] = {byte_address(access, chunk.offset), a, b};
-    Op *op = builder_append(access->selector->builder, KIND_ALU, info->source_count,
-                            info->flags & OP_RETURNS ? 1 : 0);
+    Operation *op = builder_append(access->selector->builder, KIND_ALU, info->source_count,
+                                   info->flags & OP_RETURNS ? 1 : 0);
     op->opcode = opcode;
     for (int i = 0; i < min_int(op->word_count, 3); i++)
         op->words[i] = words[i].kind == WORD_NONE ? word_int(0) : words[i];
@@ -148,12 +150,12 @@ static Op *lds_operation(const Access *access, Chunk chunk, VliwOpcode opcode, W
 }
 
 // Splits an address into a word and what a fetch's own offset can hold.
-static Word with_fetch_offset(Builder *builder, Word base, int64_t offset, int *held) {
+static Word with_fetch_offset(OpBuilder *builder, Word base, int64_t offset, int *held) {
     *held = offset >= 0 && offset <= MAX_FETCH_OFFSET ? (int)offset : 0;
     return alu_with(builder, VLIW_ADD_INT, base, offset - *held);
 }
 
-static Op *read_buffer(const Access *access, Chunk chunk, int resource) {
+static Operation *read_buffer(const LoadOrStore *access, AccessChunk chunk, int resource) {
     VliwFetch fetch = {.opcode = FETCH_VFETCH,
                        .resource = resource,
                        .element_bytes = chunk.element_bytes,
@@ -161,14 +163,14 @@ static Op *read_buffer(const Access *access, Chunk chunk, int resource) {
                        .is_signed = access->is_signed && chunk.element_bytes < 4};
     Word address = with_fetch_offset(access->selector->builder, access->address.base,
                                      access->address.offset + chunk.offset, &fetch.offset);
-    Op *op = selector_fetch(access->selector, access->instruction, fetch, 1);
+    Operation *op = selector_fetch(access->selector, access->instruction, fetch, 1);
     op->words[0] = address;
     op->memory = memory_of(access, chunk, false);
     return op;
 }
 
 // A scratch instruction needs no register for an index that is constant.
-static Word scratch_index(const Access *access, int offset, int *offset_dwords) {
+static Word scratch_index(const LoadOrStore *access, int offset, int *offset_dwords) {
     int64_t rest;
     Word base = dword_base(access, offset, &rest);
     if (word_is_constant(base)) {
@@ -178,17 +180,17 @@ static Word scratch_index(const Access *access, int offset, int *offset_dwords) 
     return with_fetch_offset(access->selector->builder, base, rest, offset_dwords);
 }
 
-static Op *read_scratch(const Access *access, Chunk chunk) {
+static Operation *read_scratch(const LoadOrStore *access, AccessChunk chunk) {
     VliwFetch fetch = {
         .opcode = FETCH_READ_SCRATCH, .element_bytes = 4, .elements = chunk.elements};
     Word index = scratch_index(access, chunk.offset, &fetch.offset);
-    Op *op = selector_fetch(access->selector, access->instruction, fetch, 1);
+    Operation *op = selector_fetch(access->selector, access->instruction, fetch, 1);
     op->words[0] = index;
     op->memory = memory_of(access, chunk, false);
     return op;
 }
 
-static Op *read_local(const Access *access, Chunk chunk) {
+static Operation *read_local(const LoadOrStore *access, AccessChunk chunk) {
     static const VliwOpcode reads[][2] = {{VLIW_LDS_UBYTE_READ_RET, VLIW_LDS_BYTE_READ_RET},
                                           {VLIW_LDS_USHORT_READ_RET, VLIW_LDS_SHORT_READ_RET},
                                           {VLIW_LDS_READ_RET, VLIW_LDS_READ_RET}};
@@ -197,34 +199,35 @@ static Op *read_local(const Access *access, Chunk chunk) {
 }
 
 // Reads what one instruction can of the chunk, and gives the number of elements.
-static int read_chunk(const Access *access, Chunk chunk, int resource, Pieces *pieces) {
-    Builder *builder = access->selector->builder;
+static int read_chunk(const LoadOrStore *access, AccessChunk chunk, int resource,
+                      BitFields *fields) {
+    OpBuilder *builder = access->selector->builder;
     AddressSpace space = access->address.space;
     bool in_scratch = space == ADDRESS_PRIVATE && resource == VLIW_RESOURCE_GLOBAL;
     int bits = 8 * chunk.element_bytes;
     if (space == ADDRESS_LOCAL || (in_scratch && bits < 32))
         chunk.elements = 1;
-    const Op *op = space == ADDRESS_LOCAL ? read_local(access, chunk)
-                   : in_scratch           ? read_scratch(access, chunk)
-                                          : read_buffer(access, chunk, resource);
+    const Operation *op = space == ADDRESS_LOCAL ? read_local(access, chunk)
+                          : in_scratch           ? read_scratch(access, chunk)
+                                                 : read_buffer(access, chunk, resource);
     for (int i = 0; i < chunk.elements; i++) {
         Word word = word_value(op->results[i]);
         if (in_scratch && bits < 32)
             word = alu2(builder, VLIW_LSHR, word, bit_position(access, chunk.offset));
         else if (bits < 32)
             known_bits_limit(builder->graph, word, bits, access->is_signed);
-        ARRAY_PUSH(access->selector->arena, pieces,
-                   (Piece){word, 8 * chunk.offset + i * bits, bits});
+        ARRAY_PUSH(access->selector->arena, fields,
+                   (BitField){word, 8 * chunk.offset + i * bits, bits});
     }
     return chunk.elements;
 }
 
-static Pieces read_constants(const Access *access, int buffer, int start) {
-    Pieces pieces = {0};
+static BitFields read_constants(const LoadOrStore *access, int buffer, int start) {
+    BitFields fields = {0};
     for (int dword = start / 4; 4 * dword < start + access->bytes; dword++)
-        ARRAY_PUSH(access->selector->arena, &pieces,
-                   (Piece){word_uniform(buffer, dword), 8 * (4 * dword - start), 32});
-    return pieces;
+        ARRAY_PUSH(access->selector->arena, &fields,
+                   (BitField){word_uniform(buffer, dword), 8 * (4 * dword - start), 32});
+    return fields;
 }
 
 static bool is_used_as_signed(LLVMValueRef value) {
@@ -237,14 +240,14 @@ static bool is_used_as_signed(LLVMValueRef value) {
 
 Numbers select_load(Selector *selector, LLVMValueRef load) {
     LLVMTypeRef type = LLVMTypeOf(load);
-    Access access = describe_access(selector, load, 0, type);
+    LoadOrStore access = describe_access(selector, load, 0, type);
     access.is_signed = is_used_as_signed(load);
     int buffer =
         argument_behind(&access) ? selector_constant_buffer(selector, access.address.object) : -1;
     int64_t start = (int32_t)access.address.base.id + access.address.offset;
     if (buffer >= 0 && word_is_constant(access.address.base) && start >= 0 &&
         start + access.bytes <= VLIW_BUFFER_CONSTANTS * VLIW_CONSTANT_BYTES)
-        return selector_from_pieces(selector, type, read_constants(&access, buffer, (int)start));
+        return selector_from_fields(selector, type, read_constants(&access, buffer, (int)start));
     if (buffer < 0 && !access.address.object && access.address.space == ADDRESS_CONSTANT &&
         language_is_shader(selector->program->kernel->language))
         selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
@@ -256,16 +259,16 @@ Numbers select_load(Selector *selector, LLVMValueRef load) {
         access.address.space != ADDRESS_LOCAL && access.address.space != ADDRESS_PRIVATE;
     if (is_fetched && LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetVectorSize(type) <= 4)
         widest_bytes = min_int(max_int(selector_number_type(selector, type).bits / 8, 1), 4);
-    Pieces pieces = {0};
+    BitFields fields = {0};
     for (int offset = 0; offset < access.bytes;) {
-        Chunk chunk = next_chunk(&access, offset, widest_bytes == 3 ? 1 : widest_bytes);
+        AccessChunk chunk = next_chunk(&access, offset, widest_bytes == 3 ? 1 : widest_bytes);
         offset += chunk.element_bytes *
-                  read_chunk(&access, chunk, buffer >= 0 ? buffer : VLIW_RESOURCE_GLOBAL, &pieces);
+                  read_chunk(&access, chunk, buffer >= 0 ? buffer : VLIW_RESOURCE_GLOBAL, &fields);
     }
-    return selector_from_pieces(selector, type, pieces);
+    return selector_from_fields(selector, type, fields);
 }
 
-static int write_local(const Access *access, Chunk chunk, const Word *data) {
+static int write_local(const LoadOrStore *access, AccessChunk chunk, const Word *data) {
     static const VliwOpcode writes[] = {VLIW_LDS_BYTE_WRITE, VLIW_LDS_SHORT_WRITE, VLIW_LDS_WRITE};
     chunk.elements = chunk.element_bytes == 4 ? min_int(chunk.elements, 2) : 1;
     VliwOpcode opcode = chunk.elements == 2 ? VLIW_LDS_WRITE_REL : writes[chunk.element_bytes / 2];
@@ -274,11 +277,12 @@ static int write_local(const Access *access, Chunk chunk, const Word *data) {
     return chunk.elements;
 }
 
-static void write_dwords(const Access *access, Chunk chunk, VliwCfKind kind, const Word *data) {
+static void write_dwords(const LoadOrStore *access, AccessChunk chunk, VliwCfKind kind,
+                         const Word *data) {
     int offset_dwords = 0;
     Word index = kind == CF_WRITE_SCRATCH ? scratch_index(access, chunk.offset, &offset_dwords)
                                           : dword_address(access, chunk.offset);
-    Op *op = selector_write(access->selector, access->instruction, kind, 2);
+    Operation *op = selector_write(access->selector, access->instruction, kind, 2);
     op->write->store.offset_dwords = offset_dwords;
     op->memory = memory_of(access, chunk, true);
     op->words[0] = index;
@@ -289,8 +293,8 @@ static void write_dwords(const Access *access, Chunk chunk, VliwCfKind kind, con
 }
 
 // Memory is written a dword at a time. The RAT merges a narrower value in; in scratch we do.
-static void write_narrow(const Access *access, Chunk chunk, Word value) {
-    Builder *builder = access->selector->builder;
+static void write_narrow(const LoadOrStore *access, AccessChunk chunk, Word value) {
+    OpBuilder *builder = access->selector->builder;
     int bits = 8 * chunk.element_bytes;
     chunk.elements = 1;
     Word position = bit_position(access, chunk.offset);
@@ -307,11 +311,11 @@ static void write_narrow(const Access *access, Chunk chunk, Word value) {
     write_dwords(access, chunk, CF_STORE_MASKED, data);
 }
 
-static int write_chunk(const Access *access, Chunk chunk, Pieces pieces) {
+static int write_chunk(const LoadOrStore *access, AccessChunk chunk, BitFields fields) {
     Word data[4] = {0};
     int bits = 8 * chunk.element_bytes, defined = 0;
     for (int i = 0; i < (bits == 32 ? chunk.elements : 1); i++) {
-        data[i] = selector_gather_bits(access->selector, pieces, 8 * chunk.offset + i * bits, bits);
+        data[i] = selector_gather_bits(access->selector, fields, 8 * chunk.offset + i * bits, bits);
         defined += data[i].kind != WORD_NONE;
     }
     if (access->address.space == ADDRESS_LOCAL)
@@ -325,11 +329,11 @@ static int write_chunk(const Access *access, Chunk chunk, Pieces pieces) {
     return bits == 32 ? chunk.elements : 1;
 }
 
-static void keep_in_registers(Selector *selector, Pieces pieces) {
-    for (int i = 0; i < pieces.count; i++) {
-        Word word = pieces.items[i].word;
+static void keep_in_registers(Selector *selector, BitFields fields) {
+    for (int i = 0; i < fields.count; i++) {
+        Word word = fields.items[i].word;
         if (!word_reads(word)) {
-            Op *copy = builder_append(selector->builder, KIND_ALU, 1, 1);
+            Operation *copy = builder_append(selector->builder, KIND_ALU, 1, 1);
             copy->opcode = VLIW_MOV;
             copy->words[0] = word.kind == WORD_NONE ? word_int(0) : word;
             word = word_value(copy->results[0]);
@@ -340,21 +344,21 @@ static void keep_in_registers(Selector *selector, Pieces pieces) {
 
 void select_store(Selector *selector, LLVMValueRef store) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
-    Pieces pieces = selector_to_pieces(selector, type, selector_operand(selector, store, 0));
-    Access access = describe_access(selector, store, 1, type);
+    BitFields fields = selector_to_fields(selector, type, selector_operand(selector, store, 0));
+    LoadOrStore access = describe_access(selector, store, 1, type);
     if (selector->options->bare && access.address.space == ADDRESS_GLOBAL) {
-        keep_in_registers(selector, pieces);
+        keep_in_registers(selector, fields);
         return;
     }
     for (int offset = 0; offset < access.bytes;) {
-        Chunk chunk = next_chunk(&access, offset, 4);
-        offset += chunk.element_bytes * write_chunk(&access, chunk, pieces);
+        AccessChunk chunk = next_chunk(&access, offset, 4);
+        offset += chunk.element_bytes * write_chunk(&access, chunk, fields);
     }
 }
 
-Word selector_make_atomic(Selector *selector, Op *write, NeutralAtomic atomic, Word value,
+Word selector_make_atomic(Selector *selector, Operation *write, NeutralAtomic atomic, Word value,
                           Word comparand) {
-    Graph *graph = selector->builder->graph;
+    OpGraph *graph = selector->builder->graph;
     write->write->store.atomic = atomic;
     write->write->store.mask = 0xF;
     write->memory.ordered = true;
@@ -395,7 +399,8 @@ static const AtomicForm *find_atomic(LLVMValueRef atomic) {
 }
 
 Numbers select_atomic(Selector *selector, LLVMValueRef atomic) {
-    Access access = describe_access(selector, atomic, 0, LLVMTypeOf(LLVMGetOperand(atomic, 1)));
+    LoadOrStore access =
+        describe_access(selector, atomic, 0, LLVMTypeOf(LLVMGetOperand(atomic, 1)));
     const AtomicForm *form = find_atomic(atomic);
     if (!form || access.bytes != 4 || access.address.space == ADDRESS_PRIVATE) {
         selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
@@ -405,14 +410,14 @@ Numbers select_atomic(Selector *selector, LLVMValueRef atomic) {
     bool compares = form->atomic == ATOMIC_COMPARE_EXCHANGE;
     Word first = selector_word(selector, atomic, 1);
     Word value = compares ? selector_word(selector, atomic, 2) : first, results[2];
-    Chunk chunk = {0, 4, 1};
+    AccessChunk chunk = {0, 4, 1};
     if (access.address.space == ADDRESS_LOCAL) {
         VliwOpcode opcode = LLVMGetFirstUse(atomic) ? form->returning : form->silent;
         int old = lds_operation(&access, chunk, opcode, first, value, true)->results[0];
         results[0] = old ? word_value(old) : (Word){0};
     } else {
         Word index = dword_address(&access, 0);
-        Op *write = selector_write(selector, atomic, CF_ATOMIC, 2);
+        Operation *write = selector_write(selector, atomic, CF_ATOMIC, 2);
         write->memory = memory_of(&access, chunk, true);
         write->words[0] = index;
         results[0] = selector_make_atomic(selector, write, form->atomic, value, first);

@@ -14,10 +14,10 @@ typedef struct {
 
 typedef struct {
     Selector *selector;
-    Graph *graph;
+    OpGraph *graph;
     Map numbers; // of LLVM's blocks
     ARRAY(PendingPhi) loop_phis;
-} Walk;
+} FunctionWalk;
 
 void selector_fail(Selector *selector, DiagnosticKind kind, const char *format, ...) {
     if (selector->failed)
@@ -30,22 +30,22 @@ void selector_fail(Selector *selector, DiagnosticKind kind, const char *format, 
     diagnose(selector->diagnostics, kind, selector->builder->location, "%s", message);
 }
 
-static void add_blocks(Walk *walk, LLVMValueRef function) {
+static void add_blocks(FunctionWalk *walk, LLVMValueRef function) {
     typedef struct {
         LLVMBasicBlockRef block;
         unsigned successors_left;
-    } Visit;
+    } BlockVisit;
     Arena *arena = walk->graph->arena;
-    ARRAY(Visit) path = {0};
+    ARRAY(BlockVisit) path = {0};
     ARRAY(LLVMBasicBlockRef) finished = {0};
     for (LLVMBasicBlockRef next = LLVMGetEntryBasicBlock(function); next || path.count;) {
         if (next && map_get(&walk->numbers, pointer_key(next)) == MAP_ABSENT) {
             map_put(&walk->numbers, pointer_key(next), 0);
             ARRAY_PUSH(arena, &path,
-                       (Visit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});
+                       (BlockVisit){next, LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(next))});
         }
         assert(path.items); // the entry block is always new
-        Visit *top = &ARRAY_LAST(&path);
+        BlockVisit *top = &ARRAY_LAST(&path);
         next = NULL;
         if (top->successors_left)
             next =
@@ -60,7 +60,7 @@ static void add_blocks(Walk *walk, LLVMValueRef function) {
     }
 }
 
-static void add_edges(Walk *walk) {
+static void add_edges(FunctionWalk *walk) {
     for (int b = 0; b < walk->graph->blocks.count; b++) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(walk->graph->blocks.items[b].ir_block);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
@@ -69,13 +69,13 @@ static void add_edges(Walk *walk) {
     }
 }
 
-static void set_phi_word(Graph *graph, Word result, int predecessor, Word word) {
+static void set_phi_word(OpGraph *graph, Word result, int predecessor, Word word) {
     if (word_reads(result))
         graph->values.items[result.id].definition->words[predecessor] = word;
 }
 
-static void fill_phi(Walk *walk, LLVMValueRef phi, int block, Numbers results) {
-    Builder *builder = walk->selector->builder;
+static void fill_phi(FunctionWalk *walk, LLVMValueRef phi, int block, Numbers results) {
+    OpBuilder *builder = walk->selector->builder;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         builder->block = map_get(&walk->numbers, pointer_key(LLVMGetIncomingBlock(phi, i)));
         if (builder->block == MAP_ABSENT)
@@ -90,10 +90,10 @@ static void fill_phi(Walk *walk, LLVMValueRef phi, int block, Numbers results) {
     builder->block = block;
 }
 
-static void derive_phi_bits(Graph *graph, Word result) {
+static void derive_phi_bits(OpGraph *graph, Word result) {
     if (!word_reads(result))
         return;
-    Value *value = &graph->values.items[result.id];
+    ValueInfo *value = &graph->values.items[result.id];
     uint32_t zeros = UINT32_MAX;
     int sign_bits = 32;
     for (int i = 0; i < value->definition->word_count; i++) {
@@ -104,13 +104,13 @@ static void derive_phi_bits(Graph *graph, Word result) {
     value->sign_bits = max_int(value->sign_bits, sign_bits);
 }
 
-static Numbers select_phi(Walk *walk, LLVMValueRef phi) {
+static Numbers select_phi(FunctionWalk *walk, LLVMValueRef phi) {
     Selector *selector = walk->selector;
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     const BasicBlock *block = &walk->graph->blocks.items[builder->block];
     if (LLVMCountIncoming(phi) == 1)
         return selector_value(selector, LLVMGetIncomingValue(phi, 0));
-    Leaves leaves = selector_leaves(selector, LLVMTypeOf(phi));
+    TypeLeaves leaves = selector_leaves(selector, LLVMTypeOf(phi));
     Numbers results = selector_undefined(selector, LLVMTypeOf(phi));
     for (int n = 0; n < results.count; n++) {
         int bits = leaves.items[n].type.bits, count = block->predecessors.count;
@@ -133,8 +133,8 @@ static Numbers select_phi(Walk *walk, LLVMValueRef phi) {
     return results;
 }
 
-static void select_terminator(Walk *walk, LLVMValueRef terminator) {
-    Builder *builder = walk->selector->builder;
+static void select_terminator(FunctionWalk *walk, LLVMValueRef terminator) {
+    OpBuilder *builder = walk->selector->builder;
     BasicBlock *block = &walk->graph->blocks.items[builder->block];
     block->location = builder->location;
     if (block->successors.count < 2)
@@ -149,9 +149,9 @@ static void select_terminator(Walk *walk, LLVMValueRef terminator) {
     }
 }
 
-static void select_block(Walk *walk, int block) {
+static void select_block(FunctionWalk *walk, int block) {
     Selector *selector = walk->selector;
-    Builder *builder = selector->builder;
+    OpBuilder *builder = selector->builder;
     builder->block = block;
     FOR_EACH_INSTRUCTION (instruction, walk->graph->blocks.items[block].ir_block) {
         Location location = module_location(selector->module, instruction);
@@ -178,16 +178,17 @@ static bool has_true_attribute(LLVMValueRef function, const char *name) {
     return attribute && *LLVMGetStringAttributeValue(attribute, &length) == 't';
 }
 
-static void keep_results(Selector *selector, Graph *graph) {
+static void keep_results(Selector *selector, OpGraph *graph) {
     graph->kept = graph_new_op(graph, KIND_UNDEFINED, selector->kept.count, 0, (Location){0});
     for (int i = 0; i < selector->kept.count; i++)
         graph->kept->words[i] = selector->kept.items[i];
 }
 
-Graph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
-                    const CompileOptions *options, VliwProgram *program, Diagnostics *diagnostics) {
-    Graph *graph = graph_new(arena, &program->target);
-    Builder builder = {
+OpGraph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
+                      const CompileOptions *options, VliwProgram *program,
+                      Diagnostics *diagnostics) {
+    OpGraph *graph = graph_new(arena, &program->target);
+    OpBuilder builder = {
         .graph = graph,
         .location = program->kernel->location,
         .ignores_zeros_signs = language_is_shader(program->kernel->language) ||
@@ -206,7 +207,7 @@ Graph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
         .selected = {.arena = arena},
         .placed = {.arena = arena},
     };
-    Walk walk = {.selector = &selector, .graph = graph, .numbers = {.arena = arena}};
+    FunctionWalk walk = {.selector = &selector, .graph = graph, .numbers = {.arena = arena}};
     add_blocks(&walk, function);
     add_edges(&walk);
     flow_analyse(graph);

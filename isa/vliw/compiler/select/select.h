@@ -6,5 +6,6 @@
 
 // The graph is in `arena`. Fills in the program's bindings, samplers, constant data and LDS size,
 // from the module's arena. NULL, with a diagnostic, if the function holds what can't be compiled.
-Graph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
-                    const CompileOptions *options, VliwProgram *program, Diagnostics *diagnostics);
+OpGraph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
+                      const CompileOptions *options, VliwProgram *program,
+                      Diagnostics *diagnostics);

@@ -14,21 +14,21 @@ typedef ARRAY(Number) Numbers;
 typedef struct {
     NumberType type;
     int offset_bits;
-} Leaf;
+} TypeLeaf;
 
-typedef ARRAY(Leaf) Leaves;
+typedef ARRAY(TypeLeaf) TypeLeaves;
 
 // Some bits of a value, in the low end of a word.
 typedef struct {
     Word word;
     int offset_bits, bits;
-} Piece;
+} BitField;
 
-typedef ARRAY(Piece) Pieces;
+typedef ARRAY(BitField) BitFields;
 
 typedef struct {
     Arena *arena;
-    Builder *builder;
+    OpBuilder *builder;
     const Module *module;
     const CompileOptions *options;
     VliwProgram *program;
@@ -51,7 +51,7 @@ void selector_fail(Selector *selector, DiagnosticKind kind, const char *format, 
 
 // Of a scalar, or of a vector's element.
 NumberType selector_number_type(Selector *selector, LLVMTypeRef type);
-Leaves selector_leaves(Selector *selector, LLVMTypeRef type);
+TypeLeaves selector_leaves(Selector *selector, LLVMTypeRef type);
 Numbers selector_undefined(Selector *selector, LLVMTypeRef type);
 Numbers selector_value(Selector *selector, LLVMValueRef value);
 Numbers selector_operand(Selector *selector, LLVMValueRef instruction, unsigned index);
@@ -59,9 +59,9 @@ Word selector_word(Selector *selector, LLVMValueRef instruction, unsigned index)
 Numbers selector_words(Selector *selector, const Word *words, int count);
 
 // Pieces are in rising order.
-Pieces selector_to_pieces(Selector *selector, LLVMTypeRef type, Numbers numbers);
-Numbers selector_from_pieces(Selector *selector, LLVMTypeRef type, Pieces pieces);
-Word selector_gather_bits(Selector *selector, Pieces pieces, int offset_bits, int bits);
+BitFields selector_to_fields(Selector *selector, LLVMTypeRef type, Numbers numbers);
+Numbers selector_from_fields(Selector *selector, LLVMTypeRef type, BitFields fields);
+Word selector_gather_bits(Selector *selector, BitFields fields, int offset_bits, int bits);
 
 // instructions.c: any instruction or constant expression but a phi or a terminator.
 
@@ -92,9 +92,9 @@ typedef struct {
     int64_t offset;
     LLVMValueRef object; // the parameter, variable or alloca that it points into, if known
     AddressSpace space;
-} Address;
+} SelectedAddress;
 
-Address select_address(Selector *selector, LLVMValueRef pointer);
+SelectedAddress select_address(Selector *selector, LLVMValueRef pointer);
 Word select_pointer_arithmetic(Selector *selector, LLVMValueRef element_pointer);
 
 // memory.c
@@ -104,11 +104,13 @@ void select_store(Selector *selector, LLVMValueRef store);
 Numbers select_atomic(Selector *selector, LLVMValueRef atomic);
 
 // Append an operation that reads so many registers. The caller fills in the rest.
-Op *selector_fetch(Selector *selector, LLVMValueRef access, VliwFetch fetch, int register_count);
-Op *selector_write(Selector *selector, LLVMValueRef access, VliwCfKind kind, int register_count);
+Operation *selector_fetch(Selector *selector, LLVMValueRef access, VliwFetch fetch,
+                          int register_count);
+Operation *selector_write(Selector *selector, LLVMValueRef access, VliwCfKind kind,
+                          int register_count);
 
 // Makes a write into an atomic. Gives the old value.
-Word selector_make_atomic(Selector *selector, Op *write, NeutralAtomic atomic, Word value,
+Word selector_make_atomic(Selector *selector, Operation *write, NeutralAtomic atomic, Word value,
                           Word comparand);
 
 // images.c and environment.c

@@ -33,7 +33,7 @@ NumberType selector_number_type(Selector *selector, LLVMTypeRef type) {
     return (NumberType){32, false};
 }
 
-static void add_leaves(Selector *selector, Leaves *leaves, LLVMTypeRef type, int offset_bits) {
+static void add_leaves(Selector *selector, TypeLeaves *leaves, LLVMTypeRef type, int offset_bits) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMVoidTypeKind:
         break;
@@ -53,13 +53,13 @@ static void add_leaves(Selector *selector, Leaves *leaves, LLVMTypeRef type, int
         NumberType number = selector_number_type(selector, type);
         int count = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? (int)LLVMGetVectorSize(type) : 1;
         for (int i = 0; i < count; i++)
-            ARRAY_PUSH(selector->arena, leaves, (Leaf){number, offset_bits + i * number.bits});
+            ARRAY_PUSH(selector->arena, leaves, (TypeLeaf){number, offset_bits + i * number.bits});
     }
     }
 }
 
-Leaves selector_leaves(Selector *selector, LLVMTypeRef type) {
-    Leaves leaves = {0};
+TypeLeaves selector_leaves(Selector *selector, LLVMTypeRef type) {
+    TypeLeaves leaves = {0};
     add_leaves(selector, &leaves, type, 0);
     return leaves;
 }
@@ -132,31 +132,31 @@ Word selector_word(Selector *selector, LLVMValueRef instruction, unsigned index)
     return numbers.items ? numbers.items[0].low : (Word){0};
 }
 
-Pieces selector_to_pieces(Selector *selector, LLVMTypeRef type, Numbers numbers) {
-    Leaves leaves = selector_leaves(selector, type);
-    Pieces pieces = {0};
+BitFields selector_to_fields(Selector *selector, LLVMTypeRef type, Numbers numbers) {
+    TypeLeaves leaves = selector_leaves(selector, type);
+    BitFields fields = {0};
     for (int i = 0; i < leaves.count; i++) {
         int offset = leaves.items[i].offset_bits, bits = leaves.items[i].type.bits;
-        ARRAY_PUSH(selector->arena, &pieces,
-                   (Piece){numbers.items[i].low, offset, min_int(bits, 32)});
+        ARRAY_PUSH(selector->arena, &fields,
+                   (BitField){numbers.items[i].low, offset, min_int(bits, 32)});
         if (bits > 32)
-            ARRAY_PUSH(selector->arena, &pieces,
-                       (Piece){numbers.items[i].high, offset + 32, bits - 32});
+            ARRAY_PUSH(selector->arena, &fields,
+                       (BitField){numbers.items[i].high, offset + 32, bits - 32});
     }
-    return pieces;
+    return fields;
 }
 
-Word selector_gather_bits(Selector *selector, Pieces pieces, int offset_bits, int bits) {
-    Builder *builder = selector->builder;
+Word selector_gather_bits(Selector *selector, BitFields fields, int offset_bits, int bits) {
+    OpBuilder *builder = selector->builder;
     Word gathered = {0};
-    for (int i = 0; i < pieces.count && pieces.items[i].offset_bits < offset_bits + bits; i++) {
-        Piece piece = pieces.items[i];
-        int shift = piece.offset_bits - offset_bits;
-        if (shift + piece.bits <= 0 || piece.word.kind == WORD_NONE)
+    for (int i = 0; i < fields.count && fields.items[i].offset_bits < offset_bits + bits; i++) {
+        BitField field = fields.items[i];
+        int shift = field.offset_bits - offset_bits;
+        if (shift + field.bits <= 0 || field.word.kind == WORD_NONE)
             continue;
-        Word word = piece.word;
-        if (shift + piece.bits < bits) // its upper bits would spoil the next piece
-            word = integer_normalize(builder, number_of(word), piece.bits, false).low;
+        Word word = field.word;
+        if (shift + field.bits < bits) // its upper bits would spoil the next piece
+            word = integer_normalize(builder, number_of(word), field.bits, false).low;
         if (shift)
             word = alu_with(builder, shift > 0 ? VLIW_LSHL : VLIW_LSHR, word, abs(shift));
         gathered = gathered.kind == WORD_NONE ? word : alu2(builder, VLIW_OR_INT, gathered, word);
@@ -164,15 +164,15 @@ Word selector_gather_bits(Selector *selector, Pieces pieces, int offset_bits, in
     return gathered;
 }
 
-Numbers selector_from_pieces(Selector *selector, LLVMTypeRef type, Pieces pieces) {
-    Leaves leaves = selector_leaves(selector, type);
+Numbers selector_from_fields(Selector *selector, LLVMTypeRef type, BitFields fields) {
+    TypeLeaves leaves = selector_leaves(selector, type);
     Numbers numbers = new_numbers(selector, leaves.count);
     for (int i = 0; i < leaves.count; i++) {
         int offset = leaves.items[i].offset_bits, bits = leaves.items[i].type.bits;
         Number *number = &numbers.items[i];
-        number->low = selector_gather_bits(selector, pieces, offset, min_int(bits, 32));
+        number->low = selector_gather_bits(selector, fields, offset, min_int(bits, 32));
         if (bits > 32)
-            number->high = selector_gather_bits(selector, pieces, offset + 32, bits - 32);
+            number->high = selector_gather_bits(selector, fields, offset + 32, bits - 32);
         if (bits == 1)
             *number = integer_resize(selector->builder, *number, 32, 1, false);
     }

@@ -2,7 +2,7 @@
 
 #include "isa/vliw/machine/usage.h"
 
-bool constants_is_inline(const Op *op, Word constant, bool *negated) {
+bool constants_is_inline(const Operation *op, Word constant, bool *negated) {
     *negated = (op_flags(op) & (OP_FLOAT_IN | OP_DOUBLE)) == OP_FLOAT_IN &&
                (constant.id == float_bits(-1) || constant.id == float_bits(-0.5F));
     return *negated || vliw_is_inline(constant.id);
@@ -18,7 +18,7 @@ static bool fits_among(uint32_t *taken, int *count, int limit, uint32_t key) {
     return true;
 }
 
-VliwWhy constants_add(BundleConstants *constants, const Op *op, Word word) {
+VliwWhy constants_add(BundleConstants *constants, const Operation *op, Word word) {
     bool negated;
     if (word.kind == WORD_UNIFORM && !fits_among(constants->halves, &constants->half_count,
                                                  COUNT_OF(constants->halves), word.id / 2))

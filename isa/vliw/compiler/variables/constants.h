@@ -10,7 +10,7 @@ typedef struct {
 } BundleConstants;
 
 // Takes in one of an operation's words and gives WHY_UNRECORDED, or gives what there is no room in.
-VliwWhy constants_add(BundleConstants *constants, const Op *op, Word word);
+VliwWhy constants_add(BundleConstants *constants, const Operation *op, Word word);
 
 // Whether a constant needs no literal in this operation. `negated` is set if it takes a negation.
-bool constants_is_inline(const Op *op, Word constant, bool *negated);
+bool constants_is_inline(const Operation *op, Word constant, bool *negated);

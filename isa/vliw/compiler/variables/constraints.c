@@ -3,11 +3,11 @@
 
 #include "isa/vliw/compiler/variables/constants.h"
 
-unsigned variables_open_channels(const Graph *graph, int value) {
-    const Value *values = graph->values.items;
+unsigned variables_open_channels(const OpGraph *graph, int value) {
+    const ValueInfo *values = graph->values.items;
     if (values[value].channel != UNASSIGNED)
         return 1U << values[value].channel;
-    const Group *group = &graph->groups.items[values[value].group];
+    const RegisterGroup *group = &graph->groups.items[values[value].group];
     unsigned open = 0xF;
     for (int i = 0; i < group->count; i++)
         if (values[group->members[i]].channel != UNASSIGNED)
@@ -16,7 +16,7 @@ unsigned variables_open_channels(const Graph *graph, int value) {
 }
 
 // Doubles take x and y, and z and w, in turn, so that two additions can share a bundle.
-static void pin_results(Graph *graph, Op *op, int *doubles) {
+static void pin_results(OpGraph *graph, Operation *op, int *doubles) {
     bool is_double = op_flags(op) & OP_DOUBLE;
     if (is_double && op->lanes == 1 && graph->target->arch == ARCH_VLIW4)
         graph->values.items[op->results[0]].channel = 1; // where the high word comes out
@@ -31,7 +31,7 @@ static void pin_results(Graph *graph, Op *op, int *doubles) {
             graph->values.items[op->results[i]].channel = i;
 }
 
-void variables_pin_results(Graph *graph) {
+void variables_pin_results(OpGraph *graph) {
     int doubles = 0;
     for (int b = 0; b < graph->blocks.count; b++)
         for (int i = 0; i < graph->blocks.items[b].ops.count; i++)
@@ -43,14 +43,14 @@ typedef struct {
     int values[4]; // 0 for a word that is not a value
     unsigned used; // a bit for each that is there
     bool in_order; // each must be in the channel of its place
-} Tuple;
+} RegisterTuple;
 
 typedef struct {
-    Group group;
+    RegisterGroup group;
     int channels[4];
-} Layout;
+} GroupLayout;
 
-static int add_member(Layout *layout, int value, int channel) {
+static int add_member(GroupLayout *layout, int value, int channel) {
     for (int i = 0; value && i < layout->group.count; i++)
         if (layout->group.members[i] == value)
             return i;
@@ -61,8 +61,8 @@ static int add_member(Layout *layout, int value, int channel) {
     return layout->group.count++;
 }
 
-static bool add_companions(const Graph *graph, Layout *layout, int value) {
-    const Group *group = &graph->groups.items[graph->values.items[value].group];
+static bool add_companions(const OpGraph *graph, GroupLayout *layout, int value) {
+    const RegisterGroup *group = &graph->groups.items[graph->values.items[value].group];
     if (group->gpr != UNASSIGNED && layout->group.gpr != UNASSIGNED &&
         group->gpr != layout->group.gpr)
         return false;
@@ -76,9 +76,9 @@ static bool add_companions(const Graph *graph, Layout *layout, int value) {
 
 // Lays the register out with the places of `kept` holding their own values, and the rest new ones,
 // which are 0 in the layout. `members` gets each place's index in it.
-static bool lay_out(const Graph *graph, const Tuple *tuple, unsigned kept, Layout *layout,
-                    int members[4]) {
-    *layout = (Layout){.group.gpr = UNASSIGNED};
+static bool lay_out(const OpGraph *graph, const RegisterTuple *tuple, unsigned kept,
+                    GroupLayout *layout, int members[4]) {
+    *layout = (GroupLayout){.group.gpr = UNASSIGNED};
     for (int place = 0; place < 4; place++) {
         if (!(tuple->used >> place & 1))
             continue;
@@ -100,10 +100,10 @@ static bool lay_out(const Graph *graph, const Tuple *tuple, unsigned kept, Layou
 }
 
 // Replaces those of the tuple's values that can't stay, as few as may be, with new ones.
-static void group_tuple(Graph *graph, Tuple *tuple) {
+static void group_tuple(OpGraph *graph, RegisterTuple *tuple) {
     static const unsigned by_falling_count[] = {15, 7,  11, 13, 14, 3, 5, 6,
                                                 9,  10, 12, 1,  2,  4, 8, 0};
-    Layout layout;
+    GroupLayout layout;
     int members[4] = {0};
     for (const unsigned *kept = by_falling_count;; kept++)
         if (!(*kept & ~tuple->used) && lay_out(graph, tuple, *kept, &layout, members))
@@ -112,7 +112,7 @@ static void group_tuple(Graph *graph, Tuple *tuple) {
     for (int i = 0; i < layout.group.count; i++) {
         if (!layout.group.members[i])
             layout.group.members[i] = graph_add_value(graph, NULL);
-        Value *value = &graph->values.items[layout.group.members[i]];
+        ValueInfo *value = &graph->values.items[layout.group.members[i]];
         value->channel = layout.channels[i];
         value->group = is_group ? graph->groups.count : 0;
     }
@@ -124,15 +124,15 @@ static void group_tuple(Graph *graph, Tuple *tuple) {
 }
 
 // A fetch or an export can take 0 or 1.0 in place of a channel.
-static bool needs_no_register(const Op *op, Word word, int index) {
+static bool needs_no_register(const Operation *op, Word word, int index) {
     bool selects = op->fetch ? index < 4 * REGISTER_INDEX : op->write->kind == CF_EXPORT;
     bool takes_floats = !op->fetch || op->fetch->opcode >= FETCH_SAMPLE;
     return word.kind == WORD_NONE ||
            (selects && (word_is(word, 0) || (takes_floats && word_is(word, float_bits(1)))));
 }
 
-static void group_words(Graph *graph, Op *op, int first, OpList *ops) {
-    Tuple tuple = {.in_order = op->kind == KIND_WRITE && op->write->kind != CF_EXPORT};
+static void group_words(OpGraph *graph, Operation *op, int first, OperationList *ops) {
+    RegisterTuple tuple = {.in_order = op->kind == KIND_WRITE && op->write->kind != CF_EXPORT};
     Word *words = &op->words[first];
     for (int i = 0; i < 4; i++) {
         tuple.values[i] = word_reads(words[i]);
@@ -147,8 +147,8 @@ static void group_words(Graph *graph, Op *op, int first, OpList *ops) {
         }
 }
 
-static void group_results(Graph *graph, Op *op, OpList *ops) {
-    Tuple tuple = {0};
+static void group_results(OpGraph *graph, Operation *op, OperationList *ops) {
+    RegisterTuple tuple = {0};
     for (int i = 0; i < 4; i++) {
         tuple.values[i] = op->results[i];
         tuple.used |= (unsigned)(op->results[i] != 0) << i;
@@ -164,9 +164,9 @@ static void group_results(Graph *graph, Op *op, OpList *ops) {
 }
 
 // Copies a word into a new value, for every place where the operation reads it.
-static Op *copy_word(Graph *graph, Op *op, Word word) {
+static Operation *copy_word(OpGraph *graph, Operation *op, Word word) {
     word.negate = word.absolute = false;
-    Op *copy = graph_new_copy(graph, 0, word, op->block, op->location);
+    Operation *copy = graph_new_copy(graph, 0, word, op->block, op->location);
     for (int i = 0; i < op->word_count; i++)
         if (op->words[i].kind == word.kind && op->words[i].id == word.id) {
             op->words[i].kind = WORD_VALUE;
@@ -175,30 +175,31 @@ static Op *copy_word(Graph *graph, Op *op, Word word) {
     return copy;
 }
 
-static void limit_constants(Graph *graph, Op *op, OpList *ops) {
+static void limit_constants(OpGraph *graph, Operation *op, OperationList *ops) {
     BundleConstants constants = {0};
     for (int i = 0; i < op->word_count; i++)
         if (constants_add(&constants, op, op->words[i]) != WHY_UNRECORDED)
             ARRAY_PUSH(graph->arena, ops, copy_word(graph, op, op->words[i]));
 }
 
-static void add_pops(Graph *graph, Op *op, OpList *ops) {
+static void add_pops(OpGraph *graph, Operation *op, OperationList *ops) {
     for (uint32_t queue = 0; queue < 2; queue++) {
         if (!op->results[queue])
             continue;
-        Op *pop = graph_new_copy(graph, op->results[queue], (Word){.kind = WORD_QUEUE, .id = queue},
-                                 op->block, op->location);
+        Operation *pop =
+            graph_new_copy(graph, op->results[queue], (Word){.kind = WORD_QUEUE, .id = queue},
+                           op->block, op->location);
         pop->pushed_by = op;
         op->results[queue] = 0;
         ARRAY_PUSH(graph->arena, ops, pop);
     }
 }
 
-void variables_meet_constraints(Graph *graph) {
+void variables_meet_constraints(OpGraph *graph) {
     for (int b = 0; b < graph->blocks.count; b++) {
-        OpList *old = &graph->blocks.items[b].ops, ops = {0};
+        OperationList *old = &graph->blocks.items[b].ops, ops = {0};
         for (int i = 0; i < old->count; i++) {
-            Op *op = old->items[i];
+            Operation *op = old->items[i];
             if (op->kind == KIND_ALU)
                 limit_constants(graph, op, &ops);
             for (int first = 0; first < op->word_count && (op->fetch || op->write); first += 4)
@@ -213,15 +214,15 @@ void variables_meet_constraints(Graph *graph) {
     }
 }
 
-void variables_isolate_words(Graph *graph, Op *op) {
-    OpList *old = &graph->blocks.items[op->block].ops, ops = {0};
+void variables_isolate_words(OpGraph *graph, Operation *op) {
+    OperationList *old = &graph->blocks.items[op->block].ops, ops = {0};
     int first_copy = graph->values.count;
     for (int i = 0; i < old->count; i++) {
         for (int n = 0; old->items[i] == op && n < op->word_count; n++) {
             int value = word_reads(op->words[n]);
             if (!value || value >= first_copy)
                 continue;
-            Op *copy = copy_word(graph, op, op->words[n]);
+            Operation *copy = copy_word(graph, op, op->words[n]);
             graph->values.items[copy->results[0]].channel = n / (op->word_count / op->lanes);
             ARRAY_PUSH(graph->arena, &ops, copy);
         }

@@ -5,7 +5,7 @@
 
 enum { MAX_HOISTED_COPIES = 5, MAX_SEARCHED_OPS = 96 };
 
-static bool op_reads(const Op *op, int value) {
+static bool op_reads(const Operation *op, int value) {
     for (int i = 0; i < op->word_count; i++)
         if (word_reads(op->words[i]) == value)
             return true;
@@ -20,8 +20,8 @@ static bool is_listed(const IntList *values, int value) {
 }
 
 // Whether an operation could come first in its block.
-static bool can_lead(const OpList *ops, int index) {
-    const Op *op = ops->items[index];
+static bool can_lead(const OperationList *ops, int index) {
+    const Operation *op = ops->items[index];
     for (int i = 0; i < index; i++) {
         if (op_reads(ops->items[i], op->results[0]))
             return false;
@@ -34,7 +34,7 @@ static bool can_lead(const OpList *ops, int index) {
     return true;
 }
 
-static int find_twin(const OpList *ops, const Op *op) {
+static int find_twin(const OperationList *ops, const Operation *op) {
     for (int i = 0; i < min_int(ops->count, MAX_SEARCHED_OPS); i++)
         if (ops->items[i]->results[0] == op->results[0])
             return op_is_pure(ops->items[i]) && op_computes_the_same(ops->items[i], op) &&
@@ -44,24 +44,24 @@ static int find_twin(const OpList *ops, const Op *op) {
     return -1;
 }
 
-static Op *take_out(OpList *ops, int index) {
-    Op *op = ops->items[index];
+static Operation *take_out(OperationList *ops, int index) {
+    Operation *op = ops->items[index];
     memmove(&ops->items[index], &ops->items[index + 1],
-            sizeof(Op *) * (size_t)(--ops->count - index));
+            sizeof(Operation *) * (size_t)(--ops->count - index));
     return op;
 }
 
-static void append(Graph *graph, int block, Op *op) {
+static void append(OpGraph *graph, int block, Operation *op) {
     op->block = block;
     ARRAY_PUSH(graph->arena, &graph->blocks.items[block].ops, op);
 }
 
-static void hoist_twins(Graph *graph, int block) {
+static void hoist_twins(OpGraph *graph, int block) {
     const BasicBlock *head = &graph->blocks.items[block];
-    OpList *first = &graph->blocks.items[head->successors.items[0]].ops;
-    OpList *second = &graph->blocks.items[head->successors.items[1]].ops;
+    OperationList *first = &graph->blocks.items[head->successors.items[0]].ops;
+    OperationList *second = &graph->blocks.items[head->successors.items[1]].ops;
     for (int i = 0; i < min_int(first->count, MAX_SEARCHED_OPS); i++) {
-        const Op *op = first->items[i];
+        const Operation *op = first->items[i];
         if (!op_is_pure(op) || op->lanes > 1 || op_reads(head->branch, op->results[0]))
             continue;
         int twin = find_twin(second, op);
@@ -76,7 +76,7 @@ static void hoist_twins(Graph *graph, int block) {
 static bool is_hoistable(const BasicBlock *head, const BasicBlock *arm, const BasicBlock *other) {
     int copies = 0;
     for (int i = 0; i < arm->ops.count; i++) {
-        const Op *op = arm->ops.items[i];
+        const Operation *op = arm->ops.items[i];
         int result = op->results[0];
         copies += op_is_copy(op);
         if ((!op_is_copy(op) && op->kind != KIND_UNDEFINED) || copies > MAX_HOISTED_COPIES ||
@@ -86,7 +86,7 @@ static bool is_hoistable(const BasicBlock *head, const BasicBlock *arm, const Ba
     return copies && arm->depth >= head->depth;
 }
 
-static void hoist_arms(Graph *graph, int block) {
+static void hoist_arms(OpGraph *graph, int block) {
     const BasicBlock *head = &graph->blocks.items[block];
     for (int side = 1; side >= 0; side--) {
         BasicBlock *arm = &graph->blocks.items[head->successors.items[side]];
@@ -100,11 +100,11 @@ static void hoist_arms(Graph *graph, int block) {
     }
 }
 
-void variables_hoist(Graph *graph) {
+void variables_hoist(OpGraph *graph) {
     for (int b = 0; b < graph->blocks.count; b++)
         if (graph->blocks.items[b].branch)
             hoist_twins(graph, b);
-    flow_find_live_values(graph);
+    flow_find_liveness(graph);
     for (int b = 0; b < graph->blocks.count; b++)
         if (graph->blocks.items[b].branch)
             hoist_arms(graph, b);

@@ -3,7 +3,7 @@
 
 enum { MAX_DISTANCE = 16 };
 
-static bool is_defined_within(const Graph *graph, Word word, const OpList *ops, int first,
+static bool is_defined_within(const OpGraph *graph, Word word, const OperationList *ops, int first,
                               int end) {
     for (int i = first; i < end; i++)
         if (ops->items[i] == graph->values.items[word_reads(word)].definition)
@@ -12,7 +12,7 @@ static bool is_defined_within(const Graph *graph, Word word, const OpList *ops, 
 }
 
 // The queue that holds a word, if nothing else reads it; else -1.
-static int queue_of(const Graph *graph, const Op *push, Word word) {
+static int queue_of(const OpGraph *graph, const Operation *push, Word word) {
     int value = word_reads(word);
     if (!value || graph->values.items[value].uses != 1)
         return -1;
@@ -20,8 +20,8 @@ static int queue_of(const Graph *graph, const Op *push, Word word) {
 }
 
 // It must be able to run right after the push and in the same clause, whatever that has locked.
-static bool can_pop(const Graph *graph, const OpList *ops, int push, int user) {
-    const Op *op = ops->items[user];
+static bool can_pop(const OpGraph *graph, const OperationList *ops, int push, int user) {
+    const Operation *op = ops->items[user];
     if (!op_is_pure(op) || op_slot_count(op, graph->target) > 1 || op_flags(op) & OP_DOUBLE)
         return false;
     bool pops = false;
@@ -35,8 +35,8 @@ static bool can_pop(const Graph *graph, const OpList *ops, int push, int user) {
     return pops;
 }
 
-static void pop_in(const Graph *graph, OpList *ops, int push, int user) {
-    Op *op = ops->items[user];
+static void pop_in(const OpGraph *graph, OperationList *ops, int push, int user) {
+    Operation *op = ops->items[user];
     op->pushed_by = ops->items[push];
     for (int i = 0; i < op->word_count; i++) {
         int queue = queue_of(graph, op->pushed_by, op->words[i]);
@@ -46,13 +46,14 @@ static void pop_in(const Graph *graph, OpList *ops, int push, int user) {
         op->words[i].id = (uint32_t)queue;
         op->pushed_by->results[queue] = 0;
     }
-    memmove(&ops->items[push + 2], &ops->items[push + 1], sizeof(Op *) * (size_t)(user - push - 1));
+    memmove(&ops->items[push + 2], &ops->items[push + 1],
+            sizeof(Operation *) * (size_t)(user - push - 1));
     ops->items[push + 1] = op;
 }
 
-void variables_pop_in_place(Graph *graph) {
+void variables_pop_in_place(OpGraph *graph) {
     for (int b = 0; b < graph->blocks.count; b++) {
-        OpList *ops = &graph->blocks.items[b].ops;
+        OperationList *ops = &graph->blocks.items[b].ops;
         for (int push = 0; push < ops->count; push++) {
             if (!(op_flags(ops->items[push]) & OP_RETURNS))
                 continue;

@@ -3,7 +3,7 @@
 #include "isa/vliw/compiler/graph/flow.h"
 
 typedef struct {
-    Graph *graph;
+    OpGraph *graph;
     IntList *after_block, *after_loop; // the blocks that follow, in order
     IntList *exits;                    // by loop header
     int *numbers;                      // by block: 1 more than its selector value, or 0
@@ -24,7 +24,7 @@ static void remove_block(IntList *list, int block) {
             list->items[i] = list->items[--list->count];
 }
 
-static void append(Structurer *structurer, Nodes *nodes, Node node) {
+static void append(Structurer *structurer, ControlNodes *nodes, ControlNode node) {
     ARRAY_PUSH(structurer->graph->arena, nodes, node);
 }
 
@@ -40,17 +40,18 @@ static int number_pending(Structurer *structurer, const IntList *pending, int ta
     return structurer->numbers[target] - 1;
 }
 
-static IntList enter(Structurer *structurer, int block, Nodes *nodes);
+static IntList enter(Structurer *structurer, int block, ControlNodes *nodes);
 
 static void add_followers(Structurer *structurer, const IntList *followers, int owner,
-                          IntList *pending, Nodes *nodes) {
+                          IntList *pending, ControlNodes *nodes) {
     for (int i = 0; i < followers->count; i++) {
         int follower = followers->items[i];
         if (pending->count == 1) {
             *pending = enter(structurer, follower, nodes);
             continue;
         }
-        Node guard = {NODE_GUARD, owner, number_pending(structurer, pending, follower), {0}, {0}};
+        ControlNode guard = {
+            NODE_GUARD, owner, number_pending(structurer, pending, follower), {0}, {0}};
         IntList further = enter(structurer, follower, &guard.body);
         append(structurer, nodes, guard);
         remove_block(pending, follower);
@@ -59,13 +60,13 @@ static void add_followers(Structurer *structurer, const IntList *followers, int 
     }
 }
 
-static IntList follow_edge(Structurer *structurer, int from, int to, Nodes *nodes) {
-    const Graph *graph = structurer->graph;
+static IntList follow_edge(Structurer *structurer, int from, int to, ControlNodes *nodes) {
+    const OpGraph *graph = structurer->graph;
     int loop = graph->blocks.items[from].loop;
     IntList pending = {0};
     if (!flow_loop_holds(graph, loop, to)) {
         add_once(structurer, &structurer->exits[loop], to);
-        append(structurer, nodes, (Node){.kind = NODE_BREAK, .block = from});
+        append(structurer, nodes, (ControlNode){.kind = NODE_BREAK, .block = from});
     } else if (to != loop && forward_predecessors(&graph->blocks.items[to], to) == 1) {
         pending = enter(structurer, to, nodes);
     } else if (to != loop) {
@@ -74,9 +75,9 @@ static IntList follow_edge(Structurer *structurer, int from, int to, Nodes *node
     return pending;
 }
 
-static IntList add_block(Structurer *structurer, int block, Nodes *nodes) {
+static IntList add_block(Structurer *structurer, int block, ControlNodes *nodes) {
     const IntList *successors = &structurer->graph->blocks.items[block].successors;
-    Node node = {.kind = successors->count == 2 ? NODE_IF : NODE_CODE, .block = block};
+    ControlNode node = {.kind = successors->count == 2 ? NODE_IF : NODE_CODE, .block = block};
     IntList pending = {0};
     if (node.kind == NODE_IF) {
         pending = follow_edge(structurer, block, successors->items[0], &node.body);
@@ -91,11 +92,11 @@ static IntList add_block(Structurer *structurer, int block, Nodes *nodes) {
     return pending;
 }
 
-static IntList enter(Structurer *structurer, int block, Nodes *nodes) {
+static IntList enter(Structurer *structurer, int block, ControlNodes *nodes) {
     const BasicBlock *header = &structurer->graph->blocks.items[block];
     if (header->loop != block)
         return add_block(structurer, block, nodes);
-    Node loop = {.kind = NODE_LOOP, .block = block};
+    ControlNode loop = {.kind = NODE_LOOP, .block = block};
     add_block(structurer, block, &loop.body);
     append(structurer, nodes, loop);
 
@@ -107,11 +108,11 @@ static IntList enter(Structurer *structurer, int block, Nodes *nodes) {
             continue;
         add_once(structurer, &structurer->exits[header->outer_loop], exit);
         append(structurer, nodes,
-               (Node){NODE_GUARD_BREAK,
-                      header->dominator,
-                      number_pending(structurer, &pending, exit),
-                      {0},
-                      {0}});
+               (ControlNode){NODE_GUARD_BREAK,
+                             header->dominator,
+                             number_pending(structurer, &pending, exit),
+                             {0},
+                             {0}});
         remove_block(&pending, exit);
     }
     add_followers(structurer, &structurer->after_loop[block], header->dominator, &pending, nodes);
@@ -119,7 +120,7 @@ static IntList enter(Structurer *structurer, int block, Nodes *nodes) {
 }
 
 static void find_followers(Structurer *structurer) {
-    const Graph *graph = structurer->graph;
+    const OpGraph *graph = structurer->graph;
     for (int b = 1; b < graph->blocks.count; b++) {
         const BasicBlock *block = &graph->blocks.items[b];
         int outermost_left = -1;
@@ -134,7 +135,7 @@ static void find_followers(Structurer *structurer) {
 }
 
 // The target gets an operation that reads the selector, which keeps that alive along the edge.
-static void set_selector_for(Graph *graph, int target, int number) {
+static void set_selector_for(OpGraph *graph, int target, int number) {
     BasicBlock *block = &graph->blocks.items[target];
     for (int i = 0; i < block->predecessors.count; i++) {
         int from = block->predecessors.items[i];
@@ -144,14 +145,15 @@ static void set_selector_for(Graph *graph, int target, int number) {
                 graph->arena, &source->ops,
                 graph_new_copy(graph, graph->selector, word_int(number), from, source->location));
     }
-    Op *reader = graph_new_op(graph, KIND_UNDEFINED, 1, target, block->location);
+    Operation *reader = graph_new_op(graph, KIND_UNDEFINED, 1, target, block->location);
     reader->words[0] = word_value(graph->selector);
     ARRAY_PUSH(graph->arena, &block->ops, reader);
-    memmove(block->ops.items + 1, block->ops.items, sizeof(Op *) * (size_t)(block->ops.count - 1));
+    memmove(block->ops.items + 1, block->ops.items,
+            sizeof(Operation *) * (size_t)(block->ops.count - 1));
     block->ops.items[0] = reader;
 }
 
-Nodes structure_build(Graph *graph) {
+ControlNodes structure_build(OpGraph *graph) {
     int count = graph->blocks.count;
     Structurer structurer = {.graph = graph,
                              .after_block = ARENA_ARRAY(graph->arena, IntList, count),
@@ -159,7 +161,7 @@ Nodes structure_build(Graph *graph) {
                              .exits = ARENA_ARRAY(graph->arena, IntList, count),
                              .numbers = ARENA_ARRAY(graph->arena, int, count)};
     find_followers(&structurer);
-    Nodes nodes = {0};
+    ControlNodes nodes = {0};
     enter(&structurer, 0, &nodes);
     if (structurer.number_count)
         graph->selector = graph_add_value(graph, NULL);
@@ -177,12 +179,12 @@ static bool has_code(const BasicBlock *block) {
 }
 
 // A float's "greater" has no opposite: with a NaN, "less or equal" is false too.
-static bool turn_round(Graph *graph, Node *node) {
+static bool turn_round(OpGraph *graph, ControlNode *node) {
     static const VliwOpcode opposites[][2] = {{VLIW_PREDE, VLIW_PREDNE},
                                               {VLIW_PREDE_INT, VLIW_PREDNE_INT},
                                               {VLIW_PREDGT_INT, VLIW_PREDGE_INT},
                                               {VLIW_PREDGT_UINT, VLIW_PREDGE_UINT}};
-    Op *branch = graph->blocks.items[node->block].branch;
+    Operation *branch = graph->blocks.items[node->block].branch;
     for (int i = 0; i < 2 * COUNT_OF(opposites); i++) {
         if (branch->opcode != opposites[i / 2][i % 2])
             continue;
@@ -192,7 +194,7 @@ static bool turn_round(Graph *graph, Node *node) {
             branch->words[0] = branch->words[1];
             branch->words[1] = first;
         }
-        Nodes body = node->body;
+        ControlNodes body = node->body;
         node->body = node->otherwise;
         node->otherwise = body;
         return true;
@@ -200,14 +202,14 @@ static bool turn_round(Graph *graph, Node *node) {
     return false;
 }
 
-static bool only_breaks(const Nodes *nodes) {
+static bool only_breaks(const ControlNodes *nodes) {
     return nodes->count == 1 && nodes->items[0].kind == NODE_BREAK;
 }
 
-void structure_tidy(Graph *graph, Nodes *nodes) {
-    Nodes tidy = {0};
+void structure_tidy(OpGraph *graph, ControlNodes *nodes) {
+    ControlNodes tidy = {0};
     for (int i = 0; i < nodes->count; i++) {
-        Node node = nodes->items[i];
+        ControlNode node = nodes->items[i];
         structure_tidy(graph, &node.body);
         structure_tidy(graph, &node.otherwise);
         if ((node.kind == NODE_CODE && !has_code(&graph->blocks.items[node.block])) ||
@@ -217,12 +219,12 @@ void structure_tidy(Graph *graph, Nodes *nodes) {
             (only_breaks(&node.body) || !node.body.count))
             turn_round(graph, &node);
         // Once some threads have left the loop, the other arm needs no nesting.
-        Nodes rest = {0};
+        ControlNodes rest = {0};
         if (node.kind == NODE_IF && (only_breaks(&node.otherwise) || only_breaks(&node.body))) {
             node.kind = only_breaks(&node.otherwise) ? NODE_BREAK_UNLESS : NODE_IF;
-            Nodes *arm = node.kind == NODE_IF ? &node.otherwise : &node.body;
+            ControlNodes *arm = node.kind == NODE_IF ? &node.otherwise : &node.body;
             rest = *arm;
-            *arm = (Nodes){0};
+            *arm = (ControlNodes){0};
         }
         ARRAY_PUSH(graph->arena, &tidy, node);
         for (int n = 0; n < rest.count; n++)

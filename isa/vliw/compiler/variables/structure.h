@@ -16,18 +16,18 @@ typedef enum {
     NODE_BREAK,        // after the block
     NODE_GUARD,        // `body`, for threads whose selector is `number`; runs as often as the block
     NODE_GUARD_BREAK,  // those threads leave the loop
-} NodeKind;
+} ControlNodeKind;
 
-typedef ARRAY(struct Node) Nodes;
+typedef ARRAY(struct ControlNode) ControlNodes;
 
-typedef struct Node {
-    NodeKind kind;
+typedef struct ControlNode {
+    ControlNodeKind kind;
     int block, number;
-    Nodes body, otherwise;
-} Node;
+    ControlNodes body, otherwise;
+} ControlNode;
 
 // Also adds the operations on the selector.
-Nodes structure_build(Graph *graph);
+ControlNodes structure_build(OpGraph *graph);
 
 // Drops empty code, and turns branches round where that saves an arm.
-void structure_tidy(Graph *graph, Nodes *nodes);
+void structure_tidy(OpGraph *graph, ControlNodes *nodes);
