@@ -1,1 +1,1 @@
-kanalyze_component(estimators kanalyze_isa)
+kanalyze_component(estimators kanalyze_probe)

@@ -10,7 +10,7 @@ static bool interleaves_plainly(const Gpu *gpu) {
     return gpu->generation <= GENERATION_GCN4 && !gpu->shares_host_memory;
 }
 
-double channels_reached(const Model *model, const ProbedAccess *access, double *ideal) {
+double channels_reached(const Model *model, const AccessProfile *access, double *ideal) {
     int count = gpu_memory_channels(model->gpu);
     double groups = access->channels.step ? model->resident_groups : 1;
     // Threads that lie far apart could each have had a channel; those side by side could not.
@@ -46,7 +46,7 @@ static AccessKind kind_of(const Instruction *instruction) {
     return writes ? ACCESS_WRITE : ACCESS_READ;
 }
 
-static void add_pattern(const Model *model, const ProbedAccess *seen, Access *access) {
+static void add_pattern(const Model *model, const AccessProfile *seen, Access *access) {
     const Grid *grid = &model->work->grid;
     access->space = seen->space;
     access->assumed = seen->assumed || (grid->local_assumed && grid->dimensions > 1);
@@ -96,7 +96,7 @@ void accesses_describe(Model *model) {
                          .channels = NAN,
                          .ideal_channels = NAN,
                          .conflict = NAN};
-        const ProbedAccess *seen = probe_access(work->probe, instruction->ir_access);
+        const AccessProfile *seen = profile_access(work->probe, instruction->ir_access);
         if (seen)
             add_pattern(model, seen, &access);
         ARRAY_PUSH(work->arena, &model->estimate->accesses, access);

@@ -55,7 +55,7 @@ static double address_clocks(const Model *model, const Instruction *instruction)
     if (image || arch_is_vliw(gpu->target.arch) || instruction->unit == UNIT_WRITE)
         return clocks * filter_passes(model, instruction);
     // GCN reads four times as fast where the threads' words are side by side, or the same.
-    const ProbedAccess *access = probe_access(model->work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(model->work->probe, instruction->ir_access);
     bool in_order = !access || (access->known && fabs(access->stride) <= 4);
     return words_of(instruction) == 1 && in_order ? clocks / 4 : clocks;
 }
@@ -69,7 +69,7 @@ static double lds_base_clocks(const Model *model, const Instruction *instruction
 }
 
 static void price_lds(const Model *model, const Instruction *instruction, Cost *cost) {
-    const ProbedAccess *access = probe_access(model->work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(model->work->probe, instruction->ir_access);
     double base = lds_base_clocks(model, instruction);
     double in_banks = 2 * words_of(instruction) * (access ? access->conflict : 1);
     double clocks = arch_is_vliw(model->gpu->target.arch)

@@ -2,8 +2,7 @@
 // doesn't apply or can't be known.
 #pragma once
 
-#include "estimators/launch.h"
-#include "isa/program.h"
+#include "probe/profile.h"
 
 // As the listing has them, each counted once.
 typedef struct {
@@ -59,9 +58,6 @@ typedef struct {
     double percent;
     ResourceUse resources[RESOURCE_COUNT];
 } Occupancy;
-
-typedef enum { SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE, SPACE_IMAGE } Space;
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC } AccessKind;
 
 typedef struct {
     Location location;
@@ -144,24 +140,14 @@ typedef struct {
     ARRAY(Branch) branches;
     ARRAY(LineCost) lines;
     InstructionWeight *weights; // one for each of the program's instructions
-    StringList assumptions;     // the program's own included
+    Guesses guesses;            // the profile's included
     ARRAY(Working) workings;
 } Estimate;
 
-// The latest probe of a program's IR under one launch, which serves any target that shares that IR
-// and sees memory alike. Start with `(ProbeMemo){.arena = arena}`, and again when either changes.
-typedef struct {
-    Arena *arena;
-    const struct Probe *probe;
-    int64_t global[3], local[3];
-    int wave_size, line_bytes, lds_banks;
-} ProbeMemo;
-
-// One Estimate for each GPU, all of which have the program's target. An entry is NULL, with the
-// reason in `diagnostics`, if the launch can't run. Call it in the worker that made the program.
-// `memo` may be NULL.
-Estimate **estimate(Arena *arena, const Program *program, const Launch *launch, GpuList gpus,
-                    ProbeMemo *memo, Diagnostics *diagnostics);
+// One Estimate for each GPU, all of which the profile serves. An entry is NULL, with the reason in
+// `diagnostics`, if the launch can't run.
+Estimate **estimate(Arena *arena, const Program *program, const Profile *profile, GpuList gpus,
+                    Diagnostics *diagnostics);
 
 const char *limit_id(Limit limit);          // "alu"
 const char *resource_id(Resource resource); // "gprs"

@@ -6,7 +6,7 @@
 
 static Location loop_location(const Workload *work, int loop) {
     const Program *program = work->program;
-    const Graph *graph = &work->flow.graph;
+    const FlowGraph *graph = &work->flow.graph;
     const Block *header = &program->blocks.items[graph->loops.items[loop].header];
     // A listing opens a loop with an instruction of its own, just before the body.
     int opening = header->first_instruction > 0 ? header->first_instruction - 1 : 0;
@@ -15,15 +15,15 @@ static Location loop_location(const Workload *work, int loop) {
 
 static void guess_frequencies(Workload *work) {
     Flow *flow = &work->flow;
-    const Graph *graph = &flow->graph;
+    const FlowGraph *graph = &flow->graph;
     const char *home = work->program->kernel->location.file;
     double *runs = ARENA_ARRAY(work->scratch, double, graph->loops.count);
-    Locations unknown = {0};
     for (int loop = 0; loop < graph->loops.count; loop++) {
         flow->trips[loop] = line_value(work->launch->trips, loop_location(work, loop), home);
         if (isnan(flow->trips[loop])) {
             flow->trips[loop] = ASSUMED_TRIPS;
-            ARRAY_PUSH(work->scratch, &unknown, loop_location(work, loop));
+            assume(work,
+                   (Guess){GUESS_LISTING_TRIPS, NULL, loop_location(work, loop), ASSUMED_TRIPS});
         }
         int parent = graph->loops.items[loop].parent;
         runs[loop] = fmin(flow->trips[loop] * (parent == NO_LOOP ? 1 : runs[parent]), 1e30);
@@ -31,40 +31,35 @@ static void guess_frequencies(Workload *work) {
     int forks = 0;
     for (int i = 0; i < graph->order.count; i++) {
         int block = graph->order.items[i];
-        const GraphNode *node = &graph->nodes[block];
+        const FlowNode *node = &graph->nodes[block];
         flow->frequency[block] = node->loop == NO_LOOP ? 1 : runs[node->loop];
         flow->lanes[block] = work->grid.thread_count / work->grid.wave_count;
         forks += node->successors.count > 1 && node->loop == NO_LOOP;
     }
-    int count;
-    const char *lines = phrase_lines(work->scratch, unknown, home, &count);
-    if (count)
-        assume(work, "%d trips for the loop%s at %s; set --trips LINE=N.", ASSUMED_TRIPS,
-               count == 1 ? "" : "s", lines);
     if (forks > graph->loops.count)
-        assume(work, "Every wavefront runs both arms of each branch, as a listing can't tell.");
+        assume(work, (Guess){.kind = GUESS_LISTING_ARMS});
 }
 
-static const ProbedBlock *probed(const Workload *work, int block) {
-    return probe_block(work->probe, work->program->blocks.items[block].ir_block);
+static const BlockProfile *probed(const Workload *work, int block) {
+    return profile_block(work->probe, work->program->blocks.items[block].ir_block);
 }
 
 // A block that code generation added runs as often as the edge that it sits on.
 static void inherit_frequency(Workload *work, int block) {
     Flow *flow = &work->flow;
-    const GraphNode *node = &flow->graph.nodes[block];
+    const FlowNode *node = &flow->graph.nodes[block];
     flow->frequency[block] = block == 0;
     flow->lanes[block] = work->grid.thread_count / work->grid.wave_count;
     for (int i = 0; i < node->predecessors.count; i++) {
-        if (!graph_leads_forward(&flow->graph, node->predecessors.items[i], block))
+        if (!flow_graph_leads_forward(&flow->graph, node->predecessors.items[i], block))
             continue;
-        int from = graph_before_loops_left(&flow->graph, node->predecessors.items[i], block);
+        int from = flow_graph_before_loops_left(&flow->graph, node->predecessors.items[i], block);
         if (flow->frequency[from] > flow->frequency[block]) {
             flow->frequency[block] = flow->frequency[from];
             flow->lanes[block] = flow->lanes[from];
         }
     }
-    const ProbedBlock *next =
+    const BlockProfile *next =
         node->successors.count == 1 ? probed(work, node->successors.items[0]) : NULL;
     if (next)
         flow->frequency[block] = fmin(flow->frequency[block], next->frequency);
@@ -72,10 +67,10 @@ static void inherit_frequency(Workload *work, int block) {
 
 static void take_frequencies(Workload *work) {
     Flow *flow = &work->flow;
-    const Graph *graph = &flow->graph;
+    const FlowGraph *graph = &flow->graph;
     for (int i = 0; i < graph->order.count; i++) {
         int block = graph->order.items[i];
-        const ProbedBlock *seen = probed(work, block);
+        const BlockProfile *seen = probed(work, block);
         if (seen) {
             flow->frequency[block] = seen->frequency;
             flow->lanes[block] = seen->lanes;
@@ -94,16 +89,16 @@ void flow_find(Workload *work) {
     const Program *program = work->program;
     Flow *flow = &work->flow;
     int count = program->blocks.count;
-    flow->graph = graph_create(work->scratch, count);
+    flow->graph = flow_graph_create(work->scratch, count);
     flow->block_of = ARENA_ARRAY(work->scratch, int, program->instructions.count);
     for (int index = 0; index < count; index++) {
         const Block *block = &program->blocks.items[index];
         for (int i = 0; i < block->successors.count; i++)
-            graph_add_edge(work->scratch, &flow->graph, index, block->successors.items[i]);
+            flow_graph_add_edge(work->scratch, &flow->graph, index, block->successors.items[i]);
         for (int i = 0; i < block->instruction_count; i++)
             flow->block_of[block->first_instruction + i] = index;
     }
-    graph_analyse(work->scratch, &flow->graph);
+    flow_graph_analyse(work->scratch, &flow->graph);
     flow->frequency = ARENA_ARRAY(work->scratch, double, count);
     flow->lanes = ARENA_ARRAY(work->scratch, double, count);
     flow->trips = ARENA_ARRAY(work->scratch, double, flow->graph.loops.count);
@@ -113,7 +108,7 @@ void flow_find(Workload *work) {
         guess_frequencies(work);
     flow->longest_frequency = ARENA_ARRAY(work->scratch, double, count);
     for (int block = 0; block < count; block++) {
-        const ProbedBlock *seen = probed(work, block);
+        const BlockProfile *seen = probed(work, block);
         flow->longest_frequency[block] = seen ? seen->longest_frequency : flow->frequency[block];
     }
 }
@@ -123,7 +118,7 @@ void flow_describe_loops(Model *model) {
     for (int loop = 0; loop < work->flow.graph.loops.count; loop++) {
         Loop facts = {loop_location(work, loop), work->flow.trips[loop], .assumed = true};
         for (int i = 0; i < work->program->instructions.count; i++)
-            if (graph_loop_holds(&work->flow.graph, loop, work->flow.block_of[i]))
+            if (flow_graph_loop_holds(&work->flow.graph, loop, work->flow.block_of[i]))
                 facts.alu_share += model->estimate->weights[i].share;
         ARRAY_PUSH(work->arena, &model->estimate->loops, facts);
     }
@@ -147,7 +142,7 @@ typedef struct {
 } Extremes;
 
 static bool rests_on_guess(const Workload *work, int block) {
-    const ProbedBlock *seen = probed(work, block);
+    const BlockProfile *seen = probed(work, block);
     return !work->probe || (seen && seen->guessed);
 }
 
@@ -158,9 +153,10 @@ static bool may_take(const Workload *work, int from, int to) {
     IntList arms = flow->graph.nodes[from].successors;
     for (int i = 0; i < arms.count; i++) {
         int other = arms.items[i];
-        const GraphNode *node = &flow->graph.nodes[other];
-        bool is_only_way_in = node->predecessors.count == 1 + graph_is_header(&flow->graph, other);
-        if (other != to && is_only_way_in && graph_leads_forward(&flow->graph, from, other) &&
+        const FlowNode *node = &flow->graph.nodes[other];
+        bool is_only_way_in =
+            node->predecessors.count == 1 + flow_graph_is_header(&flow->graph, other);
+        if (other != to && is_only_way_in && flow_graph_leads_forward(&flow->graph, from, other) &&
             node->position < flow->graph.nodes[to].position && !rests_on_guess(work, other) &&
             flow->frequency[other] >= flow->frequency[from] * (1 - 1e-9))
             return false; // every wavefront goes through the other arm first
@@ -175,17 +171,17 @@ static void extend(Extremes *to, Extremes from) {
 
 // Carries a path that has reached the end of a loop's body on to wherever the loop is left for.
 static void leave_loop(const Workload *work, int loop, Extremes path, Extremes *paths) {
-    const Graph *graph = &work->flow.graph;
+    const FlowGraph *graph = &work->flow.graph;
     for (int i = graph->loops.items[loop].begin; i < graph->loops.items[loop].end; i++) {
         int from = graph->order.items[i];
         IntList successors = graph->nodes[from].successors;
         for (int k = 0; k < successors.count; k++) {
             int to = successors.items[k];
-            if (graph_loop_holds(graph, loop, to))
+            if (flow_graph_loop_holds(graph, loop, to))
                 continue;
-            if (graph_leads_forward(graph, from, to))
+            if (flow_graph_leads_forward(graph, from, to))
                 extend(&paths[to], path);
-            else if (graph_is_header(graph, to))
+            else if (flow_graph_is_header(graph, to))
                 leave_loop(work, graph->nodes[to].loop, path, paths);
         }
     }
@@ -200,22 +196,22 @@ static double trips_around(const Flow *flow, int block) {
 }
 
 void flow_extremes(const Workload *work, const double *block_costs, double *least, double *most) {
-    const Graph *graph = &work->flow.graph;
+    const FlowGraph *graph = &work->flow.graph;
     const Extremes unreached = {INFINITY, -INFINITY};
     Extremes *paths = ARENA_ARRAY(work->scratch, Extremes, graph->node_count), whole = unreached;
     for (int block = 1; block < graph->node_count; block++)
         paths[block] = unreached;
     for (int i = 0; i < graph->order.count; i++) {
         int from = graph->order.items[i];
-        const GraphNode *node = &graph->nodes[from];
+        const FlowNode *node = &graph->nodes[from];
         double cost = block_costs[from] * trips_around(&work->flow, from);
         Extremes path = {paths[from].least + cost, paths[from].most + cost};
         if (node->successors.count == 0)
             extend(&whole, path);
         for (int k = 0; k < node->successors.count; k++) {
             int to = node->successors.items[k];
-            bool stays = node->loop == NO_LOOP || graph_loop_holds(graph, node->loop, to);
-            if (!graph_leads_forward(graph, from, to) && graph_is_header(graph, to))
+            bool stays = node->loop == NO_LOOP || flow_graph_loop_holds(graph, node->loop, to);
+            if (!flow_graph_leads_forward(graph, from, to) && flow_graph_is_header(graph, to))
                 leave_loop(work, graph->nodes[to].loop, path, paths);
             else if (stays && may_take(work, from, to))
                 extend(&paths[to], path);

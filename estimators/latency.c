@@ -124,8 +124,8 @@ double texture_clocks(const Model *model, int instruction) {
     const Cost *cost = &model->costs[instruction];
     bool vliw = arch_is_vliw(model->gpu->target.arch);
     double clocks = cost->clocks[LIMIT_FETCH] + (vliw ? 0 : cost->clocks[LIMIT_WRITE]);
-    const ProbedAccess *access =
-        probe_access(work->probe, work->program->instructions.items[instruction].ir_access);
+    const AccessProfile *access =
+        profile_access(work->probe, work->program->instructions.items[instruction].ir_access);
     if (clocks == 0 || !access || access->region < 0)
         return clocks;
     return fmax(clocks,
@@ -134,7 +134,7 @@ double texture_clocks(const Model *model, int instruction) {
 
 static void find_delays(const Model *model, const double *frequencies, double delays[DELAY_COUNT]) {
     const Workload *work = model->work;
-    const Graph *graph = &work->flow.graph;
+    const FlowGraph *graph = &work->flow.graph;
     Timeline timeline = {.model = model, .memory_clocks = mean_memory_clocks(model)};
     timeline.delays = delays;
     bool vliw = arch_is_vliw(model->gpu->target.arch);

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "estimators/constants.h"
-#include "estimators/probe/probe.h"
+#include "estimators/estimate.h"
+#include "estimators/phrases.h"
 
 // How often the blocks of the listing run.
 typedef struct {
-    Graph graph;
+    FlowGraph graph;
     double *frequency, *lanes; // by block
     double *longest_frequency; // by block, in the wavefront that has most to do
     double *trips;             // by loop
@@ -21,11 +22,11 @@ typedef struct {
     const Launch *launch;
     Grid grid;
     int lds_bytes;
-    int *texel_bytes;   // by argument
-    int *colour_bytes;  // by output: of a pixel in that target, or 0 if it is not a colour
-    const Probe *probe; // NULL for a listing
+    int *texel_bytes;     // by argument
+    int *colour_bytes;    // by output: of a pixel in that target, or 0 if it is not a colour
+    const Profile *probe; // NULL for a listing
     Flow flow;
-    StringList assumptions;
+    Guesses guesses;
 } Workload;
 
 // The work that an instruction gives each unit: clocks of one compute unit, at the peak rate.
@@ -131,7 +132,7 @@ static inline double share_of(double part, double whole) {
 }
 
 // estimate.c
-void assume(Workload *work, const char *format, ...) PRINTF_LIKE(2, 3);
+void assume(Workload *work, Guess guess);
 void show_working(Model *model, const char *field, const char *format, ...) PRINTF_LIKE(3, 4);
 
 // texels.c
@@ -164,7 +165,7 @@ void traffic_find(Model *model);
 
 // accesses.c
 void accesses_describe(Model *model);
-double channels_reached(const Model *model, const ProbedAccess *access, double *ideal);
+double channels_reached(const Model *model, const AccessProfile *access, double *ideal);
 
 // latency.c
 void latency_find(Model *model);

@@ -55,11 +55,6 @@ const char *phrase_list(Arena *arena, StringList items, int most) {
     return text_string(&text);
 }
 
-int compare_lines(Location a, Location b) {
-    int by_file = a.file == b.file ? 0 : strcmp(a.file ? a.file : "", b.file ? b.file : "");
-    return by_file ? by_file : a.line - b.line;
-}
-
 static int compare_locations(const void *a, const void *b) {
     return compare_lines(*(const Location *)a, *(const Location *)b);
 }

@@ -3,8 +3,6 @@
 
 #include "support/diagnostics.h"
 
-typedef ARRAY(Location) Locations;
-
 // "29", "1.45", "0.0312", "4096", "16,777,216".
 const char *phrase_number(Arena *arena, double value);
 
@@ -25,6 +23,3 @@ const char *phrase_list(Arena *arena, StringList items, int most);
 // "line 4", "lines 4 and 9", with the name of any file that is not `home`. `count` receives the
 // number of different lines.
 const char *phrase_lines(Arena *arena, Locations locations, const char *home, int *count);
-
-// Orders by file, then by line.
-int compare_lines(Location a, Location b);

@@ -53,12 +53,12 @@ static void weigh_lines(Model *model) {
     }
 }
 
-static const ProbedBlock *block_around(const Workload *work, int instruction) {
-    return probe_block(work->probe,
-                       work->program->blocks.items[work->flow.block_of[instruction]].ir_block);
+static const BlockProfile *block_around(const Workload *work, int instruction) {
+    return profile_block(work->probe,
+                         work->program->blocks.items[work->flow.block_of[instruction]].ir_block);
 }
 
-static bool keeps_count(const ProbedLoop *loop, const Instruction *instruction) {
+static bool keeps_count(const LoopProfile *loop, const Instruction *instruction) {
     for (int i = 0; i < loop->counting.count; i++) {
         Location at = loop->counting.items[i];
         if (at.column == instruction->location.column && !compare_lines(at, instruction->location))
@@ -77,14 +77,17 @@ static double overhead_share(const Cost *own, const Cost *counting) {
 
 static void weigh_loops(Model *model) {
     const Workload *work = model->work;
-    const Probe *probe = work->probe;
+    const Profile *probe = work->probe;
     Estimate *result = model->estimate;
     Cost *own = ARENA_ARRAY(work->scratch, Cost, probe->loops.count);
     Cost *counting = ARENA_ARRAY(work->scratch, Cost, probe->loops.count);
-    for (int loop = 0; loop < probe->loops.count; loop++)
-        ARRAY_PUSH(work->arena, &result->loops, probe->loops.items[loop].facts);
+    for (int loop = 0; loop < probe->loops.count; loop++) {
+        const LoopProfile *seen = &probe->loops.items[loop];
+        ARRAY_PUSH(work->arena, &result->loops,
+                   (Loop){seen->location, seen->trips, .assumed = seen->assumed});
+    }
     for (int i = 0; i < work->program->instructions.count; i++) {
-        const ProbedBlock *block = block_around(work, i);
+        const BlockProfile *block = block_around(work, i);
         if (!block || block->loop == NO_LOOP)
             continue;
         if (keeps_count(&probe->loops.items[block->loop], &work->program->instructions.items[i]))
@@ -100,11 +103,11 @@ static void weigh_loops(Model *model) {
 
 static void weigh_branches(Model *model) {
     const Workload *work = model->work;
-    const Probe *probe = work->probe;
+    const Profile *probe = work->probe;
     Estimate *result = model->estimate;
     double *wasted = ARENA_ARRAY(work->scratch, double, probe->branches.count);
     for (int i = 0; i < work->program->instructions.count; i++) {
-        const ProbedBlock *block = block_around(work, i);
+        const BlockProfile *block = block_around(work, i);
         // Each branch on the way here answers for the lanes that it lost.
         double lanes = block ? block->lanes : 0;
         for (int guard = block ? block->guard : NO_BRANCH; guard != NO_BRANCH;
@@ -115,7 +118,9 @@ static void weigh_branches(Model *model) {
         }
     }
     for (int i = 0; i < probe->branches.count; i++) {
-        Branch branch = probe->branches.items[i].facts;
+        const BranchProfile *seen = &probe->branches.items[i];
+        Branch branch = {seen->location, seen->taken,  seen->divergent_share, 0,
+                         seen->assumed,  seen->barrier};
         branch.wasted_share = branch.divergent_share > 0 ? wasted[i] : 0;
         if (probe->branches.items[i].is_reported)
             ARRAY_PUSH(work->arena, &result->branches, branch);

@@ -111,14 +111,12 @@ bool texels_choose(Workload *work, Diagnostics *diagnostics) {
     const char *unset = first_unset_name(work);
     Filter filter = work->launch->filter;
     bool samples = flow_count(work, UNIT_FETCH, TRAIT_SAMPLES) > 0;
+    if (unset)
+        assume(work, (Guess){GUESS_TEXEL, unset, .value = 32});
     if (unset && samples && filter == FILTER_BILINEAR)
-        assume(work, "32-bit texels and bilinear filtering; set --texel %s=FORMAT and --filter.",
-               unset);
-    else if (unset)
-        assume(work, "32-bit texels; set --texel %s=FORMAT.", unset);
+        assume(work, (Guess){.kind = GUESS_FILTER});
     if (samples && filter == FILTER_ANISOTROPIC)
-        assume(work, "An %s sample costs %d bilinear ones; set --filter.", FILTERS[filter].name,
-               FILTERS[filter].passes);
+        assume(work, (Guess){GUESS_ANISOTROPY, .value = FILTERS[filter].passes});
     return true;
 }
 

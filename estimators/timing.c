@@ -12,7 +12,7 @@ static double overlap(double a, double b, double sharpness) {
 }
 
 static bool takes_slow_path(const Workload *work, const Instruction *instruction) {
-    const ProbedAccess *access = probe_access(work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(work->probe, instruction->ir_access);
     if (instruction->traits & (TRAIT_IMAGE | TRAIT_SCRATCH))
         return instruction->traits & TRAIT_ATOMIC;
     return instruction->traits & TRAIT_SLOW_PATH ||
@@ -32,7 +32,7 @@ static void add_store(Model *model, int index) {
         timing->demands[DEMAND_STORE_PATH] +=
             frequency * lanes * (slow ? SLOW_STORE_CLOCKS : FAST_STORE_CLOCKS) / model->gpu->rops;
     }
-    const ProbedAccess *access = probe_access(work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(work->probe, instruction->ir_access);
     if (access && access->kind == ACCESS_ATOMIC) {
         // Atomics on one address take turns. Different lines go to different channels.
         double lines = access->region < 0 ? INFINITY

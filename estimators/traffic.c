@@ -17,7 +17,7 @@ typedef struct {
 } Cache;
 
 // The bytes that one access asks for in the whole launch.
-static double requested_bytes(const Model *model, const ProbedAccess *access) {
+static double requested_bytes(const Model *model, const AccessProfile *access) {
     return access->frequency * access->pieces * access->lines * model->facts->l1_line_bytes *
            model->work->grid.wave_count;
 }
@@ -31,13 +31,13 @@ static double miss_share(double working_set_bytes, double cache_bytes) {
 // By who shares a line, the chance that this wavefront is the one to bring it into the cache.
 static void find_first_misses(const Model *model, Cache cache, double misses[SHARING_COUNT]) {
     const Grid *grid = &model->work->grid;
-    const Probe *probe = model->work->probe;
+    const Profile *probe = model->work->probe;
     double across = 1, down = 1;
     if (cache.serves_chip) {
         double row_groups = (double)grid->groups[0], rows = grid->group_count / row_groups;
         double row_bytes = 0;
         for (int i = 0; i < probe->accesses.count; i++) {
-            const ProbedAccess *access = &probe->accesses.items[i];
+            const AccessProfile *access = &probe->accesses.items[i];
             row_bytes += requested_bytes(model, access) / rows *
                          (access->first_use[SHARED_WITH_NONE] + access->first_use[SHARED_ALONG_Y]);
         }
@@ -58,13 +58,13 @@ typedef struct {
 
 // Fills in, by access, the bytes that miss the cache.
 static void find_misses(const Model *model, Cache cache, double *missed) {
-    const Probe *probe = model->work->probe;
+    const Profile *probe = model->work->probe;
     double first_misses[SHARING_COUNT];
     find_first_misses(model, cache, first_misses);
     FirstUse all = {0},
              *regions = ARENA_ARRAY(model->work->scratch, FirstUse, probe->regions.count);
     for (int i = 0; i < probe->accesses.count; i++) {
-        const ProbedAccess *access = &probe->accesses.items[i];
+        const AccessProfile *access = &probe->accesses.items[i];
         missed[i] = 0;
         if (access->region < 0)
             continue;
@@ -79,7 +79,7 @@ static void find_misses(const Model *model, Cache cache, double *missed) {
     // bytes.
     double *kept = ARENA_ARRAY(model->work->scratch, double, probe->regions.count), span = 0;
     for (int r = 0; r < probe->regions.count; r++) {
-        const ProbedRegion *region = &probe->regions.items[r];
+        const RegionProfile *region = &probe->regions.items[r];
         double copies = cache.serves_chip ? 1 : model->gpu->compute_units;
         bool stays = (cache.serves_chip ? region->group_bytes : region->bytes) <= cache.bytes;
         kept[r] = stays ? fmin(1, share_of(region->bytes * copies, regions[r].missed)) : 1;
@@ -92,7 +92,7 @@ static void find_misses(const Model *model, Cache cache, double *missed) {
     double pressure = line * fmax(1, cache.waves * unshared);
     double trip_pressure = line * fmax(1, cache.trip_waves * unshared);
     for (int i = 0; i < probe->accesses.count; i++) {
-        const ProbedAccess *access = &probe->accesses.items[i];
+        const AccessProfile *access = &probe->accesses.items[i];
         if (access->region < 0)
             continue;
         int r = access->region;
@@ -153,7 +153,7 @@ static void add_write(Traffic *traffic, Levels levels) {
 }
 
 // TeraScale caches only what it knows that nothing writes.
-static bool bypasses_caches(const Model *model, const ProbedAccess *access) {
+static bool bypasses_caches(const Model *model, const AccessProfile *access) {
     const Workload *work = model->work;
     int argument = work->probe->regions.items[access->region].argument;
     if (!arch_is_vliw(model->gpu->target.arch) || access->space != SPACE_GLOBAL ||
@@ -164,7 +164,7 @@ static bool bypasses_caches(const Model *model, const ProbedAccess *access) {
 }
 
 static void add_buffers(Model *model, Caches caches) {
-    const Probe *probe = model->work->probe;
+    const Profile *probe = model->work->probe;
     Traffic *traffic = &model->traffic;
     int count = probe->accesses.count;
     const Cache each[] = {caches.l1, caches.l2, caches.last, caches.ideal};
@@ -175,7 +175,7 @@ static void add_buffers(Model *model, Caches caches) {
     }
     double *touched = ARENA_ARRAY(model->work->scratch, double, probe->regions.count);
     for (int i = 0; i < count; i++) {
-        const ProbedAccess *access = &probe->accesses.items[i];
+        const AccessProfile *access = &probe->accesses.items[i];
         if (access->region < 0)
             continue;
         Levels levels = {requested_bytes(model, access), missed[0][i], missed[1][i], missed[2][i],
@@ -194,7 +194,7 @@ static void add_buffers(Model *model, Caches caches) {
         touched[access->region] += levels.needed;
     }
     for (int r = 0; r < probe->regions.count; r++) {
-        const ProbedRegion *region = &probe->regions.items[r];
+        const RegionProfile *region = &probe->regions.items[r];
         if (region->argument >= 0)
             traffic->transferred += region->bytes < WRAPPED_SPAN_BYTES
                                         ? region->bytes
@@ -234,7 +234,7 @@ static bool is_unseen(const Workload *work, const Instruction *instruction) {
     bool collects_result = work->probe && arch_is_vliw(program->target.arch) &&
                            instruction->unit == UNIT_FETCH &&
                            program->kernel->stage != STAGE_VERTEX;
-    return !collects_result && !probe_access(work->probe, instruction->ir_access);
+    return !collects_result && !profile_access(work->probe, instruction->ir_access);
 }
 
 // Images, scratch, and what the probe has not seen, which is taken to be side by side.

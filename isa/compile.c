@@ -41,8 +41,7 @@ static Program *finish_compiled(Arena *arena, const VliwCompiled *compiled,
     if (violations.count)
         return NULL;
     Program *program = vliw_summarize(arena, compiled->program);
-    program->ir_function = compiled->ir_function;
-    program->assumptions = compiled->assumptions;
+    program->slice = compiled->slice;
     program->emitted = compiled->operations;
     return program;
 }
@@ -52,10 +51,7 @@ Program *isa_compile(Module *module, const ModuleKernel *kernel, const Target *t
     if (!arch_is_vliw(target->arch))
         return gcn_compile(module, kernel, target, options, diagnostics);
     VliwCompiled compiled = vliw_compile(module, kernel, target, options, diagnostics);
-    Program *program = finish_compiled(module->arena, &compiled, diagnostics);
-    if (program)
-        program->module = module;
-    return program;
+    return finish_compiled(module->arena, &compiled, diagnostics);
 }
 
 // Reports the rules that a listing breaks. One that is to be repacked needs only sound data flow.

@@ -1,11 +1,8 @@
 // A compiled kernel in terms that hold for every architecture: what the estimators weigh and the
-// reports show. Only the worker that compiled it may follow its pointers to LLVM objects.
+// reports show. It is plain data, and outlives the module that it was compiled from.
 #pragma once
 
-#include "frontend/frontend.h"
-#include "gpus/gpus.h"
-
-#include <llvm-c/Types.h>
+#include "isa/slice/slice.h"
 
 typedef enum {
     UNIT_ALU,
@@ -51,16 +48,17 @@ typedef struct {
     // With TRAIT_WAITS past TeraScale: how many vector loads, and how many LDS or scalar reads, may
     // still be under way afterwards; -1 if it doesn't wait for those.
     int pending_fetches, pending_lds;
-    LLVMValueRef ir_access; // the load, store, atomic or image call that it performs, if any
+    int ir_access; // the slice's access that it performs, counted from 1; 0 if none
 } Instruction;
 
 // Instructions that a wavefront runs all or none of.
 typedef struct {
     int first_instruction, instruction_count;
-    IntList
-        successors; // where a wavefront may go next; a divergent one visits both arms of an `if`
-    LLVMBasicBlockRef
-        ir_block; // runs as often as this; NULL: as often as the edge into it is taken
+    // Where a wavefront may go next. A divergent one visits both arms of an `if`.
+    IntList successors;
+    // The slice's block that it runs as often as, counted from 1. With 0, it runs as often as the
+    // edge into it is taken.
+    int ir_block;
 } Block;
 
 typedef struct {
@@ -71,14 +69,14 @@ typedef struct {
     const char *listing;
 
     int gprs, sgprs;
-    int scratch_bytes;   // for one thread
-    int spill_bytes;     // the part of that which registers overflowed into
-    int lds_bytes;       // for one group, without what the host sizes
-    int alu_lower_bound; // TeraScale: the bundles below which no schedule can go
-    StringList assumptions;
+    int scratch_bytes;           // for one thread
+    int spill_bytes;             // the part of that which registers overflowed into
+    int lds_bytes;               // for one group, without what the host sizes
+    int alu_lower_bound;         // TeraScale: the bundles below which no schedule can go
+    Locations assembly_branches; // the inline assembly whose branches are not followed
+    bool asks_fma_rate;          // LLVM chose some of its code by how fast a fused multiply-add is
 
-    const Module *module;           // for module_location() on the IR; NULL for a listing
-    LLVMValueRef ir_function;       // the final IR, which the probe reads; NULL for a listing
+    const Slice *slice;             // what the probe runs; NULL for a listing
     const struct VliwProgram *vliw; // NULL on the other architectures
     const char *emitted;            // what --emit asked for
 } Program;

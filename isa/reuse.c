@@ -1,11 +1,9 @@
 // One compile for sibling chips, which differ only in what most kernels don't use.
 #include "isa/compile.h"
 
-#include "frontend/ir.h"
 #include "isa/vliw/checker/checker.h"
 #include "isa/vliw/compiler/emit/errata.h"
 #include "isa/vliw/summary/summary.h"
-#include "support/text.h"
 
 #include <string.h>
 
@@ -15,22 +13,10 @@ bool isa_are_siblings(const Target *a, const Target *b) {
            a->wave_size == b->wave_size && a->max_group_size == b->max_group_size;
 }
 
-// LLVM builds these from fused multiply-adds only where those are fast.
-static bool asks_rate_of_fma(LLVMValueRef function) {
-    static const char *const names[] = {"llvm.exp.", "llvm.exp10.", "llvm.log.", "llvm.log10.",
-                                        "llvm.pow."};
-    FOR_EACH_FUNCTION (callee, LLVMGetGlobalParent(function)) {
-        for (int i = 0; i < COUNT_OF(names); i++)
-            if (starts_with(ir_name(callee), names[i]))
-                return true;
-    }
-    return false;
-}
-
 // GCN 1's chips differ in the rates of fused multiply-adds and of doubles. LLVM's scheduler knows
 // the first only for the steps of an exact division.
 static Program *reuse_gcn(Arena *arena, const Program *program, const Target *target) {
-    if (asks_rate_of_fma(program->ir_function))
+    if (program->asks_fma_rate)
         return NULL;
     for (int i = 0; i < program->instructions.count; i++) {
         const char *mnemonic = program->instructions.items[i].mnemonic;
@@ -63,9 +49,7 @@ static Program *reuse_vliw(Arena *arena, const Program *program, const Target *t
     if (!is_legal)
         return NULL;
     Program *reused = vliw_summarize(arena, code); // the listing names its chip
-    reused->module = program->module;
-    reused->ir_function = program->ir_function;
-    reused->assumptions = program->assumptions;
+    reused->slice = program->slice;
     return reused;
 }
 

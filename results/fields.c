@@ -2,6 +2,7 @@
 // the Estimate, or a function. A function's NULL leaves the field out.
 #include "results/fields.h"
 
+#include "results/assumptions.h"
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
@@ -57,6 +58,14 @@ static json_t *limiting_resources(const Occupancy *occupancy) {
     return array;
 }
 
+static json_t *assumptions_to_json(const Result *result) {
+    Arena *arena = arena_create();
+    json_t *list =
+        json_from_strings(assumptions_of(arena, result->program->kernel, result->estimate));
+    arena_destroy(arena);
+    return list;
+}
+
 #define READER(name, value)                                                                        \
     static json_t *name(const Result *result, const Field *field) {                                \
         (void)field;                                                                               \
@@ -78,7 +87,7 @@ READER(read_accesses, accesses_to_json(result->estimate))
 READER(read_loops, loops_to_json(result->estimate))
 READER(read_branches, branches_to_json(result->estimate))
 READER(read_lines, lines_to_json(result->estimate))
-READER(read_assumptions, json_from_strings(result->estimate->assumptions))
+READER(read_assumptions, assumptions_to_json(result))
 READER(read_listing, json_from_text(result->program->listing))
 READER(read_emitted, result->program->emitted ? json_from_text(result->program->emitted) : NULL)
 

@@ -1,5 +1,7 @@
 #include "support/diagnostics.h"
 
+#include <string.h>
+
 bool diagnose(Diagnostics *diagnostics, DiagnosticKind kind, Location location, const char *format,
               ...) {
     va_list arguments;
@@ -17,4 +19,9 @@ bool diagnostics_failed(const Diagnostics *diagnostics) {
         if (diagnostics->items[i].kind > DIAGNOSTIC_WARNING)
             return true;
     return false;
+}
+
+int compare_lines(Location a, Location b) {
+    int by_file = a.file == b.file ? 0 : strcmp(a.file ? a.file : "", b.file ? b.file : "");
+    return by_file ? by_file : a.line - b.line;
 }

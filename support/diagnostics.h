@@ -11,6 +11,11 @@ typedef struct {
     int line, column;
 } Location;
 
+typedef ARRAY(Location) Locations;
+
+// Orders by file, then by line.
+int compare_lines(Location a, Location b);
+
 typedef enum {
     DIAGNOSTIC_NOTE,
     DIAGNOSTIC_WARNING,

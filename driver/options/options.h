@@ -1,8 +1,8 @@
 // The command line, parsed once from one table, which also gives --help.
 #pragma once
 
-#include "estimators/launch.h"
 #include "isa/compile.h"
+#include "probe/launch.h"
 #include "report/report.h"
 
 typedef enum {

@@ -1,7 +1,7 @@
 // Launch sizes as people type them: "1920,1080", "16x16", "4096/TILE", "1<<20", "1e6".
 #pragma once
 
-#include "estimators/launch.h"
+#include "probe/launch.h"
 #include "support/diagnostics.h"
 
 // Fills all three sizes, with 1 for those left out. Returns NULL, or what is wrong with the text.

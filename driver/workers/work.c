@@ -1,6 +1,7 @@
 // What a worker does: source to module, then each kernel to a Program and its Estimates.
 #include "driver/workers/job.h"
 #include "frontend/source.h"
+#include "probe/probe.h"
 #include "support/string_list.h"
 
 #include <limits.h>
@@ -8,7 +9,7 @@
 // What one kernel of the module leaves for the next target.
 typedef struct {
     const Program *program;
-    ProbeMemo memo;
+    const Profile *profile;
 } Leftover;
 
 typedef struct {
@@ -61,11 +62,17 @@ static int group_size_of(const Launch *launch) {
     return size < INT_MAX ? (int)size : INT_MAX;
 }
 
-static void estimate_program(Bench *bench, Record *record, ProbeMemo *memo) {
-    if (record->program && !bench->request->compile_only)
-        record->estimates =
-            estimate(bench->arena, record->program, launch_of(bench->request, record->kernel_name),
-                     bench->work->gpus, memo, &record->diagnostics);
+static void estimate_program(Bench *bench, Record *record, const Profile **profile) {
+    GpuList gpus = bench->work->gpus;
+    if (!record->program || bench->request->compile_only)
+        return;
+    if (!*profile || !profile_serves(*profile, record->program, gpus.items[0]))
+        *profile =
+            probe(bench->arena, record->program, launch_of(bench->request, record->kernel_name),
+                  gpus.items[0], &record->diagnostics);
+    record->estimates =
+        *profile ? estimate(bench->arena, record->program, *profile, gpus, &record->diagnostics)
+                 : ARENA_ARRAY(bench->arena, Estimate *, gpus.count);
 }
 
 static const Program *program_of(Bench *bench, int index, Diagnostics *diagnostics) {
@@ -82,7 +89,6 @@ static const Program *program_of(Bench *bench, int index, Diagnostics *diagnosti
         options.group_size = group_size_of(launch_of(bench->request, kernel->kernel.name));
     int said_before = diagnostics->count;
     program = isa_compile(&bench->module, kernel, target, &options, diagnostics);
-    leftover->memo = (ProbeMemo){.arena = bench->scratch};
     leftover->program = diagnostics->count == said_before ? program : NULL;
     return program;
 }
@@ -96,7 +102,7 @@ static void compile_kernel(Bench *bench, int index) {
         ARRAY_PUSH(bench->arena, &record->diagnostics, hang->diagnostic);
     } else if (kernel->function) {
         record->program = program_of(bench, index, &record->diagnostics);
-        estimate_program(bench, record, &bench->leftovers[index].memo);
+        estimate_program(bench, record, &bench->leftovers[index].profile);
     }
     end_step(bench, record);
 }
@@ -172,7 +178,7 @@ static void work_on_listing(Bench *bench) {
     for (int index; programs.count && (index = work->next_kernel++) < programs.count;) {
         record = begin_step(bench, index, programs.items[index]->kernel);
         record->program = programs.items[index];
-        estimate_program(bench, record, NULL);
+        estimate_program(bench, record, &(const Profile *){NULL});
         end_step(bench, record);
     }
 }

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     Arena *arena, *scratch;
     const Tracing *tracing;
+    const SlicedFunction *sliced;
     Program *program;
     Diagnostics *diagnostics;
     Text listing;
@@ -41,9 +42,9 @@ typedef struct {
 } Reader;
 
 static void index_ir_blocks(Reader *reader) {
-    int count = (int)LLVMCountBasicBlocks(reader->program->ir_function);
+    int count = (int)LLVMCountBasicBlocks(reader->sliced->function);
     reader->ir_blocks = ARENA_ARRAY(reader->scratch, LLVMBasicBlockRef, count);
-    LLVMGetBasicBlocks(reader->program->ir_function, reader->ir_blocks);
+    LLVMGetBasicBlocks(reader->sliced->function, reader->ir_blocks);
     for (int i = 0; i < count; i++) {
         const char *name = ir_name(LLVMBasicBlockAsValue(reader->ir_blocks[i]));
         map_put(&reader->ir_block_numbers, name_key(name, strlen(name)), i);
@@ -51,7 +52,7 @@ static void index_ir_blocks(Reader *reader) {
 }
 
 // A block without instructions becomes the one that follows it.
-static void start_block(Reader *reader, LLVMBasicBlockRef ir_block) {
+static void start_block(Reader *reader, int ir_block) {
     Program *program = reader->program;
     if (!program->blocks.count || ARRAY_LAST(&program->blocks).instruction_count) {
         if (program->blocks.count && !reader->after_end)
@@ -69,13 +70,13 @@ static void split_block(Reader *reader) {
     start_block(reader, ARRAY_LAST(&reader->program->blocks).ir_block);
 }
 
-static LLVMBasicBlockRef named_ir_block(const Reader *reader, const char *comment) {
+static int named_ir_block(const Reader *reader, const char *comment) {
     const char *name = strstr(comment, "; %");
     if (!name)
-        return NULL;
+        return 0;
     name += strlen("; %");
     int number = map_get(&reader->ir_block_numbers, name_key(name, strcspn(name, " ")));
-    return number == MAP_ABSENT ? NULL : reader->ir_blocks[number];
+    return number == MAP_ABSENT ? 0 : sliced_block(reader->sliced, reader->ir_blocks[number]);
 }
 
 static void read_label(Reader *reader, const char *text) {
@@ -161,7 +162,7 @@ static void describe_access(Reader *reader, Instruction *instruction, const char
         return;
     }
     TracedAccess access = access_of(reader, instruction);
-    instruction->ir_access = access.instruction;
+    instruction->ir_access = sliced_access(reader->sliced, access.instruction);
     if (access.address_space < 0) {
         instruction->traits |= TRAIT_IMAGE;
         instruction->argument = ir_constant_operand(access.instruction, 0);
@@ -201,13 +202,7 @@ static void describe_wait(Instruction *instruction, const char *text) {
 }
 
 static void assume_no_branch(Reader *reader) {
-    const char *sentence = arena_printf(
-        reader->arena,
-        "each instruction of the inline assembly at line %d runs once, whatever its branches do",
-        reader->line->location.line);
-    StringList *assumptions = &reader->program->assumptions;
-    if (!assumptions->count || strcmp(ARRAY_LAST(assumptions), sentence) != 0)
-        ARRAY_PUSH(reader->arena, assumptions, sentence);
+    ARRAY_PUSH(reader->arena, &reader->program->assembly_branches, reader->line->location);
 }
 
 static void follow_control(Reader *reader, const Instruction *instruction, const char *operands) {
@@ -358,16 +353,17 @@ static void read_resources(Reader *reader, const char *trailer) {
     program->lds_bytes = trailer_figure(trailer, "; LDSByteSize:");
     if (reader->has_spills)
         program->spill_bytes =
-            max_int(4, program->scratch_bytes - private_array_bytes(program->ir_function));
+            max_int(4, program->scratch_bytes - private_array_bytes(reader->sliced->function));
     text_printf(&reader->listing, "; %d VGPRs, %d SGPRs, %d bytes of scratch, %d bytes of LDS\n",
                 program->gprs, program->sgprs, program->scratch_bytes, program->lds_bytes);
 }
 
 bool gcn_read_assembly(Arena *arena, Arena *scratch, char *assembly, const Tracing *tracing,
-                       Program *program, Diagnostics *diagnostics) {
+                       const SlicedFunction *sliced, Program *program, Diagnostics *diagnostics) {
     Reader reader = {.arena = arena,
                      .scratch = scratch,
                      .tracing = tracing,
+                     .sliced = sliced,
                      .program = program,
                      .diagnostics = diagnostics,
                      .listing = {.arena = scratch},

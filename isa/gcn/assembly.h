@@ -3,9 +3,10 @@
 
 #include "isa/gcn/tracing.h"
 #include "isa/program.h"
+#include "isa/slice/decode/decode.h"
 
 // Fills in the instructions, blocks, listing and resources of a program that has its kernel, target
-// and ir_function. Changes `assembly`. False, with a diagnostic, for an instruction of unknown
+// and slice. Changes `assembly`. False, with a diagnostic, for an instruction of unknown
 // cost.
 bool gcn_read_assembly(Arena *arena, Arena *scratch, char *assembly, const Tracing *tracing,
-                       Program *program, Diagnostics *diagnostics);
+                       const SlicedFunction *sliced, Program *program, Diagnostics *diagnostics);

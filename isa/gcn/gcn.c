@@ -4,6 +4,7 @@
 #include "isa/extract.h"
 #include "isa/gcn/assembly.h"
 #include "isa/gcn/generator.h"
+#include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -53,15 +54,24 @@ static const char *emit(const Lowering *lowering, Emit what) {
     return text ? arena_strdup(lowering->module->arena, text) : NULL;
 }
 
+// LLVM builds these from fused multiply-adds only where those are fast.
+static bool asks_rate_of_fma(LLVMValueRef function) {
+    static const char *const names[] = {"llvm.exp.", "llvm.exp10.", "llvm.log.", "llvm.log10.",
+                                        "llvm.pow."};
+    FOR_EACH_FUNCTION (callee, LLVMGetGlobalParent(function)) {
+        for (int i = 0; i < COUNT_OF(names); i++)
+            if (starts_with(ir_name(callee), names[i]))
+                return true;
+    }
+    return false;
+}
+
 static Program *compile(Lowering *lowering, const CompileOptions *options) {
     Arena *arena = lowering->module->arena;
     if (!lower(lowering, options))
         return NULL;
     Program *program = ARENA_NEW(arena, Program);
-    *program = (Program){.kernel = lowering->kernel,
-                         .target = *lowering->target,
-                         .module = lowering->module,
-                         .ir_function = lowering->source};
+    *program = (Program){.kernel = lowering->kernel, .target = *lowering->target};
     if (options->emit != EMIT_NOTHING) {
         program->emitted = emit(lowering, options->emit);
         if (!program->emitted)
@@ -72,8 +82,12 @@ static Program *compile(Lowering *lowering, const CompileOptions *options) {
     if (!assembly)
         return NULL;
     gcn_raise(lowering);
-    tracing_end(&tracing, program->ir_function);
-    return gcn_read_assembly(arena, lowering->scratch, assembly, &tracing, program,
+    tracing_end(&tracing, lowering->source);
+    SlicedFunction sliced = slice_function(arena, lowering->scratch, lowering->module,
+                                           lowering->kernel, lowering->source);
+    program->slice = sliced.slice;
+    program->asks_fma_rate = asks_rate_of_fma(lowering->source);
+    return gcn_read_assembly(arena, lowering->scratch, assembly, &tracing, &sliced, program,
                              lowering->diagnostics)
                ? program
                : NULL;

@@ -1,5 +1,6 @@
 // The default text: the ceiling, the expected time, and the notes under them.
 #include "report/text/sections.h"
+#include "results/assumptions.h"
 #include "support/string_list.h"
 
 #include <math.h>
@@ -218,9 +219,9 @@ void print_summary(const KernelView *view) {
         const char *uses = memory_text(view->arena, result);
         if (*uses)
             add_note(view->arena, &memory, result->gpu, uses);
-        for (int j = 0; j < result->estimate->assumptions.count; j++)
-            add_note(view->arena, &assumptions, result->gpu,
-                     result->estimate->assumptions.items[j]);
+        StringList sentences = assumptions_of(view->arena, view->kernel, result->estimate);
+        for (int j = 0; j < sentences.count; j++)
+            add_note(view->arena, &assumptions, result->gpu, sentences.items[j]);
     }
     console_print(view->console, STYLE_PLAIN, "\n");
     if (view->kernel->stage == STAGE_COMPUTE) // a draw finds its textures on the card

@@ -1,6 +1,7 @@
 // Occupancy against rows from AMD's profilers, and the loops of graphs drawn by hand.
 #include "estimators/estimate.h"
-#include "estimators/graph.h"
+#include "isa/flow_graph.h"
+#include "probe/probe.h"
 #include "tests/unit/test.h"
 
 typedef struct {
@@ -17,7 +18,8 @@ static const Estimate *estimate_for(Arena *arena, const char *gpu_id, Needs need
                        .lds_bytes = needs.lds_bytes};
     Launch launch = {.local = {needs.group_size, 1, 1}};
     Diagnostics diagnostics = {.arena = arena};
-    return estimate(arena, &program, &launch, (GpuList){&gpu, 1, 1}, NULL, &diagnostics)[0];
+    const Profile *profile = probe(arena, &program, &launch, gpu, &diagnostics);
+    return estimate(arena, &program, profile, (GpuList){&gpu, 1, 1}, &diagnostics)[0];
 }
 
 static void codexl_on_hawaii(void **state) {
@@ -67,18 +69,18 @@ static void a_group_that_cannot_fit_has_no_estimate(void **state) {
     assert_non_null(estimate_for(*state, "hd5870", (Needs){62, 0, 0, 256}));
 }
 
-static Graph graph_of(Arena *arena, int node_count, const int edges[][2], int edge_count) {
-    Graph graph = graph_create(arena, node_count);
+static FlowGraph graph_of(Arena *arena, int node_count, const int edges[][2], int edge_count) {
+    FlowGraph graph = flow_graph_create(arena, node_count);
     for (int i = 0; i < edge_count; i++)
-        graph_add_edge(arena, &graph, edges[i][0], edges[i][1]);
-    graph_analyse(arena, &graph);
+        flow_graph_add_edge(arena, &graph, edges[i][0], edges[i][1]);
+    flow_graph_analyse(arena, &graph);
     return graph;
 }
 
 static void nested_loops_stay_together(void **state) {
     // 1 heads the outer loop and leaves it for 2; 4 is a loop by itself; nothing leads to 6.
     const int edges[][2] = {{0, 1}, {1, 2}, {1, 3}, {3, 4}, {4, 4}, {4, 5}, {5, 1}, {6, 4}};
-    Graph graph = graph_of(*state, 7, edges, COUNT_OF(edges));
+    FlowGraph graph = graph_of(*state, 7, edges, COUNT_OF(edges));
     const int order[] = {0, 1, 3, 4, 5, 2};
     assert_int_equal(graph.order.count, COUNT_OF(order));
     assert_memory_equal(graph.order.items, order, sizeof order);
@@ -86,12 +88,12 @@ static void nested_loops_stay_together(void **state) {
     assert_int_equal(graph.loops.items[1].header, 4);
     assert_int_equal(graph.loops.items[1].parent, 0);
     assert_int_equal(graph.nodes[2].dominator, 1);
-    assert_int_equal(graph_before_loops_left(&graph, 4, 5), 3);
+    assert_int_equal(flow_graph_before_loops_left(&graph, 4, 5), 3);
 }
 
 static void a_loop_with_two_ways_in_is_still_ordered(void **state) {
     const int edges[][2] = {{0, 1}, {0, 2}, {1, 2}, {2, 1}, {2, 3}};
-    Graph graph = graph_of(*state, 4, edges, COUNT_OF(edges));
+    FlowGraph graph = graph_of(*state, 4, edges, COUNT_OF(edges));
     assert_int_equal(graph.order.count, 4);
     assert_int_equal(graph.loops.count, 1);
     assert_int_equal(graph.nodes[3].position, 3);

@@ -68,9 +68,9 @@ static void registers_live_around_a_loop(void **state) {
                                 code[i].first);
         ARRAY_PUSH(arena, &program.instructions, (Instruction){.unit = UNIT_ALU});
     }
-    ARRAY_PUSH(arena, &program.blocks, (Block){0, 1, {(int[]){1}, 1, 1}, NULL});
-    ARRAY_PUSH(arena, &program.blocks, (Block){1, 3, {(int[]){2, 1}, 2, 2}, NULL});
-    ARRAY_PUSH(arena, &program.blocks, (Block){4, 1, {0}, NULL});
+    ARRAY_PUSH(arena, &program.blocks, (Block){0, 1, {(int[]){1}, 1, 1}, 0});
+    ARRAY_PUSH(arena, &program.blocks, (Block){1, 3, {(int[]){2, 1}, 2, 2}, 0});
+    ARRAY_PUSH(arena, &program.blocks, (Block){4, 1, {0}, 0});
     registers_trace(arena, &program, uses);
     for (int i = 0; i < COUNT_OF(code); i++) {
         assert_int_equal(program.instructions.items[i].live_registers, code[i].live);
@@ -105,11 +105,17 @@ static const Instruction *only_on(const Program *program, Unit unit, int line) {
     return found;
 }
 
+static const SliceAccess *access_on(const Program *program, Unit unit, int line) {
+    int number = only_on(program, unit, line)->ir_access;
+    assert_in_range(number, 1, program->slice->accesses.count);
+    return &program->slice->accesses.items[number - 1];
+}
+
 static void check_accesses(const Program *program) {
-    assert_non_null(LLVMIsALoadInst(only_on(program, UNIT_FETCH, 4)->ir_access));
-    assert_non_null(LLVMIsAStoreInst(only_on(program, UNIT_LDS, 4)->ir_access));
-    assert_non_null(LLVMIsALoadInst(only_on(program, UNIT_LDS, 7)->ir_access));
-    assert_non_null(LLVMIsAAtomicRMWInst(only_on(program, UNIT_LDS, 11)->ir_access));
+    assert_int_equal(access_on(program, UNIT_FETCH, 4)->kind, ACCESS_READ);
+    assert_int_equal(access_on(program, UNIT_LDS, 4)->kind, ACCESS_WRITE);
+    assert_int_equal(access_on(program, UNIT_LDS, 7)->kind, ACCESS_READ);
+    assert_int_equal(access_on(program, UNIT_LDS, 11)->kind, ACCESS_ATOMIC);
     assert_int_equal(only_on(program, UNIT_FETCH, 9)->argument, 2);
     assert_int_equal(only_on(program, UNIT_FETCH, 9)->bytes, 16);
     assert_int_equal(only_on(program, UNIT_WRITE, 9)->bytes, 16);
@@ -125,29 +131,20 @@ static void check_blocks(const Program *program) {
                 continue;
             loops++;
             assert_in_range(loop_read - block->first_instruction, 0, block->instruction_count - 1);
-            assert_ptr_equal(
-                block->ir_block,
-                LLVMGetInstructionParent(program->instructions.items[loop_read].ir_access));
+            assert_int_equal(block->ir_block, access_on(program, UNIT_LDS, 7)->block + 1);
         }
     }
     assert_int_equal(loops, 1);
 }
 
 // Nothing of amdgcn's control flow or calling convention is left for the probe.
-static void check_raised(LLVMValueRef function) {
-    LLVMStripModuleDebugInfo(LLVMGetGlobalParent(function));
-    assert_false(LLVMVerifyFunction(function, LLVMPrintMessageAction));
-    assert_int_equal(LLVMCountParams(function), 3);
-    FOR_EACH_BLOCK (block, function) {
-        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-        if (LLVMIsABranchInst(end) && LLVMIsConditional(end))
-            assert_true(LLVMIsAInstruction(LLVMGetCondition(end)) &&
-                        !LLVMIsACallInst(LLVMGetCondition(end)));
-        FOR_EACH_INSTRUCTION (instruction, block) {
-            if (LLVMIsACallInst(instruction) && LLVMGetFirstUse(instruction))
-                assert_false(starts_with(ir_callee_name(instruction), "llvm.amdgcn."));
-        }
-    }
+static void check_raised(const Slice *slice) {
+    for (int i = 0; i < slice->accesses.count; i++)
+        if (slice->accesses.items[i].location.line == 4)
+            assert_false(slice->slots.items[slice->accesses.items[i].address].origin.sources &
+                         FROM_DATA);
+    int exit = slice->loops[0].tests.items[0].block;
+    assert_false(slice->slots.items[slice->blocks[exit].condition].origin.sources & FROM_DATA);
 }
 
 static void machine_code_is_tied_to_neutral_ir(void **state) {
@@ -165,7 +162,7 @@ static void machine_code_is_tied_to_neutral_ir(void **state) {
         assert_non_null(program);
         check_accesses(program);
         check_blocks(program);
-        check_raised(program->ir_function);
+        check_raised(program->slice);
         module_dispose(&module);
     }
 }

@@ -33,10 +33,7 @@ Program *isa_compile(Module *module, const ModuleKernel *kernel, const Target *t
         return NULL;
     }
     Program *program = ARENA_NEW(module->arena, Program);
-    *program = (Program){.kernel = &kernel->kernel,
-                         .ir_function = kernel->function,
-                         .target = *target,
-                         .gprs = getpid()};
+    *program = (Program){.kernel = &kernel->kernel, .target = *target, .gprs = getpid()};
     return program;
 }
 

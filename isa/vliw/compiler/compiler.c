@@ -38,14 +38,19 @@ static void improve(OpGraph *graph, const CompileOptions *options, int live_limi
 
 VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Target *target,
                           const CompileOptions *options, Diagnostics *diagnostics) {
-    VliwCompiled compiled = {.ir_function = isa_extract_kernel(kernel->function)};
-    if (!prepare_function(compiled.ir_function, &kernel->kernel, diagnostics))
+    VliwCompiled compiled = {0};
+    LLVMValueRef function = isa_extract_kernel(kernel->function);
+    if (!prepare_function(function, &kernel->kernel, diagnostics))
         return compiled;
     if (options->emit == EMIT_LLVM) {
-        char *text = LLVMPrintModuleToString(LLVMGetGlobalParent(compiled.ir_function));
+        char *text = LLVMPrintModuleToString(LLVMGetGlobalParent(function));
         compiled.operations = arena_strdup(module->arena, text);
         LLVMDisposeMessage(text);
     }
+    Arena *scratch = arena_create();
+    SlicedFunction sliced =
+        slice_function(module->arena, scratch, module, &kernel->kernel, function);
+    compiled.slice = sliced.slice;
     int gpr_limit = gpr_limit_of(&kernel->kernel, target, options);
     // First with no spilling; then with fewer and fewer values live, since channels never fill
     // evenly.
@@ -59,8 +64,7 @@ VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Targ
         }
         VliwProgram program = {.kernel = &kernel->kernel, .target = *target};
         Arena *arena = arena_create();
-        OpGraph *graph =
-            select_graph(arena, module, compiled.ir_function, options, &program, diagnostics);
+        OpGraph *graph = select_graph(arena, module, &sliced, options, &program, diagnostics);
         if (graph) {
             VALIDATE(graph, graph_faults(arena, graph, FORM_SSA), "select_graph");
             improve(graph, options, live_limit);
@@ -73,5 +77,6 @@ VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Targ
         if (!graph)
             break;
     }
+    arena_destroy(scratch);
     return compiled;
 }

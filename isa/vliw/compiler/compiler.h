@@ -5,10 +5,9 @@
 #include "isa/vliw/machine/machine.h"
 
 typedef struct {
-    VliwProgram *program;     // NULL on failure, with the reason in the diagnostics
-    LLVMValueRef ir_function; // the IR that the program's blocks and accesses point into
-    const char *operations;   // what --emit asked for
-    StringList assumptions;
+    VliwProgram *program;   // NULL on failure, with the reason in the diagnostics
+    const Slice *slice;     // NULL for a listing
+    const char *operations; // what --emit asked for
 } VliwCompiled;
 
 // The results are in the module's arena.

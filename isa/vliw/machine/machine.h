@@ -80,7 +80,7 @@ typedef struct {
     VliwPredicate predicate;
     int lds_offset_dwords; // LDS_WRITE_REL: from the first word to the second
     Location location;
-    LLVMValueRef ir_access;
+    int ir_access;
     VliwOpReasons reasons;
 } VliwAluOp;
 
@@ -133,7 +133,7 @@ typedef struct {
     unsigned unnormalized; // a bit for each coordinate that counts texels
     int gather_component;
     Location location;
-    LLVMValueRef ir_access;
+    int ir_access;
 } VliwFetch;
 
 typedef enum {
@@ -184,7 +184,7 @@ typedef struct {
     bool only_reads;    // CF_ATOMIC: NOP_RTN, a load on the complete path
     bool complete_path; // CF_STORE_RAW: not CACHELESS
     bool indexed_resource;
-    LLVMValueRef ir_access;
+    int ir_access;
 } VliwStore;
 
 typedef struct {
@@ -204,7 +204,7 @@ typedef struct {
     VliwStore store;
     VliwExport export_;
     Location location;
-    LLVMBasicBlockRef ir_block; // runs as often as this
+    int ir_block; // as in a Program's Block
 } VliwCf;
 
 // Where the program finds an argument. From constant `constant` of buffer 1 on:

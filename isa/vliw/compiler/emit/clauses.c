@@ -70,7 +70,7 @@ static void append_fetch(const CodeEmitter *emitter, const Operation *op, VliwFe
             fetch.destination_select[home->channel] = i;
         }
     fetch.location = op->location;
-    fetch.ir_access = register_index == REGISTER_ADDRESS && op->fetch ? op->ir_access : NULL;
+    fetch.ir_access = register_index == REGISTER_ADDRESS && op->fetch ? op->ir_access : 0;
     ARRAY_PUSH(emitter->arena, &ARRAY_LAST(&emitter->program->code).fetches, fetch);
 }
 

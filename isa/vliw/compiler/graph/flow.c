@@ -1,15 +1,6 @@
 #include "isa/vliw/compiler/graph/flow.h"
 
-// In reverse post-order a dominator comes before what it dominates.
-static int common_dominator(const OpGraph *graph, int a, int b) {
-    while (a != b) {
-        if (a > b)
-            a = graph->blocks.items[a].dominator;
-        else
-            b = graph->blocks.items[b].dominator;
-    }
-    return a;
-}
+#include "isa/flow_graph.h"
 
 bool flow_dominates(const OpGraph *graph, int dominator, int block) {
     while (block > dominator)
@@ -24,37 +15,25 @@ bool flow_loop_holds(const OpGraph *graph, int loop, int block) {
     return inner == loop;
 }
 
-// Walks back from the latch. Outer loops go first, so that an inner one claims its blocks last.
-static void mark_loop(OpGraph *graph, int header, int latch) {
-    BasicBlock *blocks = graph->blocks.items;
-    blocks[header].outer_loop = blocks[header].loop;
-    blocks[header].loop = header;
-    blocks[header].depth++;
-    IntList pending = {0};
-    ARRAY_PUSH(graph->arena, &pending, latch);
-    while (pending.count) {
-        BasicBlock *block = &blocks[pending.items[--pending.count]];
-        if (block->loop == header)
-            continue;
-        block->loop = header;
-        block->depth++;
-        for (int i = 0; i < block->predecessors.count; i++)
-            ARRAY_PUSH(graph->arena, &pending, block->predecessors.items[i]);
-    }
+static int header_of(const FlowGraph *flow, int loop) {
+    return loop == NO_LOOP ? -1 : flow->loops.items[loop].header;
 }
 
 void flow_analyse(OpGraph *graph) {
+    FlowGraph flow = flow_graph_create(graph->arena, graph->blocks.count);
+    BasicBlock *blocks = graph->blocks.items;
+    for (int b = 0; b < graph->blocks.count; b++)
+        for (int i = 0; i < blocks[b].successors.count; i++)
+            flow_graph_add_edge(graph->arena, &flow, b, blocks[b].successors.items[i]);
+    flow_graph_analyse(graph->arena, &flow);
     for (int b = 0; b < graph->blocks.count; b++) {
-        BasicBlock *block = &graph->blocks.items[b];
-        for (int i = 0; i < block->predecessors.count; i++) {
-            int from = block->predecessors.items[i];
-            if (from >= b)
-                mark_loop(graph, b, from);
-            else if (block->dominator < 0)
-                block->dominator = from;
-            else
-                block->dominator = common_dominator(graph, block->dominator, from);
-        }
+        int loop = flow.nodes[b].loop;
+        blocks[b].dominator = flow.nodes[b].dominator;
+        blocks[b].loop = header_of(&flow, loop);
+        if (flow_graph_is_header(&flow, b))
+            blocks[b].outer_loop = header_of(&flow, flow.loops.items[loop].parent);
+        for (; loop != NO_LOOP; loop = flow.loops.items[loop].parent)
+            blocks[b].depth++;
     }
 }
 

@@ -79,7 +79,7 @@ typedef struct Operation {
     int block;
     int id; // for the reader, and the packer's reasons
     Location location;
-    LLVMValueRef ir_access;
+    int ir_access;
 } Operation;
 
 typedef ARRAY(Operation *) OperationList;
@@ -111,7 +111,7 @@ typedef struct {
     int depth;      // of loops
     IntList live_in, live_out;
     Location location; // of the branch that ends it
-    LLVMBasicBlockRef ir_block;
+    int ir_block;
 } BasicBlock;
 
 // Blocks are in reverse post-order. No edge is critical, and each loop has one entry edge and one

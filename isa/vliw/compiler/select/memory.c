@@ -120,7 +120,7 @@ Operation *selector_fetch(Selector *selector, LLVMValueRef access, VliwFetch fet
     Operation *op = builder_append(selector->builder, KIND_FETCH, 4 * register_count,
                                    fetch.elements ? fetch.elements : 4);
     op->fetch = arena_copy(selector->arena, &fetch, sizeof fetch);
-    op->ir_access = access;
+    op->ir_access = sliced_access(selector->sliced, access);
     return op;
 }
 
@@ -131,7 +131,7 @@ Operation *selector_write(Selector *selector, LLVMValueRef access, VliwCfKind ki
     op->write->kind = kind;
     op->write->store.rat = VLIW_RAT_GLOBAL;
     op->memory = (MemoryEffect){.spaces = MEMORY_GLOBAL, .writes = true, .epoch = selector->epoch};
-    op->ir_access = access;
+    op->ir_access = sliced_access(selector->sliced, access);
     return op;
 }
 
@@ -145,7 +145,7 @@ static Operation *lds_operation(const LoadOrStore *access, AccessChunk chunk, Vl
     for (int i = 0; i < min_int(op->word_count, 3); i++)
         op->words[i] = words[i].kind == WORD_NONE ? word_int(0) : words[i];
     op->memory = memory_of(access, chunk, writes);
-    op->ir_access = access->instruction;
+    op->ir_access = sliced_access(access->selector->sliced, access->instruction);
     return op;
 }
 

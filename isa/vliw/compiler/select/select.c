@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     Selector *selector;
     OpGraph *graph;
-    Map numbers; // of LLVM's blocks
+    Map numbers;                        // of LLVM's blocks
+    ARRAY(LLVMBasicBlockRef) ir_blocks; // by those
     ARRAY(PendingPhi) loop_phis;
 } FunctionWalk;
 
@@ -55,14 +56,16 @@ static void add_blocks(FunctionWalk *walk, LLVMValueRef function) {
     }
     while (finished.count) {
         int number = graph_add_block(walk->graph);
-        walk->graph->blocks.items[number].ir_block = finished.items[--finished.count];
-        map_put(&walk->numbers, pointer_key(finished.items[finished.count]), number);
+        LLVMBasicBlockRef block = finished.items[--finished.count];
+        ARRAY_PUSH(arena, &walk->ir_blocks, block);
+        walk->graph->blocks.items[number].ir_block = sliced_block(walk->selector->sliced, block);
+        map_put(&walk->numbers, pointer_key(block), number);
     }
 }
 
 static void add_edges(FunctionWalk *walk) {
     for (int b = 0; b < walk->graph->blocks.count; b++) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(walk->graph->blocks.items[b].ir_block);
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(walk->ir_blocks.items[b]);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
             graph_link_blocks(walk->graph, b,
                               map_get(&walk->numbers, pointer_key(LLVMGetSuccessor(branch, i))));
@@ -153,7 +156,7 @@ static void select_block(FunctionWalk *walk, int block) {
     Selector *selector = walk->selector;
     OpBuilder *builder = selector->builder;
     builder->block = block;
-    FOR_EACH_INSTRUCTION (instruction, walk->graph->blocks.items[block].ir_block) {
+    FOR_EACH_INSTRUCTION (instruction, walk->ir_blocks.items[block]) {
         Location location = module_location(selector->module, instruction);
         if (location.line)
             builder->location = location;
@@ -184,9 +187,10 @@ static void keep_results(Selector *selector, OpGraph *graph) {
         graph->kept->words[i] = selector->kept.items[i];
 }
 
-OpGraph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
+OpGraph *select_graph(Arena *arena, const Module *module, const SlicedFunction *sliced,
                       const CompileOptions *options, VliwProgram *program,
                       Diagnostics *diagnostics) {
+    LLVMValueRef function = sliced->function;
     OpGraph *graph = graph_new(arena, &program->target);
     OpBuilder builder = {
         .graph = graph,
@@ -202,6 +206,7 @@ OpGraph *select_graph(Arena *arena, const Module *module, LLVMValueRef function,
         .options = options,
         .program = program,
         .function = function,
+        .sliced = sliced,
         .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
         .diagnostics = diagnostics,
         .selected = {.arena = arena},

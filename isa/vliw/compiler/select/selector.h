@@ -3,6 +3,7 @@
 
 #include "frontend/ir.h"
 #include "isa/compile.h"
+#include "isa/slice/decode/decode.h"
 #include "isa/vliw/compiler/arithmetic/arithmetic.h"
 
 #include <llvm-c/Target.h>
@@ -33,6 +34,7 @@ typedef struct {
     const CompileOptions *options;
     VliwProgram *program;
     LLVMValueRef function;
+    const SlicedFunction *sliced;
     LLVMTargetDataRef layout;
     Diagnostics *diagnostics;
     bool failed;

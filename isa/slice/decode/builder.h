@@ -1,0 +1,28 @@
+// Adds the operations that compute one slot.
+#pragma once
+
+#include "isa/slice/decode/slots.h"
+
+typedef struct {
+    Decoder *decoder;
+    LLVMValueRef value; // the instruction
+    int component, bits;
+    int block, sequence;
+} SlotBuilder;
+
+// Each returns the slot of its result.
+int build_constant(SlotBuilder *builder, uint64_t bits);
+int build_operand(SlotBuilder *builder, int index); // its component that goes with the builder's
+int build_op(SlotBuilder *builder, SliceOp op);
+int build_unary(SlotBuilder *builder, SliceOpKind kind, int bits, int operand_bits, int a);
+int build_binary(SlotBuilder *builder, SliceOpKind kind, int bits, int a, int b);
+int build_unknown(SlotBuilder *builder);
+// Puts `part` into the bits of `whole` from `shift` on. `whole` may be NO_SLOT.
+int build_join(SlotBuilder *builder, int whole, int part, int shift);
+
+// calls.c
+int build_call(SlotBuilder *builder);
+
+// loads.c
+int build_address(SlotBuilder *builder);
+int build_load(SlotBuilder *builder);

@@ -1,0 +1,49 @@
+// What the steps of decode.c share while they read one function.
+#pragma once
+
+#include "isa/slice/decode/decode.h"
+
+#include <llvm-c/Target.h>
+
+// What a slot stands for in the IR.
+typedef struct {
+    LLVMValueRef value; // an instruction; NULL for a constant, or a step on the way to a value
+    int component;
+} SlotSource;
+
+typedef struct {
+    Arena *arena, *scratch;
+    const Module *module;
+    const Kernel *kernel;
+    LLVMValueRef function;
+    LLVMTargetDataRef layout;
+    Slice *slice;
+    LLVMBasicBlockRef *ir_blocks;
+    ARRAY(SlotSource) sources; // by slot
+    ARRAY(const ConstantTable *) tables;
+    Map block_index, access_index, slot_index, sequence_index, table_index;
+    int op_count;
+} Decoder;
+
+static inline int decoder_block(const Decoder *decoder, LLVMBasicBlockRef block) {
+    return map_get(&decoder->block_index, pointer_key(block));
+}
+
+static inline Location decoder_location(const Decoder *decoder, LLVMValueRef instruction) {
+    return module_location(decoder->module, instruction);
+}
+
+// The steps, each in a file of its own.
+void find_structure(Decoder *decoder);
+void find_accesses(Decoder *decoder);
+void decode_instructions(Decoder *decoder); // for the slots so far, and for all that they need
+void trace_origins(Slice *slice);
+void find_loop_tests(Decoder *decoder);
+void find_guards(Decoder *decoder);
+
+// jumps.c: where the `return` or the like ends that is all an `if` does; line 0 if it does more.
+Location end_of_guarded_jump(const Module *module, Location branch);
+
+// accesses.c: the parameter, global or allocation that a pointer leads into, or NULL.
+LLVMValueRef pointer_root(LLVMValueRef pointer);
+int parameter_index(LLVMValueRef value); // -1 if it is not one

@@ -1,0 +1,19 @@
+// Numbers the scalars of the slice: constants, inputs and the components of
+// instructions.
+#pragma once
+
+#include "isa/slice/decode/decoder.h"
+
+bool is_float_type(LLVMTypeRef type); // or a vector of them
+
+// The width of a type's scalars; 0 for those that the probe doesn't compute with.
+int scalar_bits(const Decoder *decoder, LLVMTypeRef type);
+
+bool read_constant(const Decoder *decoder, LLVMValueRef value, uint64_t *bits);
+const Argument *argument_of(const Decoder *decoder, LLVMValueRef value); // NULL if it is not one
+
+// Asking for a value's slot adds it to the slice.
+int slot_of(Decoder *decoder, LLVMValueRef value, int component, int reading_block);
+
+int add_slot(Decoder *decoder, SliceSlot slot);
+int input_slot(Decoder *decoder, const char *name, ValueType type, int component);

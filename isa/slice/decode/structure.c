@@ -1,0 +1,116 @@
+// Reads the shape of the control flow: which branches end a loop, which arm a condition guards, and
+// where in the source each is.
+#include "isa/slice/decode/paths.h"
+
+#include "frontend/ir.h"
+#include "isa/slice/decode/slots.h"
+
+static void build_graph(Decoder *decoder) {
+    LLVMValueRef function = decoder->function;
+    int count = (int)LLVMCountBasicBlocks(function), index = 0;
+    decoder->slice->graph = flow_graph_create(decoder->arena, count);
+    decoder->slice->blocks = ARENA_ARRAY(decoder->arena, SliceBlock, count);
+    decoder->ir_blocks = ARENA_ARRAY(decoder->scratch, LLVMBasicBlockRef, count);
+    FOR_EACH_BLOCK (block, function) {
+        decoder->ir_blocks[index] = block;
+        map_put(&decoder->block_index, pointer_key(block), index);
+        decoder->slice->blocks[index++] = (SliceBlock){.guard = NO_BRANCH,
+                                                       .condition = NO_SLOT,
+                                                       .branch = NO_BRANCH,
+                                                       .exit_side = NO_SIDE,
+                                                       .entry_side = NO_SIDE};
+    }
+    for (int from = 0; from < count; from++) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(decoder->ir_blocks[from]);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(end); i++)
+            flow_graph_add_edge(decoder->arena, &decoder->slice->graph, from,
+                                decoder_block(decoder, LLVMGetSuccessor(end, i)));
+    }
+    flow_graph_analyse(decoder->arena, &decoder->slice->graph);
+}
+
+static bool leaves_loop(const Decoder *decoder, const ForcedPath *path) {
+    int loop = decoder->slice->graph.nodes[path->blocks[0]].loop;
+    for (int i = 1; i < path->length && loop != NO_LOOP; i++)
+        if (!flow_graph_loop_holds(&decoder->slice->graph, loop, path->blocks[i]))
+            return true;
+    return false;
+}
+
+static long distance_between(Location from, Location to) {
+    enum { COLUMNS = 4096 };
+    return (long)(to.line - from.line) * COLUMNS + to.column - from.column;
+}
+
+// How far after the branch the first work on the path stands in the source.
+static long distance_to_work(const Decoder *decoder, const ForcedPath *path) {
+    Location from = decoder->slice->blocks[path->blocks[0]].location;
+    for (int i = 1; i < path->length; i++) {
+        FOR_EACH_INSTRUCTION (instruction, decoder->ir_blocks[path->blocks[i]]) {
+            if (LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction))
+                continue;
+            Location at = decoder_location(decoder, instruction);
+            long distance = distance_between(from, at);
+            at.line = from.line;
+            if (distance > 0 && compare_lines(at, from) == 0)
+                return distance;
+        }
+    }
+    return INT32_MAX;
+}
+
+static int find_then_side(const Decoder *decoder, const ForcedPath paths[2]) {
+    long distances[2] = {distance_to_work(decoder, &paths[0]),
+                         distance_to_work(decoder, &paths[1])};
+    int nearer = distances[1] < distances[0];
+    Location branch = decoder->slice->blocks[paths[0].blocks[0]].location;
+    Location jump = end_of_guarded_jump(decoder->module, branch);
+    return jump.line && distances[nearer] > distance_between(branch, jump) ? !nearer : nearer;
+}
+
+// A test that the optimiser made or merged has no place. It takes that of the value that it tests,
+// or else of the last thing before it.
+static Location locate_branch(const Decoder *decoder, int index) {
+    Location found =
+        decoder_location(decoder, LLVMGetBasicBlockTerminator(decoder->ir_blocks[index]));
+    LLVMValueRef value = condition_of(decoder, index);
+    while (!found.line && LLVMIsAInstruction(value)) {
+        found = decoder_location(decoder, value);
+        value =
+            LLVMIsACmpInst(value) || LLVMIsABinaryOperator(value) ? LLVMGetOperand(value, 0) : NULL;
+    }
+    if (only_repeats(condition_of(decoder, index)))
+        return found;
+    for (; !found.line && index != NO_NODE; index = decoder->slice->graph.nodes[index].dominator)
+        for (value = LLVMGetLastInstruction(decoder->ir_blocks[index]); value && !found.line;
+             value = LLVMGetPreviousInstruction(value))
+            found = decoder_location(decoder, value);
+    return found.line ? found : decoder->kernel->location;
+}
+
+static void read_branch(Decoder *decoder, int index) {
+    SliceBlock *block = &decoder->slice->blocks[index];
+    LLVMValueRef condition = condition_of(decoder, index);
+    block->condition = slot_of(decoder, condition, 0, index);
+    block->repeats = only_repeats(condition);
+    block->location = locate_branch(decoder, index);
+    ForcedPath paths[2] = {follow_side(decoder, index, 0), follow_side(decoder, index, 1)};
+    block->then_side = find_then_side(decoder, paths);
+    if (leaves_loop(decoder, &paths[0]) != leaves_loop(decoder, &paths[1]))
+        block->exit_side = leaves_loop(decoder, &paths[1]);
+}
+
+void find_structure(Decoder *decoder) {
+    build_graph(decoder);
+    const FlowGraph *graph = &decoder->slice->graph;
+    decoder->slice->loops = ARENA_ARRAY(decoder->arena, SliceLoop, graph->loops.count);
+    for (int loop = 0; loop < graph->loops.count; loop++) {
+        int parent = graph->loops.items[loop].parent;
+        if (parent != NO_LOOP)
+            decoder->slice->loops[parent].has_inner_loop = true;
+    }
+    for (int index = 0; index < graph->node_count; index++) {
+        if (graph->nodes[index].position != NO_NODE && condition_of(decoder, index))
+            read_branch(decoder, index);
+    }
+}

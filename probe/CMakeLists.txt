@@ -1,0 +1,1 @@
+kanalyze_component(probe kanalyze_isa)

@@ -1,0 +1,32 @@
+// The addresses that a wavefront's lanes give to one access, and how they lie to each other.
+#pragma once
+
+#include "probe/wave.h"
+
+// The addresses of the active lanes, in their order.
+typedef struct {
+    uint64_t at[MOST_LANES];
+    int lane[MOST_LANES], count;
+} Addresses;
+
+// Different numbers, in ascending order. A lane's piece may straddle five words or two lines.
+typedef struct {
+    uint64_t items[5 * MOST_LANES];
+    int count;
+} UnitSet;
+
+// Addresses that aren't known are taken to follow each other, `bytes` apart.
+void gather_addresses(const LaneValues *address, Lanes active, int bytes, Addresses *addresses);
+
+// The units, of a power of two of bytes, that `count` addresses cover with `bytes` from `offset`
+// on.
+void find_units(const uint64_t *addresses, int count, int offset, int bytes, int unit_bytes,
+                UnitSet *units);
+
+// The step between neighbouring lanes that most of them have.
+double common_stride(const Addresses *addresses);
+
+int most_on_one_address(const Addresses *addresses);
+
+// How many times as long the busiest bank takes as it would if the words were spread evenly.
+double bank_conflict(const Addresses *addresses, int bytes, int banks);

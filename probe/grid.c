@@ -1,0 +1,121 @@
+// Chooses the launch. Its dimensions are those that the kernel asks about.
+#include "probe/grid.h"
+
+#include "support/numbers.h"
+
+#include <string.h>
+
+enum { USUAL_GROUP = 256, PIXEL_TILE_WIDTH = 8 };
+
+static const int64_t USUAL_GLOBAL[3][3] = {{1 << 24, 1, 1}, {4096, 4096, 1}, {256, 256, 256}};
+static const int64_t USUAL_LOCAL[3][3] = {{256, 1, 1}, {16, 16, 1}, {8, 8, 4}};
+static const int64_t USUAL_TARGET[3] = {1920, 1080, 1};
+static const int64_t USUAL_VERTICES[3] = {1 << 20, 1, 1};
+
+static int dimensions_of(const int64_t sizes[3]) {
+    return sizes[2] > 1 ? 3 : sizes[1] > 1 ? 2 : 1;
+}
+
+static double product(const int64_t sizes[3]) {
+    return (double)sizes[0] * (double)sizes[1] * (double)sizes[2];
+}
+
+static void copy_sizes(int64_t to[3], const int64_t from[3]) {
+    for (int d = 0; d < 3; d++)
+        to[d] = from[d] > 0 ? from[d] : 1;
+}
+
+// The usual group, cut down to the launch, and then widened again along x if there is room.
+static void choose_local(Grid *grid, int most_threads) {
+    copy_sizes(grid->local, USUAL_LOCAL[dimensions_of(grid->global) - 1]);
+    for (int d = 1; d < 3; d++)
+        if (grid->local[d] > grid->global[d])
+            grid->local[d] = grid->global[d];
+    grid->local[0] = most_threads / (grid->local[1] * grid->local[2]);
+    if (grid->local[0] > grid->global[0])
+        grid->local[0] = grid->global[0];
+    grid->local_assumed = true;
+}
+
+static void choose_for_graphics(const Program *program, const Launch *launch, Grid *grid) {
+    bool pixel = program->kernel->stage == STAGE_PIXEL;
+    const int64_t *usual = pixel ? USUAL_TARGET : USUAL_VERTICES;
+    copy_sizes(grid->global, grid->global_assumed ? usual : launch->global);
+    int width = pixel && grid->global[1] > 1 ? PIXEL_TILE_WIDTH : grid->wave_size;
+    copy_sizes(grid->local, (int64_t[3]){width, grid->wave_size / width, 1});
+}
+
+static void choose_for_compute(Arena *arena, const Program *program, const Launch *launch,
+                               Grid *grid, Guesses *guesses) {
+    const int *fixed = program->kernel->required_local;
+    int64_t required[3] = {fixed[0], fixed[1], fixed[2]};
+    copy_sizes(grid->local, launch->local);
+    if (required[0]) {
+        copy_sizes(required, required);
+        if (launch->local[0] && memcmp(grid->local, required, sizeof required) != 0)
+            guesses_add(arena, guesses, (Guess){.kind = GUESS_REQUIRED_GROUP});
+        copy_sizes(grid->local, required);
+    }
+    if (grid->global_assumed) {
+        int dimensions =
+            max_int(program->slice ? program->slice->dimensions : 1, dimensions_of(grid->local));
+        for (int d = 0; d < 3; d++)
+            grid->global[d] = round_up(USUAL_GLOBAL[dimensions - 1][d], grid->local[d]);
+    } else {
+        copy_sizes(grid->global, launch->global);
+    }
+    if (!required[0] && !launch->local[0])
+        choose_local(grid, min_int(USUAL_GROUP, program->target.max_group_size));
+}
+
+static bool check_group(const Program *program, const Grid *grid, Diagnostics *diagnostics) {
+    const Kernel *kernel = program->kernel;
+    double threads = product(grid->local);
+    int most = kernel_largest_group(kernel, &program->target);
+    if (threads > most)
+        return diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->location,
+                        "a group of %.0f threads is too large: this chip runs at most %d", threads,
+                        most);
+    return true;
+}
+
+// OpenCL 1.2 refuses such a launch. Later versions run it as it is taken here.
+static void note_partial_groups(Arena *arena, const Grid *grid, Guesses *guesses) {
+    bool whole = true;
+    for (int d = 0; d < 3; d++)
+        whole &= grid->global[d] % grid->local[d] == 0;
+    if (!whole)
+        guesses_add(arena, guesses, (Guess){.kind = GUESS_PARTIAL_GROUPS});
+}
+
+bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Grid *grid,
+                 Guesses *guesses, Diagnostics *diagnostics) {
+    const Kernel *kernel = program->kernel;
+    *grid = (Grid){.wave_size = program->target.wave_size, .global_assumed = !launch->global[0]};
+    if (stage_is_graphics(kernel->stage))
+        choose_for_graphics(program, launch, grid);
+    else
+        choose_for_compute(arena, program, launch, grid, guesses);
+    if (!check_group(program, grid, diagnostics))
+        return false;
+    for (int d = 0; d < 3; d++) {
+        grid->groups[d] = divide_up(grid->global[d], grid->local[d]);
+        if (language_is_shader(kernel->language) &&
+            !stage_is_graphics(kernel->stage)) // a dispatch has whole groups
+            grid->global[d] = grid->groups[d] * grid->local[d];
+    }
+    grid->dimensions = dimensions_of(grid->global);
+    grid->group_threads = (int)product(grid->local);
+    grid->group_waves = (int)divide_up(grid->group_threads, grid->wave_size);
+    grid->thread_count = product(grid->global);
+    grid->group_count = product(grid->groups);
+    grid->wave_count = grid->group_count * grid->group_waves;
+    if (grid->global_assumed)
+        guesses_add(arena, guesses, (Guess){GUESS_GLOBAL, .value = grid->thread_count});
+    if (grid->local_assumed)
+        guesses_add(arena, guesses, (Guess){GUESS_LOCAL, .value = grid->group_threads});
+    if (!grid->global_assumed && !grid->local_assumed && !language_is_shader(kernel->language) &&
+        !stage_is_graphics(kernel->stage))
+        note_partial_groups(arena, grid, guesses);
+    return true;
+}
