@@ -1,9 +1,9 @@
-// The way from a kernel to a Program: copy it, lower it, generate its code, and read that back.
+// The way from a kernel to a Program: copy it, lower it, generate its code, and decode that.
 #include "isa/gcn/gcn.h"
 
 #include "isa/extract.h"
-#include "isa/gcn/assembly.h"
-#include "isa/gcn/generator.h"
+#include "isa/gcn/decode/summary.h"
+#include "isa/gcn/generate/generator.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -78,19 +78,18 @@ static Program *compile(Lowering *lowering, const CompileOptions *options) {
             return NULL;
     }
     Tracing tracing = tracing_begin(lowering);
-    char *assembly = generator_assembly(lowering, &tracing);
-    if (!assembly)
+    GeneratedCode generated;
+    if (!generator_machine_code(lowering, &tracing, &generated) ||
+        !gcn_summarize(arena, lowering->scratch, &generated.code, program, lowering->diagnostics))
         return NULL;
-    gcn_raise(lowering);
+    gcn_restore_neutral_ir(lowering);
     tracing_end(&tracing, lowering->source);
     SlicedFunction sliced = slice_function(arena, lowering->scratch, lowering->module,
                                            lowering->kernel, lowering->source);
     program->slice = sliced.slice;
     program->asks_fma_rate = asks_rate_of_fma(lowering->source);
-    return gcn_read_assembly(arena, lowering->scratch, assembly, &tracing, &sliced, program,
-                             lowering->diagnostics)
-               ? program
-               : NULL;
+    tracing_tie(&tracing, &generated, &sliced, program);
+    return program;
 }
 
 Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *target,
@@ -102,7 +101,7 @@ Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *t
     }
     LLVMContextRef context = module->context;
     bool discarded_names = LLVMContextShouldDiscardValueNames(context);
-    LLVMContextSetDiscardValueNames(context, false); // blocks are traced by name
+    LLVMContextSetDiscardValueNames(context, false); // --emit llvm shows the arguments' names
     LLVMValueRef source = isa_extract_kernel(kernel->function);
     Arena *scratch = arena_create();
     GcnGenerators *own_generators = gcn_generators_create(scratch);

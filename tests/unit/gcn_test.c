@@ -3,8 +3,10 @@
 
 #include "frontend/ir.h"
 
+#include "isa/gcn/decode/liveness.h"
+#include "isa/gcn/decode/opcodes.h"
+#include "isa/gcn/decode/summary.h"
 #include "isa/gcn/gcn.h"
-#include "isa/gcn/registers.h"
 #include "support/text.h"
 
 #include <llvm-c/Analysis.h>
@@ -50,32 +52,41 @@ static void opcodes_have_their_unit_cost_and_width(void **state) {
 
 static void registers_live_around_a_loop(void **state) {
     static const struct {
-        const char *operands;
-        FirstOperand first;
+        uint64_t writes, reads; // a bit for each register
         int live, distance;
     } code[] = {
-        {" v[1:2], v0", FIRST_WRITTEN, 3, 0},
-        {" v3, |v1|, vcc", FIRST_WRITTEN, 4, 2}, // the loop: it reads its own last pass
-        {" v1, v3, v2", FIRST_UPDATED, 4, 1},
-        {" v4, v2, v2", FIRST_WRITTEN, 4, 6},
-        {" v4, v0", FIRST_READ, 2, 1},
+        {0x06, 0x01, 3, 0}, {0x08, 0x02, 4, 2}, // the loop: it reads its own last pass
+        {0x02, 0x0e, 4, 1}, {0x10, 0x04, 4, 6}, {0x00, 0x11, 2, 1},
     };
     Arena *arena = *state;
     Program program = {0};
-    RegisterUse uses[COUNT_OF(code)] = {0};
+    MachineInstruction uses[COUNT_OF(code)] = {0};
     for (int i = 0; i < COUNT_OF(code); i++) {
-        registers_read_operands(&uses[i], code[i].operands, strlen(code[i].operands),
-                                code[i].first);
+        uses[i].writes.words[0] = code[i].writes;
+        uses[i].reads.words[0] = code[i].reads;
         ARRAY_PUSH(arena, &program.instructions, (Instruction){.unit = UNIT_ALU});
     }
     ARRAY_PUSH(arena, &program.blocks, (Block){0, 1, {(int[]){1}, 1, 1}, 0});
     ARRAY_PUSH(arena, &program.blocks, (Block){1, 3, {(int[]){2, 1}, 2, 2}, 0});
     ARRAY_PUSH(arena, &program.blocks, (Block){4, 1, {0}, 0});
-    registers_trace(arena, &program, uses);
+    gcn_find_liveness(arena, &program, uses);
     for (int i = 0; i < COUNT_OF(code); i++) {
         assert_int_equal(program.instructions.items[i].live_registers, code[i].live);
         assert_int_equal(program.instructions.items[i].dependency_distance, code[i].distance);
     }
+}
+
+static void a_missing_resource_is_an_error(void **state) {
+    Arena *arena = *state;
+    MachineCode code = {.resources = {[RESOURCE_VGPRS] = {true, 3},
+                                      [RESOURCE_SGPRS] = {true, 8},
+                                      [RESOURCE_SCRATCH_BYTES] = {true, 0}}};
+    ARRAY_PUSH(arena, &code.instructions, (MachineInstruction){.text = "s_endpgm"});
+    Program program = {.kernel = &(Kernel){.name = "k"}, .target = gpu_find("vega64")->target};
+    Diagnostics diagnostics = {.arena = arena};
+    assert_false(gcn_summarize(arena, arena, &code, &program, &diagnostics));
+    assert_string_equal(diagnostics.items[0].message,
+                        "nothing says how many bytes of LDS 'k' takes");
 }
 
 static const char source[] =
@@ -138,7 +149,7 @@ static void check_blocks(const Program *program) {
 }
 
 // Nothing of amdgcn's control flow or calling convention is left for the probe.
-static void check_raised(const Slice *slice) {
+static void check_neutral(const Slice *slice) {
     for (int i = 0; i < slice->accesses.count; i++)
         if (slice->accesses.items[i].location.line == 4)
             assert_false(slice->slots.items[slice->accesses.items[i].address].origin.sources &
@@ -162,7 +173,7 @@ static void machine_code_is_tied_to_neutral_ir(void **state) {
         assert_non_null(program);
         check_accesses(program);
         check_blocks(program);
-        check_raised(program->slice);
+        check_neutral(program->slice);
         module_dispose(&module);
     }
 }
@@ -171,6 +182,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opcodes_have_their_unit_cost_and_width),
         cmocka_unit_test(registers_live_around_a_loop),
+        cmocka_unit_test(a_missing_resource_is_an_error),
         cmocka_unit_test(machine_code_is_tied_to_neutral_ir),
     };
     return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);

@@ -1,8 +1,8 @@
 // Shorthand for building IR where a Lowering's builder stands.
 #pragma once
 
-#include "isa/gcn/bridge.h"
-#include "isa/gcn/lower.h"
+#include "isa/gcn/lower/bridge.h"
+#include "isa/gcn/lower/lower.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

@@ -1,8 +1,11 @@
 // Ties machine code to the IR that it came from. For the time of code generation each IR
-// instruction has a line number of its own and each block a name, which the assembly repeats.
+// instruction has a line number of its own, which its machine instructions inherit.
 #pragma once
 
-#include "isa/gcn/lower.h"
+#include "isa/gcn/generate/pipeline.h"
+#include "isa/gcn/lower/lower.h"
+#include "isa/program.h"
+#include "isa/slice/decode/decode.h"
 
 typedef struct {
     LLVMValueRef instruction; // NULL for none, and for a memcpy or memset
@@ -31,3 +34,8 @@ static inline const TracedLine *tracing_line(const Tracing *tracing, long number
 
 // Notes the final function's accesses, and gives it the source's locations back.
 void tracing_end(Tracing *tracing, LLVMValueRef function);
+
+// Then gives the code's program its accesses and blocks in that function's slice, and its spilt
+// bytes.
+void tracing_tie(const Tracing *tracing, const GeneratedCode *generated,
+                 const SlicedFunction *sliced, Program *program);

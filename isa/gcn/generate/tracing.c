@@ -1,17 +1,14 @@
-#include "isa/gcn/tracing.h"
+#include "isa/gcn/generate/tracing.h"
 
-#include "isa/gcn/build.h"
-
-#include <stdio.h>
+#include "isa/gcn/lower/build.h"
+#include "support/numbers.h"
 
 static LLVMMetadataRef create_scope(const Lowering *lowering) {
-    // LLVM's C interface passes this kind on but has no name for it: .loc lines and no sections.
-    const LLVMDWARFEmissionKind directives_only = LLVMDWARFEmissionLineTablesOnly + 1;
     bridge_drop_named_metadata(lowering->ir, "llvm.dbg.cu");
     LLVMDIBuilderRef builder = LLVMCreateDIBuilder(lowering->ir);
     LLVMMetadataRef file = LLVMDIBuilderCreateFile(builder, "ir", 2, "", 0);
     LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC99, file, "", 0, true, "", 0, 0,
-                                   "", 0, directives_only, 0, false, false, "", 0, "", 0);
+                                   "", 0, LLVMDWARFEmissionNone, 0, false, false, "", 0, "", 0);
     LLVMMetadataRef type =
         LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
     LLVMMetadataRef scope = LLVMDIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type,
@@ -28,9 +25,6 @@ Tracing tracing_begin(Lowering *lowering) {
     LLVMMetadataRef scope = create_scope(lowering);
     LLVMSetSubprogram(lowering->entry, scope);
     FOR_EACH_BLOCK (block, lowering->entry) {
-        char name[16];
-        int length = snprintf(name, sizeof name, "b%d", tracing.lines.count);
-        LLVMSetValueName2(LLVMBasicBlockAsValue(block), name, length);
         FOR_EACH_INSTRUCTION (instruction, block) {
             TracedLine line = {.debug_location = LLVMInstructionGetDebugLoc(instruction),
                                .loop = LLVMGetMetadata(instruction, tracing.loop_kind),
@@ -88,4 +82,57 @@ void tracing_end(Tracing *tracing, LLVMValueRef function) {
                 LLVMSetMetadata(instruction, tracing->loop_kind, line->loop);
         }
     }
+}
+
+// The traced line's access, if it is one that this unit could perform.
+static TracedAccess access_of(const TracedLine *line, const Instruction *instruction) {
+    bool writes =
+        instruction->unit == UNIT_WRITE || (instruction->traits & (TRAIT_WRITES | TRAIT_ATOMIC));
+    TracedAccess access = writes ? line->write : line->read;
+    int space = access.address_space;
+    bool fits = instruction->unit == UNIT_SCALAR_MEMORY
+                    ? space == ADDRESS_GLOBAL || space == ADDRESS_CONSTANT
+                    : (instruction->unit == UNIT_LDS) == (space == ADDRESS_LOCAL);
+    return fits ? access : (TracedAccess){0};
+}
+
+static void tie_access(Instruction *instruction, const SlicedFunction *sliced,
+                       TracedAccess access) {
+    instruction->ir_access = sliced_access(sliced, access.instruction);
+    if (access.address_space < 0) {
+        instruction->traits |= TRAIT_IMAGE;
+        instruction->argument = ir_constant_operand(access.instruction, 0);
+    } else if (access.address_space == ADDRESS_PRIVATE) {
+        instruction->traits |= TRAIT_SCRATCH;
+    }
+}
+
+static int private_array_bytes(LLVMValueRef function) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    int bytes = 0;
+    FOR_EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(function))
+        if (LLVMIsAAllocaInst(instruction))
+            bytes += (int)LLVMABISizeOfType(layout, LLVMGetAllocatedType(instruction));
+    return bytes;
+}
+
+void tracing_tie(const Tracing *tracing, const GeneratedCode *generated,
+                 const SlicedFunction *sliced, Program *program) {
+    const IrOrigin *origins = generated->origins.items;
+    bool has_spills = false;
+    for (int i = 0; i < program->instructions.count; i++) {
+        Instruction *instruction = &program->instructions.items[i];
+        if (generated->code.instructions.items[i].is_spill)
+            has_spills = true;
+        else if (instruction->bytes && instruction->unit != UNIT_EXPORT)
+            tie_access(instruction, sliced,
+                       access_of(tracing_line(tracing, origins[i].line), instruction));
+    }
+    for (int i = 0; i < program->blocks.count; i++) {
+        Block *block = &program->blocks.items[i];
+        block->ir_block = sliced_block(sliced, origins[block->first_instruction].block);
+    }
+    if (has_spills)
+        program->spill_bytes =
+            max_int(4, program->scratch_bytes - private_array_bytes(sliced->function));
 }

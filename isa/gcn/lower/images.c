@@ -1,5 +1,5 @@
 // Lowers the operations on images to image instructions, or to typed buffer ones.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 #include "support/text.h"
 
 static const struct {
@@ -40,7 +40,7 @@ typedef struct {
     Text name;
     LLVMValueRef operands[20];
     int count;
-    Origin origin;
+    NeutralOrigin origin;
 } ImageCall;
 
 static void add(ImageCall *image, LLVMValueRef operand) {

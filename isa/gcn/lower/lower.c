@@ -1,5 +1,5 @@
 // Lowers the neutral operations of compute kernels, and hands the others to their own files.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 
 static LLVMValueRef read_id(Lowering *lowering, const char *kind, int dimension) {
     const char *name =

@@ -1,5 +1,5 @@
 // Changes to plain IR, so that LLVM generates what AMD's drivers would and doesn't crash.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 #include "support/text.h"
 
 static bool is_hardware_function(const char *name) {

@@ -1,6 +1,6 @@
 // Lowers the operations that read other lanes. GCN 1 and 2 move data between lanes only through
 // the LDS crossbar (ds_swizzle); later chips do it in the ALU (DPP), within rows of 16.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 #include "support/numbers.h"
 
 #include <math.h>
@@ -62,7 +62,7 @@ static LLVMValueRef own_lane(Lowering *lowering) {
         INTRINSIC(lowering, lowering->i32, "llvm.amdgcn.mbcnt.lo", all, int32(lowering, 0));
     if (lowering->target->wave_size == 64)
         lane = INTRINSIC(lowering, lowering->i32, "llvm.amdgcn.mbcnt.hi", all, lane);
-    gcn_note_origin(lowering, lane, (Origin){.operation = NEUTRAL_WAVE_LANE});
+    gcn_note_origin(lowering, lane, (NeutralOrigin){.operation = NEUTRAL_WAVE_LANE});
     return lane;
 }
 

@@ -1,13 +1,14 @@
 // Undoes the lowering in the IR that code generation leaves behind. That IR has the machine code's
-// blocks and accesses, and once raised it reads like any other target's, so the probe needs to know
-// nothing of amdgcn. What decides no branch and no address may stay an intrinsic or become poison.
-#include "isa/gcn/build.h"
+// blocks and accesses, and once restored it reads like any other target's, so the probe needs to
+// know nothing of amdgcn. What decides no branch and no address may stay an intrinsic or become
+// poison.
+#include "isa/gcn/lower/build.h"
 #include "support/numbers.h"
 #include "support/text.h"
 
 enum { ORIGIN_WORDS = 5 };
 
-void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, Origin origin) {
+void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, NeutralOrigin origin) {
     LLVMContextRef context = lowering->module->context;
     LLVMValueRef words[ORIGIN_WORDS] = {int32(lowering, origin.operation)};
     for (int i = 1; i < ORIGIN_WORDS; i++)
@@ -16,11 +17,11 @@ void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, Origin origin)
                     LLVMMDNodeInContext(context, words, ORIGIN_WORDS));
 }
 
-Origin gcn_origin(const Lowering *lowering, LLVMValueRef value) {
+NeutralOrigin gcn_origin(const Lowering *lowering, LLVMValueRef value) {
     LLVMValueRef node = LLVMIsACallInst(value)
                             ? LLVMGetMetadata(value, metadata_kind(lowering, "ka.origin"))
                             : NULL;
-    Origin origin = {.operation = NEUTRAL_NONE};
+    NeutralOrigin origin = {.operation = NEUTRAL_NONE};
     if (!node)
         return origin;
     origin.operation = ir_constant_operand(node, 0);
@@ -63,15 +64,15 @@ static LLVMValueRef fit_result(Lowering *lowering, LLVMValueRef value, LLVMTypeR
     return result;
 }
 
-static LLVMValueRef raise_image(Lowering *lowering, LLVMValueRef call, Origin origin) {
-    LLVMValueRef raised = call_with(lowering, origin.operation, origin.constants[ORIGIN_IMAGE]);
+static LLVMValueRef restore_image(Lowering *lowering, LLVMValueRef call, NeutralOrigin origin) {
+    LLVMValueRef restored = call_with(lowering, origin.operation, origin.constants[ORIGIN_IMAGE]);
     unsigned position = 0; // of the coordinates, which are the first vector
-    while (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(raised, position))) != LLVMVectorTypeKind)
+    while (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(restored, position))) != LLVMVectorTypeKind)
         position++;
     if (origin.operation == NEUTRAL_IMAGE_SAMPLE || origin.operation == NEUTRAL_IMAGE_ATOMIC)
-        LLVMSetOperand(raised, position - 1, int32(lowering, origin.constants[ORIGIN_FLAGS]));
-    build_before(lowering, raised);
-    LLVMValueRef coordinates = LLVMGetOperand(raised, position);
+        LLVMSetOperand(restored, position - 1, int32(lowering, origin.constants[ORIGIN_FLAGS]));
+    build_before(lowering, restored);
+    LLVMValueRef coordinates = LLVMGetOperand(restored, position);
     for (int i = 0; i < origin.constants[ORIGIN_COORDINATE_COUNT]; i++) {
         LLVMValueRef coordinate =
             LLVMGetOperand(call, origin.constants[ORIGIN_FIRST_COORDINATE] + i);
@@ -79,12 +80,12 @@ static LLVMValueRef raise_image(Lowering *lowering, LLVMValueRef call, Origin or
             coordinates = LLVMBuildInsertElement(lowering->builder, coordinates, coordinate,
                                                  int32(lowering, i), "");
     }
-    LLVMSetOperand(raised, position, coordinates);
+    LLVMSetOperand(restored, position, coordinates);
     build_before(lowering, call);
-    return fit_result(lowering, raised, LLVMTypeOf(call));
+    return fit_result(lowering, restored, LLVMTypeOf(call));
 }
 
-static LLVMValueRef raise_buffer_access(Lowering *lowering, LLVMValueRef call, bool stores) {
+static LLVMValueRef restore_buffer_access(Lowering *lowering, LLVMValueRef call, bool stores) {
     int argument = gcn_slot_read_by(lowering, LLVMGetOperand(call, stores)).argument;
     if (argument < 0)
         return NULL;
@@ -97,7 +98,7 @@ static LLVMValueRef raise_buffer_access(Lowering *lowering, LLVMValueRef call, b
 }
 
 // `name` lacks "llvm.amdgcn.". Integer division is expanded into these, so addresses need them.
-static LLVMValueRef raise_arithmetic(Lowering *lowering, LLVMValueRef call, const char *name) {
+static LLVMValueRef restore_arithmetic(Lowering *lowering, LLVMValueRef call, const char *name) {
     LLVMValueRef operands[3] = {0};
     for (int i = 0; i < min_int((int)LLVMGetNumArgOperands(call), 3); i++)
         operands[i] = LLVMGetOperand(call, i);
@@ -126,12 +127,12 @@ static LLVMValueRef raise_arithmetic(Lowering *lowering, LLVMValueRef call, cons
 }
 
 // NULL leaves the call as it is.
-static LLVMValueRef raise_call(Lowering *lowering, LLVMValueRef call, const char *name) {
-    Origin origin = gcn_origin(lowering, call);
+static LLVMValueRef restore_call(Lowering *lowering, LLVMValueRef call, const char *name) {
+    NeutralOrigin origin = gcn_origin(lowering, call);
     if (origin.operation == NEUTRAL_INPUT || origin.operation == NEUTRAL_WAVE_LANE)
         return call_neutral(lowering, origin.operation, origin.constants, 3);
     if (origin.operation != NEUTRAL_NONE)
-        return raise_image(lowering, call, origin);
+        return restore_image(lowering, call, origin);
     if (starts_with(name, "workitem.id.") || starts_with(name, "workgroup.id."))
         return call_with(lowering,
                          starts_with(name, "workitem") ? NEUTRAL_LOCAL_ID : NEUTRAL_GROUP_ID,
@@ -146,8 +147,8 @@ static LLVMValueRef raise_call(Lowering *lowering, LLVMValueRef call, const char
     if (strcmp(name, "loop") == 0 || starts_with(name, "loop."))
         return LLVMGetOperand(LLVMGetOperand(call, 0), 0); // the condition of its if.break
     if (starts_with(name, "raw.buffer.load") || starts_with(name, "raw.buffer.store"))
-        return raise_buffer_access(lowering, call, starts_with(name, "raw.buffer.store"));
-    return raise_arithmetic(lowering, call, name);
+        return restore_buffer_access(lowering, call, starts_with(name, "raw.buffer.store"));
+    return restore_arithmetic(lowering, call, name);
 }
 
 static const char *amdgcn_name(LLVMValueRef instruction) {
@@ -172,7 +173,7 @@ static LLVMValueRef else_condition(Lowering *lowering, LLVMValueRef call) {
 }
 
 // Gives each branch its threads' own conditions, in place of whether any thread takes it.
-static void raise_branch(Lowering *lowering, LLVMValueRef branch) {
+static void restore_branch(Lowering *lowering, LLVMValueRef branch) {
     if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
         !LLVMIsAExtractValueInst(LLVMGetCondition(branch)))
         return;
@@ -191,10 +192,10 @@ static void erase_with_users(LLVMValueRef call) {
     replace_instruction(call, LLVMGetFirstUse(call) ? LLVMGetPoison(LLVMTypeOf(call)) : NULL);
 }
 
-static void raise_calls(Lowering *lowering) {
+static void restore_calls(Lowering *lowering) {
     ARRAY(LLVMValueRef) spent = {0};
     FOR_EACH_BLOCK (block, lowering->entry) {
-        raise_branch(lowering, LLVMGetBasicBlockTerminator(block));
+        restore_branch(lowering, LLVMGetBasicBlockTerminator(block));
         FOR_EACH_INSTRUCTION (call, block) {
             const char *name = amdgcn_name(call);
             if (LLVMIsAFenceInst(call) ||
@@ -203,9 +204,9 @@ static void raise_calls(Lowering *lowering) {
                 ARRAY_PUSH(lowering->scratch, &spent, call);
             } else if (name) {
                 build_before(lowering, call);
-                LLVMValueRef raised = raise_call(lowering, call, name);
-                if (raised)
-                    replace_instruction(call, raised);
+                LLVMValueRef restored = restore_call(lowering, call, name);
+                if (restored)
+                    replace_instruction(call, restored);
             }
         }
     }
@@ -213,7 +214,7 @@ static void raise_calls(Lowering *lowering) {
         erase_with_users(spent.items[i]);
 }
 
-static LLVMValueRef raise_table_load(Lowering *lowering, LLVMValueRef load) {
+static LLVMValueRef restore_table_load(Lowering *lowering, LLVMValueRef load) {
     SlotField field = gcn_slot_read_by(lowering, load);
     LLVMTypeRef type = LLVMTypeOf(load);
     if (field.argument < 0)
@@ -231,17 +232,17 @@ static LLVMValueRef raise_table_load(Lowering *lowering, LLVMValueRef load) {
 }
 
 // Removes everything that reads through a pointer into a table.
-static void raise_table(Lowering *lowering, LLVMValueRef pointer) {
+static void restore_table(Lowering *lowering, LLVMValueRef pointer) {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(pointer));) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAGetElementPtrInst(user))
-            raise_table(lowering, user);
-        replace_instruction(user, LLVMIsALoadInst(user) ? raise_table_load(lowering, user)
+            restore_table(lowering, user);
+        replace_instruction(user, LLVMIsALoadInst(user) ? restore_table_load(lowering, user)
                                                         : LLVMGetPoison(LLVMTypeOf(user)));
     }
 }
 
-static LLVMValueRef raise_hidden_parameter(Lowering *lowering, int index) {
+static LLVMValueRef restore_hidden_parameter(Lowering *lowering, int index) {
     static const Neutral by_dimension[] = {
         [HIDDEN_LOCAL_SIZE / 3] = NEUTRAL_LOCAL_SIZE,
         [HIDDEN_GLOBAL_OFFSET / 3] = NEUTRAL_GLOBAL_OFFSET,
@@ -252,11 +253,11 @@ static LLVMValueRef raise_hidden_parameter(Lowering *lowering, int index) {
     return call_with(lowering, by_dimension[index / 3], index % 3);
 }
 
-static LLVMValueRef raise_parameter(Lowering *lowering, int index, LLVMTypeRef type) {
+static LLVMValueRef restore_parameter(Lowering *lowering, int index, LLVMTypeRef type) {
     int own = (int)LLVMCountParams(lowering->source);
     if (!gcn_is_graphics(lowering->kernel))
         return index < own ? LLVMGetParam(lowering->source, index)
-                           : raise_hidden_parameter(lowering, index - own);
+                           : restore_hidden_parameter(lowering, index - own);
     if (lowering->kernel->stage == STAGE_VERTEX && index >= VERTEX_ID)
         return call_with(lowering, NEUTRAL_SYSTEM,
                          index == VERTEX_ID ? SYSTEM_VERTEX_ID : SYSTEM_INSTANCE_ID);
@@ -267,16 +268,17 @@ static LLVMValueRef raise_parameter(Lowering *lowering, int index, LLVMTypeRef t
     return LLVMBuildBitCast(lowering->builder, bits, type, "");
 }
 
-void gcn_raise(Lowering *lowering) {
-    raise_calls(lowering);
-    raise_table(lowering, gcn_table(lowering));
+void gcn_restore_neutral_ir(Lowering *lowering) {
+    restore_calls(lowering);
+    restore_table(lowering, gcn_table(lowering));
     if (lowering->kernel->stage == STAGE_VERTEX)
-        raise_table(lowering, LLVMGetParam(lowering->entry, VERTEX_BUFFERS));
+        restore_table(lowering, LLVMGetParam(lowering->entry, VERTEX_BUFFERS));
     build_at_start(lowering, lowering->entry);
     for (int i = 0; i < (int)LLVMCountParams(lowering->entry); i++) {
         LLVMValueRef parameter = LLVMGetParam(lowering->entry, i);
         if (LLVMGetFirstUse(parameter))
-            LLVMReplaceAllUsesWith(parameter, raise_parameter(lowering, i, LLVMTypeOf(parameter)));
+            LLVMReplaceAllUsesWith(parameter,
+                                   restore_parameter(lowering, i, LLVMTypeOf(parameter)));
     }
     move_body(lowering->entry, lowering->source);
     LLVMDeleteFunction(lowering->entry);

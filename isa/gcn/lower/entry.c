@@ -1,5 +1,5 @@
 // The entry function: its parameters, its attributes, and the table of resources.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 #include "support/numbers.h"
 
 #include <string.h>

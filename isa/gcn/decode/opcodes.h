@@ -3,14 +3,14 @@
 
 #include "isa/program.h"
 
-// What an instruction does with its first operand. It reads all the others.
-typedef enum { FIRST_WRITTEN, FIRST_READ, FIRST_UPDATED } FirstOperand;
+// Where a wavefront goes next: on, on or to a label, to a label, or nowhere.
+typedef enum { FLOW_CONTINUES, FLOW_BRANCHES, FLOW_JUMPS, FLOW_ENDS } GcnFlow;
 
 typedef struct {
     Unit unit;
     CostClass cost;
     unsigned traits;
-    FirstOperand first;
+    GcnFlow flow;
     int bytes; // that it moves for a thread, where the mnemonic tells
 } GcnOpcode;
 

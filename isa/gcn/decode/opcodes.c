@@ -1,6 +1,6 @@
 // The table of opcodes. A mnemonic is a family, a stem, and suffixes for its types and encoding:
 // v_ + add + _f32_e32. The first row that fits counts.
-#include "isa/gcn/opcodes.h"
+#include "isa/gcn/decode/opcodes.h"
 
 #include "support/text.h"
 
@@ -11,22 +11,20 @@ typedef struct {
     const char *families, *stems; // lists, split at spaces
     const char *types;            // a list, one of which the mnemonic must hold; NULL for any
     GcnOpcode opcode;
-} Row;
+} OpcodeRow;
 
 #define VECTOR(class, ...) {.unit = UNIT_ALU, .cost = COST_##class, __VA_ARGS__}
 #define SCALAR(class) {.unit = UNIT_SALU, .cost = COST_##class}
-#define OTHER(where, flags, role) {.unit = UNIT_##where, .traits = (flags), .first = FIRST_##role}
+#define OTHER(where, flags) {.unit = UNIT_##where, .traits = (flags)}
+#define CONTROL(flags, next) {.unit = UNIT_CONTROL, .traits = (flags), .flow = FLOW_##next}
 #define MEMORY "buffer_ tbuffer_ global_ flat_ scratch_"
-#define ACCUMULATES .first = FIRST_UPDATED
 
-static const Row rows[] = {
+static const OpcodeRow rows[] = {
     {"v_", "dual", NULL, VECTOR(DUAL)},
-    {"v_", "interp_p2", NULL, VECTOR(SIMPLE, .traits = TRAIT_INTERPOLATES, ACCUMULATES)},
     {"v_", "interp", NULL, VECTOR(SIMPLE, .traits = TRAIT_INTERPOLATES)},
 
     {"v_", "rcp rsq sqrt trig_preop", "f64", VECTOR(DOUBLE_TRANSCENDENTAL)},
-    {"v_", "fmac", "f64", VECTOR(DOUBLE_MULTIPLY, ACCUMULATES)},
-    {"v_", "mul fma div_fmas", "f64", VECTOR(DOUBLE_MULTIPLY)},
+    {"v_", "mul fma fmac div_fmas", "f64", VECTOR(DOUBLE_MULTIPLY)},
     {"v_",
      "add min max minimum maximum ceil floor trunc rndne fract frexp ldexp cvt cmp cmpx cmps cmpsx "
      "div_scale div_fixup",
@@ -40,13 +38,12 @@ static const Row rows[] = {
     {"v_", "mul_hi", "24", VECTOR(SIMPLE)},
     {"v_", "mul_hi", NULL, VECTOR(INTEGER_MULTIPLY)},
     {"v_", "lshl lshr ashr lshlrev lshrrev ashrrev cmp cmpx", "b64 i64 u64", VECTOR(INTEGER_64)},
-    {"v_", "fmac", "f32", VECTOR(FMA, ACCUMULATES)},
     {"v_", "fma_mix fma_mixlo fma_mixhi", NULL, VECTOR(SIMPLE)},
-    {"v_", "fma fmaak fmamk", "f32", VECTOR(FMA)},
+    {"v_", "fma fmac fmaak fmamk", "f32", VECTOR(FMA)},
     {"v_", "cvt_f32_i32 cvt_f32_u32 cvt_i32_f32 cvt_u32_f32", NULL, VECTOR(CONVERT)},
     {"v_", "add sub subrev mul min max", "f32", VECTOR(SIMPLE_FLOAT)},
     {"v_", "mac fmac pk_fmac dot2c dot4c dot8c dot2acc writelane movreld movrelsd swap", NULL,
-     VECTOR(SIMPLE, ACCUMULATES)},
+     VECTOR(SIMPLE)},
     {"v_",
      "add addc sub subb subrev subbrev mul mullit mad madak madmk fma fmaak fmamk min max med "
      "minmax maxmin minimum maximum minimummaximum maximumminimum and or xor xnor not xad "
@@ -56,15 +53,17 @@ static const Row rows[] = {
      "fract frexp ldexp cubeid cubesc cubetc cubema nop",
      NULL, VECTOR(SIMPLE)},
 
-    {"s_", "waitcnt wait", NULL, OTHER(CONTROL, TRAIT_WAITS, READ)},
-    {"s_", "barrier_signal", NULL, OTHER(CONTROL, 0, READ)},
-    {"s_", "barrier", NULL, OTHER(CONTROL, TRAIT_BARRIER, READ)},
-    {"s_", "branch cbranch setpc", NULL, OTHER(CONTROL, TRAIT_BRANCHES, READ)},
+    {"s_", "waitcnt wait", NULL, OTHER(CONTROL, TRAIT_WAITS)},
+    {"s_", "barrier_signal", NULL, OTHER(CONTROL, 0)},
+    {"s_", "barrier", NULL, OTHER(CONTROL, TRAIT_BARRIER)},
+    {"s_", "cbranch", NULL, CONTROL(TRAIT_BRANCHES, BRANCHES)},
+    {"s_", "branch setpc", NULL, CONTROL(TRAIT_BRANCHES, JUMPS)},
+    {"s_", "endpgm", NULL, CONTROL(0, ENDS)},
     {"s_", "nop delay_alu clause inst_prefetch set_inst_prefetch_distance code_end", NULL,
-     OTHER(CONTROL, TRAIT_PADDING, READ)},
-    {"s_", "endpgm trap sleep sendmsg sethalt setprio round_mode denorm_mode icache_inv dcache",
-     NULL, OTHER(CONTROL, 0, READ)},
-    {"s_", "load buffer_load memtime memrealtime", NULL, OTHER(SCALAR_MEMORY, 0, WRITTEN)},
+     OTHER(CONTROL, TRAIT_PADDING)},
+    {"s_", "trap sleep sendmsg sethalt setprio round_mode denorm_mode icache_inv dcache", NULL,
+     OTHER(CONTROL, 0)},
+    {"s_", "load buffer_load memtime memrealtime", NULL, OTHER(SCALAR_MEMORY, 0)},
     {"s_", "and or xor andn orn nand nor xnor", "saveexec wrexec", SCALAR(SAVE_MASK)},
     {"s_",
      "add addc addk sub subb mul mulk min max minimum maximum abs absdiff and or xor not andn orn "
@@ -75,21 +74,21 @@ static const Row rows[] = {
      "fmac fmaak fmamk cvt ceil floor trunc rndne",
      NULL, SCALAR(SCALAR)},
 
-    {"ds_ lds_", "param_load direct_load", NULL, OTHER(LDS, TRAIT_INTERPOLATES, WRITTEN)},
-    {"ds_", "read load swizzle permute bpermute", NULL, OTHER(LDS, 0, WRITTEN)},
-    {"ds_", "write store", NULL, OTHER(LDS, TRAIT_WRITES, READ)},
+    {"ds_ lds_", "param_load direct_load", NULL, OTHER(LDS, TRAIT_INTERPOLATES)},
+    {"ds_", "read load swizzle permute bpermute", NULL, OTHER(LDS, 0)},
+    {"ds_", "write store", NULL, OTHER(LDS, TRAIT_WRITES)},
     {"ds_", "add sub rsub inc dec min max and or xor mskor wrxchg storexchg cmpst cmpstore pk_add",
-     NULL, OTHER(LDS, TRAIT_ATOMIC, READ)},
+     NULL, OTHER(LDS, TRAIT_ATOMIC)},
 
-    {MEMORY, "load", NULL, OTHER(FETCH, 0, WRITTEN)},
-    {MEMORY, "store", NULL, OTHER(WRITE, 0, READ)},
-    {MEMORY, "atomic", NULL, OTHER(WRITE, TRAIT_ATOMIC, READ)},
-    {MEMORY, "wbinvl wbl invl inv gl wb wbinv", NULL, OTHER(CONTROL, 0, READ)},
-    {"image_", "sample gather gather4h", NULL, OTHER(FETCH, TRAIT_IMAGE | TRAIT_SAMPLES, WRITTEN)},
-    {"image_", "load msaa_load get", NULL, OTHER(FETCH, TRAIT_IMAGE, WRITTEN)},
-    {"image_", "store", NULL, OTHER(WRITE, TRAIT_IMAGE, READ)},
-    {"image_", "atomic", NULL, OTHER(WRITE, TRAIT_IMAGE | TRAIT_ATOMIC, READ)},
-    {"e", "xp xport", NULL, OTHER(EXPORT, 0, READ)},
+    {MEMORY, "load", NULL, OTHER(FETCH, 0)},
+    {MEMORY, "store", NULL, OTHER(WRITE, 0)},
+    {MEMORY, "atomic", NULL, OTHER(WRITE, TRAIT_ATOMIC)},
+    {MEMORY, "wbinvl wbl invl inv gl wb wbinv", NULL, OTHER(CONTROL, 0)},
+    {"image_", "sample gather gather4h", NULL, OTHER(FETCH, TRAIT_IMAGE | TRAIT_SAMPLES)},
+    {"image_", "load msaa_load get", NULL, OTHER(FETCH, TRAIT_IMAGE)},
+    {"image_", "store", NULL, OTHER(WRITE, TRAIT_IMAGE)},
+    {"image_", "atomic", NULL, OTHER(WRITE, TRAIT_IMAGE | TRAIT_ATOMIC)},
+    {"e", "xp xport", NULL, OTHER(EXPORT, 0)},
 };
 
 typedef enum { WORD_PREFIX, WORD_STEM, WORD_ANYWHERE } WordMatch;
@@ -128,7 +127,7 @@ static int element_bytes(const char *mnemonic) {
 }
 
 bool gcn_find_opcode(const char *mnemonic, GcnOpcode *opcode) {
-    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+    for (const OpcodeRow *row = rows; row < rows + COUNT_OF(rows); row++) {
         size_t family = match_word(row->families, mnemonic, WORD_PREFIX);
         if (!family || !match_word(row->stems, mnemonic + family, WORD_STEM) ||
             (row->types && !match_word(row->types, mnemonic, WORD_ANYWHERE)))
@@ -141,8 +140,6 @@ bool gcn_find_opcode(const char *mnemonic, GcnOpcode *opcode) {
             opcode->traits |= TRAIT_FLAT;
         if (starts_with(mnemonic, "scratch_"))
             opcode->traits |= TRAIT_SCRATCH;
-        if (strstr(mnemonic, "_rtn_"))
-            opcode->first = FIRST_WRITTEN;
         return true;
     }
     return false;

@@ -1,5 +1,5 @@
 // Lowers the inputs and outputs of pixel and vertex shaders.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 
 enum {
     EXPORT_COLOUR = 0,
@@ -98,7 +98,7 @@ static LLVMValueRef lower_input(Lowering *lowering, LLVMValueRef call) {
     if (kernel->stage == STAGE_VERTEX)
         return component(lowering, fetch_attribute(lowering, attribute), channel);
     LLVMValueRef value = interpolate(lowering, attribute, channel, mode == INTERPOLATE_SMOOTH);
-    gcn_note_origin(lowering, value, (Origin){NEUTRAL_INPUT, {location, channel, mode}});
+    gcn_note_origin(lowering, value, (NeutralOrigin){NEUTRAL_INPUT, {location, channel, mode}});
     return value;
 }
 

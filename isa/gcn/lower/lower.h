@@ -46,7 +46,7 @@ typedef struct {
     Diagnostics *diagnostics;
     LLVMTargetMachineRef machine;
     LLVMModuleRef ir;
-    LLVMValueRef source; // the kernel as it came: without a body until gcn_raise()
+    LLVMValueRef source; // the kernel as it came: without a body until gcn_restore_neutral_ir()
     LLVMValueRef entry;
     LLVMBuilderRef builder;
     LLVMValueRef *attributes; // those that a vertex shader has fetched, by number
@@ -105,17 +105,17 @@ void gcn_use_buffer_instructions(Lowering *lowering);
 void gcn_adjust_instructions(Lowering *lowering);
 void gcn_avoid_llvm_faults(Lowering *lowering);
 
-// raise.c: after code generation, moves the body back into `source`, with neutral operations and
+// restore.c: after code generation, moves the body back into `source`, with neutral operations and
 // plain branches again, but the blocks and the accesses of the machine code.
-void gcn_raise(Lowering *lowering);
+void gcn_restore_neutral_ir(Lowering *lowering);
 
 // Notes on a lowered call which neutral operation it stands for, with up to four of its constants.
 typedef struct {
     Neutral operation;
     int constants[4];
-} Origin;
-void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, Origin origin);
-Origin gcn_origin(const Lowering *lowering, LLVMValueRef value); // NEUTRAL_NONE if not noted
+} NeutralOrigin;
+void gcn_note_origin(const Lowering *lowering, LLVMValueRef call, NeutralOrigin origin);
+NeutralOrigin gcn_origin(const Lowering *lowering, LLVMValueRef value); // NEUTRAL_NONE if not noted
 
 // The constants of an image operation's origin.
 enum { ORIGIN_IMAGE, ORIGIN_FLAGS, ORIGIN_FIRST_COORDINATE, ORIGIN_COORDINATE_COUNT };

@@ -1,15 +1,13 @@
-#include "isa/gcn/bridge.h"
+#include "isa/gcn/lower/bridge.h"
 
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
-#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MemoryModelRelaxationAnnotations.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
-#include <llvm/MC/MCAsmInfo.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -63,23 +61,8 @@ void bridge_find_divergent_accesses(LLVMTargetMachineRef machine, LLVMValueRef f
                     found(context, wrap(&instruction));
 }
 
-void bridge_parse_inline_assembly(LLVMTargetMachineRef machine) {
-    const MCAsmInfo *syntax = reinterpret_cast<TargetMachine *>(machine)->getMCAsmInfo();
-    const_cast<MCAsmInfo *>(syntax)->setParseInlineAsmUsingAsmParser(true);
-}
-
 void bridge_adopt_options(LLVMTargetMachineRef machine, LLVMValueRef function) {
     reinterpret_cast<TargetMachine *>(machine)->resetTargetOptions(*unwrap<Function>(function));
-}
-
-int bridge_diagnostic_line(LLVMDiagnosticInfoRef diagnostic) {
-    const DiagnosticInfo *info = unwrap(diagnostic);
-    if (const auto *parsing = dyn_cast<DiagnosticInfoSrcMgr>(info))
-        return static_cast<int>(parsing->getLocCookie());
-    if (const auto *assembly = dyn_cast<DiagnosticInfoInlineAsm>(info))
-        return static_cast<int>(assembly->getLocCookie());
-    const auto *unsupported = dyn_cast<DiagnosticInfoUnsupported>(info);
-    return unsupported ? static_cast<int>(unsupported->getLocation().getLine()) : 0;
 }
 
 void bridge_drop_named_metadata(LLVMModuleRef module, const char *name) {

@@ -24,14 +24,8 @@ void bridge_find_divergent_accesses(LLVMTargetMachineRef machine, LLVMValueRef f
                                     void (*found)(void *context, LLVMValueRef access),
                                     void *context);
 
-// Has inline assembly checked and printed afresh, rather than copied into the output.
-void bridge_parse_inline_assembly(LLVMTargetMachineRef machine);
-
 // Makes the machine's floating-point options the function's, whatever it compiled before.
 void bridge_adopt_options(LLVMTargetMachineRef machine, LLVMValueRef function);
-
-// The line of the instruction, or the !srcloc of the inline assembly, that it is about; else 0.
-int bridge_diagnostic_line(LLVMDiagnosticInfoRef diagnostic);
 
 void bridge_drop_named_metadata(LLVMModuleRef module, const char *name);
 

@@ -1,7 +1,7 @@
 // Turns loads and stores through a buffer argument into buffer instructions, whose address is a
 // descriptor and a 32-bit offset. Graphics drivers do that on every chip, and AMD's OpenCL did on
 // GCN 1 and 2, where 64-bit arithmetic is slow. Uniform loads are left for the scalar unit.
-#include "isa/gcn/build.h"
+#include "isa/gcn/lower/build.h"
 #include "support/numbers.h"
 
 // How far back through the index arithmetic constants are looked for.
@@ -143,14 +143,14 @@ typedef struct {
     bool read_only;
     LLVMTypeRef carrier, type;
     int first, count; // of the carrier's elements
-} Piece;
+} BufferPiece;
 
-static bool is_whole(Piece piece) {
+static bool is_whole(BufferPiece piece) {
     return piece.count == (int)LLVMGetVectorSize(piece.carrier);
 }
 
 // `words` holds the earlier pieces.
-static LLVMValueRef load_piece(Lowering *lowering, Piece piece, LLVMValueRef words) {
+static LLVMValueRef load_piece(Lowering *lowering, BufferPiece piece, LLVMValueRef words) {
     LLVMValueRef zero = int32(lowering, 0);
     LLVMValueRef loaded = INTRINSIC(lowering, piece.type, "llvm.amdgcn.raw.buffer.load",
                                     piece.descriptor, piece.offset, zero, zero);
@@ -165,7 +165,7 @@ static LLVMValueRef load_piece(Lowering *lowering, Piece piece, LLVMValueRef wor
     return words;
 }
 
-static void store_piece(Lowering *lowering, Piece piece, LLVMValueRef stored) {
+static void store_piece(Lowering *lowering, BufferPiece piece, LLVMValueRef stored) {
     LLVMValueRef words = LLVMBuildBitCast(lowering->builder, stored,
                                           is_whole(piece) ? piece.type : piece.carrier, "");
     LLVMValueRef value = is_whole(piece) ? words : LLVMGetPoison(piece.type),
@@ -185,7 +185,7 @@ static void convert_access(const Buffers *buffers, LLVMValueRef access) {
     bool loads = LLVMIsALoadInst(access);
     LLVMValueRef pointer = LLVMGetOperand(access, loads ? 0 : 1),
                  value = loads ? access : LLVMGetOperand(access, 0);
-    Piece piece = {.carrier = carrier_type(buffers, access, LLVMTypeOf(value))};
+    BufferPiece piece = {.carrier = carrier_type(buffers, access, LLVMTypeOf(value))};
     int argument = buffer_argument(lowering, pointer);
     if (!piece.carrier || argument < 0)
         return;

@@ -1,7 +1,6 @@
-#include "isa/gcn/generator.h"
+#include "isa/gcn/generate/generator.h"
 
-#include "isa/gcn/bridge.h"
-#include "isa/gcn/pipeline.h"
+#include "isa/gcn/lower/bridge.h"
 #include "support/text.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -28,8 +27,6 @@ static void set_options(void) {
         {"amdgpu-atomic-optimizer-strategy", "None"},
         // The LDS that a kernel takes is what it declares.
         {"disable-promote-alloca-to-lds", "true"},
-        // An instruction with no line must not inherit that of a memory access.
-        {"use-unknown-locations", "Enable"},
         // The scheduler compares each access with this many before it. At LLVM's 1,000 that is most
         // of a long kernel's time, and no real kernel was found whose code differs.
         {"dag-maps-huge-region", "400"},
@@ -52,12 +49,9 @@ static LLVMTargetMachineRef create_machine(const Target *target) {
     (void)snprintf(features, sizeof features, "+wavefrontsize%d%s%s", target->wave_size,
                    has_xnack ? ",-xnack" : "",
                    target->generation >= GENERATION_GCN3 ? ",+unaligned-access-mode" : "");
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("amdgcn"), GENERATOR_TRIPLE, target->name, features,
-        LLVMCodeGenLevelDefault, LLVMRelocDefault, LLVMCodeModelDefault);
-    LLVMSetTargetMachineAsmVerbosity(machine, true);
-    bridge_parse_inline_assembly(machine);
-    return machine;
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("amdgcn"), GENERATOR_TRIPLE, target->name,
+                                   features, LLVMCodeGenLevelDefault, LLVMRelocDefault,
+                                   LLVMCodeModelDefault);
 }
 
 GcnGenerators *gcn_generators_create(Arena *arena) {
@@ -99,7 +93,7 @@ void gcn_generators_warm_up(GcnGenerators *generators, const Target *target) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, kernel, ""));
     LLVMBuildRetVoid(builder);
-    pipeline_run(generators->arena, generator_for(generators, target), module, "");
+    gcn_run_passes(generators->arena, generator_for(generators, target), module, "");
     LLVMDisposeBuilder(builder);
     LLVMContextDispose(context);
 }
@@ -111,12 +105,6 @@ void generator_optimise(const Lowering *lowering, const char *passes) {
     LLVMDisposePassBuilderOptions(options);
 }
 
-typedef struct {
-    const Lowering *lowering;
-    const Tracing *tracing; // may be NULL
-    bool failed;
-} Complaints;
-
 // LLVM starts with a place in the traced IR, which would mean nothing to the user.
 static const char *without_place(const char *message) {
     const char *end =
@@ -124,44 +112,36 @@ static const char *without_place(const char *message) {
     return end ? end + strlen(": ") : message;
 }
 
-static void note_complaint(LLVMDiagnosticInfoRef info, void *context) {
-    Complaints *complaints = context;
-    const Lowering *lowering = complaints->lowering;
-    if (LLVMGetDiagInfoSeverity(info) != LLVMDSError || complaints->failed)
-        return;
-    complaints->failed = true;
-    char *description = LLVMGetDiagInfoDescription(info);
-    const char *message = without_place(description);
-    bool is_assembly = starts_with(description, "<inline asm>");
+// Returns false.
+static bool report_error(const Lowering *lowering, const char *error, Location location) {
+    const char *message = without_place(error);
     bool is_lacking = strstr(message, "exceeds limit") || strstr(message, "not supported on this");
-    Location location = {0};
-    if (complaints->tracing)
-        location = tracing_line(complaints->tracing, bridge_diagnostic_line(info))->location;
-    diagnose(lowering->diagnostics, is_lacking ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
-             location.line ? location : lowering->kernel->location, "%s%.*s",
-             is_assembly ? "inline assembly: " : "", (int)strcspn(message, "\n"), message);
-    LLVMDisposeMessage(description);
+    return diagnose(lowering->diagnostics, is_lacking ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
+                    location.line ? location : lowering->kernel->location, "%s%.*s",
+                    starts_with(error, "<inline asm>") ? "inline assembly: " : "",
+                    (int)strcspn(message, "\n"), message);
 }
 
-static char *generate(const Lowering *lowering, LLVMModuleRef module, const Tracing *tracing,
-                      const char *last_pass) {
-    LLVMContextRef context = lowering->module->context;
-    LLVMDiagnosticHandler handler = LLVMContextGetDiagnosticHandler(context);
-    void *handler_context = LLVMContextGetDiagnosticContext(context);
-    Complaints complaints = {.lowering = lowering, .tracing = tracing};
-    LLVMContextSetDiagnosticHandler(context, note_complaint, &complaints);
-    char *text = pipeline_run(lowering->scratch, lowering->machine, module, last_pass);
-    LLVMContextSetDiagnosticHandler(context, handler, handler_context);
-    return complaints.failed ? NULL : text;
-}
-
-char *generator_assembly(const Lowering *lowering, const Tracing *tracing) {
-    return generate(lowering, lowering->ir, tracing, "");
+bool generator_machine_code(const Lowering *lowering, const Tracing *tracing,
+                            GeneratedCode *generated) {
+    *generated = gcn_run_passes(lowering->scratch, lowering->machine, lowering->ir, "");
+    if (generated->error)
+        return report_error(lowering, generated->error,
+                            tracing_line(tracing, generated->error_line)->location);
+    for (int i = 0; i < generated->origins.count; i++)
+        generated->code.instructions.items[i].location =
+            tracing_line(tracing, generated->origins.items[i].line)->location;
+    return true;
 }
 
 char *generator_selected_operations(const Lowering *lowering, LLVMModuleRef module) {
-    const char *document = generate(lowering, module, NULL, "finalize-isel");
-    const char *body = document ? strstr(document, "\n  bb.0") : NULL;
+    GeneratedCode generated =
+        gcn_run_passes(lowering->scratch, lowering->machine, module, "finalize-isel");
+    if (generated.error) {
+        report_error(lowering, generated.error, (Location){0});
+        return NULL;
+    }
+    const char *body = strstr(generated.mir, "\n  bb.0");
     const char *end = body ? strstr(body, "\n...") : NULL;
     return end ? arena_strndup(lowering->scratch, body + 1, end - body - 1) : NULL;
 }
