@@ -1,8 +1,5 @@
-// Guesses the integers that --arg leaves open, from their names and from how the kernel uses them.
+// Guesses the integers that --arg leaves open, from how the kernel uses them.
 #include "probe/wave.h"
-
-#include <ctype.h>
-#include <string.h>
 
 enum { USUAL_COUNT = 64, USUAL_SHARED_COUNT = 1024, USUAL_RADIUS = 4 };
 
@@ -92,15 +89,6 @@ static void note_uses(const Code *code, int block, const SliceOp *op, Use *uses)
     }
 }
 
-static bool name_has(const char *name, const char *const *words) {
-    char lower[64] = {0};
-    for (size_t i = 0; name[i] && i < sizeof lower - 1; i++)
-        lower[i] = (char)tolower((unsigned char)name[i]);
-    while (*words && !strstr(lower, *words))
-        words++;
-    return *words;
-}
-
 static double fitting_bound(const Grid *grid, Use use) {
     double threads = 1;
     for (int d = 0; d < 3; d++)
@@ -109,15 +97,9 @@ static double fitting_bound(const Grid *grid, Use use) {
     return is_product ? ceil(pow(threads, 1.0 / use.factors) - 1e-6) : threads;
 }
 
-static double guess(const Grid *grid, const char *name, Use use) {
-    static const char *const origins[] = {"offset", "start", "begin", "first", "base", NULL};
-    static const char *const reaches[] = {"radius", "border", "halo", "pad", NULL};
-    if (name_has(name, origins))
-        return 0;
-    if (name_has(name, reaches))
+static double guess(const Grid *grid, Use use) {
+    if (use.ends_nest && use.role != ROLE_BOUND) // the reach of a window
         return USUAL_RADIUS;
-    if (use.ends_nest && use.role != ROLE_BOUND) // the side of a window
-        return 2 * USUAL_RADIUS;
     switch (use.role) {
     case ROLE_FACTOR:
         return 1;
@@ -189,7 +171,7 @@ void code_guess_inputs(Code *code) {
         const SliceInput *input = &code->slice->inputs.items[i];
         if (integer_bits(input->type.scalar) && uses[i].role &&
             !named_value(code->profile->launch->arguments, input->name)) {
-            set_guess(code, input, guess(code->grid, input->name, uses[i]));
+            set_guess(code, input, guess(code->grid, uses[i]));
             bounds |= uses[i].test != NULL;
         }
     }
