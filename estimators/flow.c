@@ -82,6 +82,9 @@ static void take_frequencies(Workload *work) {
         int header = graph->loops.items[loop].header, before = graph->nodes[header].dominator;
         double entries = before == NO_NODE ? 1 : flow->frequency[before];
         flow->trips[loop] = fmax(1, share_of(flow->frequency[header], entries));
+        const BlockProfile *seen = probed(work, header);
+        if (seen && seen->frequency == 0 && seen->loop != NO_LOOP)
+            flow->trips[loop] = fmax(1, work->probe->loops.items[seen->loop].unreached_trips);
     }
 }
 

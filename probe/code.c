@@ -2,56 +2,22 @@
 // of the others.
 #include "probe/code.h"
 
-#include "support/string_list.h"
+#include "isa/vliw/machine/usage.h"
+#include "probe/data.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static bool parse_number(const char *text, Scalar scalar, uint64_t *bits) {
-    char *end;
-    if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
-        text = *text == 't' ? "1" : "0";
-    double number = strtod(text, &end);
-    int width = integer_bits(scalar);
-    if (end == text || (*end && (width || strcmp(end, "f") != 0)))
-        return false;
-    if (!width) {
-        *bits = float_of_width(number, scalar == SCALAR_F64 ? 64 : 32);
-        return true;
-    }
-    if (number != floor(number) || number > ldexp(1, width) - 1 || number < -ldexp(1, width - 1))
-        return false;
-    *bits = strtoull(text, &end, strpbrk(text, "xX") ? 16 : 10);
-    if (*end) // such as 1e6
-        *bits = (uint64_t)(int64_t)fmin(number, 0x1p62);
-    *bits &= width_mask(width);
-    return true;
-}
-
-// One number sets every component.
-static bool parse_component(const Code *code, const char *text, ValueType type, int component,
-                            uint64_t *bits) {
-    StringList parts = strings_split(code->arena, text, ",");
-    return (parts.count == 1 || parts.count == type.components) &&
-           parse_number(parts.items[parts.count == 1 ? 0 : component], type.scalar, bits);
+// The bytes that --arg gives a value; NULL if it gives none, or after an error.
+static const uint8_t *given_bytes(const Code *code, const char *name, ValueType type,
+                                  Diagnostics *diagnostics) {
+    Spelling spelling = {code->arena, name, named_value(code->profile->launch->arguments, name),
+                         diagnostics, NULL};
+    uint8_t *bytes = ARENA_ARRAY(code->arena, uint8_t, type.bytes);
+    return spelling.text && data_read_value(&spelling, spelling.text, type, bytes) ? bytes : NULL;
 }
 
 static bool check_value(const Code *code, const char *name, ValueType type,
                         Diagnostics *diagnostics) {
-    const char *text = named_value(code->profile->launch->arguments, name);
-    uint64_t bits;
-    for (int i = 0; text && type.scalar != SCALAR_OPAQUE && i < type.components; i++) {
-        if (parse_component(code, text, type, i, &bits))
-            continue;
-        int width = integer_bits(type.scalar);
-        const char *noun = width ? arena_printf(code->arena, "%d-bit integer", width) : "number";
-        return diagnose(diagnostics, DIAGNOSTIC_ERROR, code->kernel->location,
-                        "--arg %s=%s: %s takes %s", name, text, name,
-                        type.components > 1
-                            ? arena_printf(code->arena, "%d %ss", type.components, noun)
-                            : arena_printf(code->arena, "%s %s", width == 8 ? "an" : "a", noun));
-    }
-    return true;
+    return !named_value(code->profile->launch->arguments, name) ||
+           given_bytes(code, name, type, diagnostics);
 }
 
 static bool check_values(const Code *code, Diagnostics *diagnostics) {
@@ -117,9 +83,11 @@ bool code_set_inputs(Code *code, Diagnostics *diagnostics) {
     for (int i = 0; i < code->slice->inputs.count; i++) {
         const SliceInput *input = &code->slice->inputs.items[i];
         FixedValue *value = &code->fixed[input->slot];
-        const char *text = named_value(code->profile->launch->arguments, input->name);
-        value->is_known =
-            text && parse_component(code, text, input->type, input->component, &value->bits);
+        const uint8_t *bytes = given_bytes(code, input->name, input->type, diagnostics);
+        size_t size = (size_t)vliw_scalar_bytes(input->type.scalar);
+        value->is_known = bytes;
+        if (bytes)
+            memcpy(&value->bits, bytes + input->component * size, size);
     }
     return true;
 }

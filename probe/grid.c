@@ -37,10 +37,16 @@ static void choose_local(Grid *grid, int most_threads) {
     grid->local_assumed = true;
 }
 
+static const int64_t *chosen_global(const Launch *launch) {
+    return launch->global[0]           ? launch->global
+           : launch->assumed_global[0] ? launch->assumed_global
+                                       : NULL;
+}
+
 static void choose_for_graphics(const Program *program, const Launch *launch, Grid *grid) {
     bool pixel = program->kernel->stage == STAGE_PIXEL;
     const int64_t *usual = pixel ? USUAL_TARGET : USUAL_VERTICES;
-    copy_sizes(grid->global, grid->global_assumed ? usual : launch->global);
+    copy_sizes(grid->global, chosen_global(launch) ? chosen_global(launch) : usual);
     int width = pixel && grid->global[1] > 1 ? PIXEL_TILE_WIDTH : grid->wave_size;
     copy_sizes(grid->local, (int64_t[3]){width, grid->wave_size / width, 1});
 }
@@ -56,13 +62,13 @@ static void choose_for_compute(Arena *arena, const Program *program, const Launc
             guesses_add(arena, guesses, (Guess){.kind = GUESS_REQUIRED_GROUP});
         copy_sizes(grid->local, required);
     }
-    if (grid->global_assumed) {
+    if (!chosen_global(launch)) {
         int dimensions =
             max_int(program->slice ? program->slice->dimensions : 1, dimensions_of(grid->local));
         for (int d = 0; d < 3; d++)
             grid->global[d] = round_up(USUAL_GLOBAL[dimensions - 1][d], grid->local[d]);
     } else {
-        copy_sizes(grid->global, launch->global);
+        copy_sizes(grid->global, chosen_global(launch));
     }
     if (!required[0] && !launch->local[0])
         choose_local(grid, min_int(USUAL_GROUP, program->target.max_group_size));

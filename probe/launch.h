@@ -24,8 +24,9 @@ typedef enum { FILTER_BILINEAR, FILTER_TRILINEAR, FILTER_ANISOTROPIC } Filter;
 
 typedef struct {
     int64_t global[3], local[3];
-    NamedValues arguments; // --arg; a name that this kernel lacks is ignored
-    NamedValues texels;    // --texel
+    int64_t assumed_global[3]; // the guess to make, if `global` is not said
+    NamedValues arguments;     // --arg; a name that this kernel lacks is ignored
+    NamedValues texels;        // --texel
     LineValues trips, taken;
     Filter filter;
     double quad_efficiency;

@@ -347,6 +347,7 @@ void loop_run(Wavefront *wave, int loop) {
                    .repeats = wave->repeats,
                    .trace_weight = wave->trace_weight};
     tally->entries += wave->weight;
+    tally->explored_entries += wave->explores ? wave->repeats : 0;
     tally->lanes += wave->weight * lane_count(visit.active);
     Visit *outer = wave->visit;
     long allowance = wave->allowance;

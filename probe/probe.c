@@ -1,21 +1,8 @@
 // The probe's steps, in order.
 #include "probe/probe.h"
 
+#include "probe/data.h"
 #include "probe/wave.h"
-#include "support/text.h"
-
-#include <stdlib.h>
-
-// The bytes in "local:BYTES", or -1.
-static long parse_local_bytes(const char *value) {
-    enum { FAR_TOO_MANY = 1 << 24 };
-    if (!starts_with(value, "local:"))
-        return -1;
-    const char *digits = value + strlen("local:");
-    char *end;
-    long bytes = strtol(digits, &end, 10);
-    return end == digits || *end || bytes > FAR_TOO_MANY ? -1 : bytes;
-}
 
 static bool size_local_memory(Arena *arena, const Program *program, Profile *profile,
                               Diagnostics *diagnostics) {
@@ -27,12 +14,10 @@ static bool size_local_memory(Arena *arena, const Program *program, Profile *pro
         if (argument->kind != ARGUMENT_LOCAL)
             continue;
         const char *value = named_value(profile->launch->arguments, argument->name);
-        long bytes = value ? parse_local_bytes(value) : 0;
-        if (bytes < 0)
-            return diagnose(diagnostics, DIAGNOSTIC_ERROR, kernel->location,
-                            "--arg %s=%s: this is local memory, so give its size, as in "
-                            "%s=local:1024",
-                            argument->name, value, argument->name);
+        int64_t bytes = 0;
+        if (value &&
+            !data_read_local(&(Spelling){arena, argument->name, value, diagnostics, NULL}, &bytes))
+            return false;
         if (!value)
             guesses_add(arena, &profile->guesses,
                         (Guess){GUESS_LOCAL_MEMORY, .name = argument->name});
@@ -59,6 +44,7 @@ static bool run_slice(Arena *arena, const Program *program, Profile *profile,
         Wavefront *wave = wave_create(&code);
         sample_launch(wave);
         profile_conclude(wave);
+        explore_unreached_loops(wave);
     }
     arena_destroy(code.arena);
     return has_inputs;

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Location location;
     double trips;
+    double unreached_trips; // its own, if no thread gets to it, but one would under another guess
     bool assumed;
     int parent;         // or NO_LOOP
     Locations counting; // of its counter, its test and its branch

@@ -136,7 +136,9 @@ static Lanes guess_true_lanes(Wavefront *wave, int index, Lanes unknown) {
         bool enters = (isnan(given) ? own_trips(loop, ASSUMED_TRIPS) : given) != 0;
         return enters == (block->entry_side == 0) ? unknown : 0;
     }
-    tally->guessed = true;
+    if (wave->explores && !tally->is_freak && isnan(wave->code->given_shares[index]))
+        return pick_share(tally, unknown, 0.5, false);
+    tally->guessed |= !wave->explores;
     double share = isnan(wave->code->given_shares[index]) ? condition->chance
                    : block->then_side == 0                ? wave->code->given_shares[index]
                                                           : 1 - wave->code->given_shares[index];

@@ -131,3 +131,22 @@ void sample_launch(Wavefront *wave) {
         run_sample(&sampler, count);
     trace_subject(&sampler, wave_steps);
 }
+
+void explore_unreached_loops(Wavefront *wave) {
+    const Grid *grid = wave->code->grid;
+    const FlowGraph *graph = &wave->code->slice->graph;
+    for (int loop = 0; loop < graph->loops.count; loop++) {
+        if (wave->loops[loop].entries > 0)
+            continue;
+        if (!wave->explores) {
+            wave->explores = true;
+            wave_place(wave,
+                       (int64_t[3]){grid->groups[0] / 2, grid->groups[1] / 2, grid->groups[2] / 2},
+                       0);
+            wave_run(wave, 0, TRACE_NONE);
+        }
+        double entries = wave->loops[loop].explored_entries;
+        double runs = wave->blocks[graph->loops.items[loop].header].own_runs;
+        wave->code->profile->loops.items[loop].unreached_trips = entries > 0 ? runs / entries : 0;
+    }
+}

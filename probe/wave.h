@@ -45,6 +45,7 @@ typedef struct {
 
 typedef struct {
     double entries, lanes, divergent_entries;
+    double explored_entries;
     bool guessed, ran_to_bound; // data decides its end; and it was taken to be at its bound
     bool ran_out, cut_short;    // the budget ended first, with a bound to go on to or with none
     struct Trend *phi_trends, *test_trends;
@@ -72,6 +73,7 @@ typedef struct {
     LaneValues local_ids[3];
     Trace trace;
     bool traces_whole_groups;
+    bool explores;            // it goes both ways at every branch that is guessed
     bool tosses_coins;        // some branch sends whole wavefronts one way or the other by a guess
     double most_instructions; // that any wavefront has run
     long trips;               // of any loop, so far: it tells one trip from another
@@ -108,6 +110,7 @@ Lanes loop_choose_leavers(Wavefront *wave, int block, Lanes leaving, Lanes unkno
 
 // sample.c
 void sample_launch(Wavefront *wave);
+void explore_unreached_loops(Wavefront *wave);
 
 // conclude.c
 void profile_start(Arena *arena, Profile *profile); // with what the slice says

@@ -3,6 +3,7 @@
 // an image is missed only when it is used.
 #include "driver/emulate/binding.h"
 #include "driver/emulate/images.h"
+#include "driver/requests/inputs.h"
 #include "isa/vliw/listing/reader.h"
 #include "isa/vliw/machine/arithmetic.h"
 #include "isa/vliw/machine/usage.h"
@@ -20,13 +21,19 @@ typedef struct {
     Diagnostics *diagnostics;
 } Matching;
 
+static uint8_t *read_file(const Spelling *spelling, const char *path, size_t *size) {
+    SourceFile file;
+    if (!input_read(spelling->arena, path, MAX_DATA_BYTES >> 20, &file, spelling->diagnostics))
+        return NULL;
+    *size = file.length;
+    return arena_copy(spelling->arena, file.text, file.length + 1);
+}
+
 // Returns false if the name has no value. Of several, the last counts.
 static bool find_value(Matching *matching, const char *name, Spelling *spelling) {
-    *spelling = (Spelling){matching->arena, name, NULL, matching->diagnostics};
+    *spelling = (Spelling){matching->arena, name, named_value(matching->given, name),
+                           matching->diagnostics, read_file};
     ARRAY_PUSH(matching->arena, &matching->known, name);
-    for (int i = 0; i < matching->given.count; i++)
-        if (string_equal(matching->given.items[i].name, name))
-            spelling->text = matching->given.items[i].value;
     return spelling->text;
 }
 
@@ -35,25 +42,6 @@ static void report_missing(const Matching *matching, const char *name, const cha
         diagnose(matching->diagnostics, DIAGNOSTIC_ERROR, matching->kernel->location,
                  "%s needs a value for '%s': --arg %s=%s", matching->kernel->name, name, name,
                  example);
-}
-
-// Fills the `type.bytes` at `bytes`. One number stands for all of a vector's components.
-static bool read_value(const Spelling *spelling, const char *text, ValueType type, uint8_t *bytes) {
-    Data data;
-    if (!data_read(spelling, text, type, &data))
-        return false;
-    bool is_typed = type.scalar != SCALAR_OPAQUE && data.type.scalar == type.scalar;
-    if (is_typed && data.numbers > 1 && data.numbers != type.components)
-        return spelling_error(spelling, "expected %d number%s, not %d", type.components,
-                              type.components == 1 ? "" : "s", (int)data.numbers);
-    if (data.size > (size_t)type.bytes)
-        return spelling_error(spelling, "this is %zu bytes, and the value has only %d", data.size,
-                              type.bytes);
-    int copies =
-        is_typed && data.numbers == 1 ? min_int(type.components, type.bytes / (int)data.size) : 1;
-    for (int i = 0; i < copies && data.size; i++)
-        memcpy(bytes + (size_t)i * data.size, data.bytes, data.size);
-    return true;
 }
 
 static void bind_buffer(const Spelling *spelling, VliwArgumentValue *value, ValueType *type) {
@@ -70,12 +58,7 @@ static void bind_buffer(const Spelling *spelling, VliwArgumentValue *value, Valu
 static void bind_local(const Spelling *spelling, VliwArgumentValue *value) {
     int64_t bytes;
     value->kind = ARGUMENT_LOCAL;
-    if (!starts_with(spelling->text, "local:")) {
-        spelling_error(spelling, "this is local memory, which takes a size: local:BYTES");
-        return;
-    }
-    const char *text = spelling->text + strlen("local:");
-    if (spelling_count(spelling, &text, &bytes))
+    if (data_read_local(spelling, &bytes))
         value->size = (size_t)bytes;
 }
 
@@ -87,7 +70,7 @@ static void bind_undeclared(const Spelling *spelling, VliwArgumentValue *value, 
     else if (!data_read(spelling, spelling->text, *type, &data))
         return;
     else if (data.numbers == 1)
-        read_value(spelling, spelling->text, *type, value->bytes);
+        data_read_value(spelling, spelling->text, *type, value->bytes);
     else
         bind_buffer(spelling, value, type);
 }
@@ -102,8 +85,8 @@ static void bind_uniforms(Matching *matching, const Argument *argument, VliwArgu
                         &spelling) ||
              find_value(matching, uniform->name, &spelling)) &&
             fits)
-            read_value(&spelling, spelling.text, uniform->type,
-                       value->bytes + uniform->offset_bytes);
+            data_read_value(&spelling, spelling.text, uniform->type,
+                            value->bytes + uniform->offset_bytes);
     }
 }
 
@@ -177,7 +160,7 @@ static void bind_argument(Matching *matching, const Argument *argument, VliwArgu
     else if (vliw_type_is_undeclared(argument->type))
         bind_undeclared(&spelling, value, type);
     else
-        read_value(&spelling, spelling.text, argument->type, value->bytes);
+        data_read_value(&spelling, spelling.text, argument->type, value->bytes);
     bind_uniforms(matching, argument, value);
 }
 
@@ -208,8 +191,8 @@ static void bind_varying(const Spelling *spelling, ValueType type, VliwInputValu
                                  "left corners, as in plane:0,0:1,0:0,1");
     else
         for (int i = 0; i < PLANE_CORNERS && spelling->text; i++)
-            if (!read_value(spelling, is_plane ? parts.items[i] : spelling->text, type,
-                            corners + i * type.bytes))
+            if (!data_read_value(spelling, is_plane ? parts.items[i] : spelling->text, type,
+                                 corners + i * type.bytes))
                 break;
     set_entries(spelling->arena, input, corners, PLANE_CORNERS, type.components);
 }

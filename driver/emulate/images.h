@@ -1,8 +1,8 @@
 // Images and samplers as --arg spells them.
 #pragma once
 
-#include "driver/emulate/values.h"
 #include "isa/vliw/emulator/image.h"
+#include "probe/data.h"
 
 // image:WIDTH[xHEIGHT[xDEPTH]][:FORMAT][:levels=N][:samples=N][:DATA]
 bool image_read(const Spelling *spelling, const Argument *argument, VliwImage *image);

@@ -1,9 +1,9 @@
 // The numbers are streamed, as text and as JSON alike, since a buffer may hold millions.
 #include "driver/emulate/outputs.h"
 
-#include "driver/emulate/values.h"
 #include "isa/vliw/machine/arithmetic.h"
 #include "isa/vliw/machine/usage.h"
+#include "probe/data.h"
 #include "results/json.h"
 
 static Contents output_contents(Arena *arena, const Varying *output, const VliwLaunch *launch,

@@ -280,8 +280,8 @@ class Time(Case):
 
     def test_values_that_make_no_sense_are_refused(self):
         for kernel, option, value, message in (
-                ("strided", "--arg", "step=1.5", "takes a 32-bit integer"),
-                ("strided", "--arg", "step=5000000000", "takes a 32-bit integer"),
+                ("strided", "--arg", "step=1.5", "is no int"),
+                ("strided", "--arg", "step=5000000000", "is no int"),
                 ("hosted", "--arg", "buffer=12", "buffer=local:1024"),
                 ("hosted", "--arg", "buffer=local:70000", "70000 bytes of local memory"),
                 ("copy1", "--local", "512", "512 threads is too large")):

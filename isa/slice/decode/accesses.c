@@ -105,7 +105,7 @@ static double index_range(LLVMValueRef index) {
     return opcode == LLVMLShr ? whole / exp2(operand) : operand + (opcode == LLVMAnd);
 }
 
-static double most_bytes(const Decoder *decoder, LLVMValueRef pointer, LLVMValueRef root) {
+static double most_bytes(const SliceDecoder *decoder, LLVMValueRef pointer, LLVMValueRef root) {
     if (root && LLVMIsAGlobalVariable(root))
         return (double)LLVMABISizeOfType(decoder->layout, LLVMGlobalGetValueType(root));
     double bytes = INFINITY;
@@ -119,7 +119,7 @@ static double most_bytes(const Decoder *decoder, LLVMValueRef pointer, LLVMValue
 }
 
 // What is read of a buffer and what is written are two regions, since each takes its own trip.
-static int find_region(Decoder *decoder, Map *regions, LLVMValueRef root, bool written) {
+static int find_region(SliceDecoder *decoder, Map *regions, LLVMValueRef root, bool written) {
     uint64_t key = pointer_key(root) * 2 + written + 2;
     int index = map_get(regions, key);
     if (index == MAP_ABSENT) {
@@ -131,7 +131,7 @@ static int find_region(Decoder *decoder, Map *regions, LLVMValueRef root, bool w
     return index;
 }
 
-static void add_access(Decoder *decoder, Map *regions, int block, LLVMValueRef instruction) {
+static void add_access(SliceDecoder *decoder, Map *regions, int block, LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     LLVMValueRef pointer = LLVMGetOperand(instruction, opcode == LLVMStore);
     LLVMValueRef moved =
@@ -170,7 +170,7 @@ static void note_dimension(Slice *slice, LLVMValueRef instruction) {
             max_int(slice->dimensions, min_int(ir_constant_operand(instruction, 0) + 1, 3));
 }
 
-void find_accesses(Decoder *decoder) {
+void find_accesses(SliceDecoder *decoder) {
     Map regions = {.arena = decoder->scratch};
     for (int position = 0; position < decoder->slice->graph.order.count; position++) {
         int index = decoder->slice->graph.order.items[position], sequence = 0;

@@ -13,7 +13,7 @@ int build_operand(SlotBuilder *builder, int index) {
 }
 
 int build_op(SlotBuilder *builder, SliceOp op) {
-    Decoder *decoder = builder->decoder;
+    SliceDecoder *decoder = builder->decoder;
     op.result = add_slot(decoder, (SliceSlot){.block = builder->block});
     op.sequence = builder->sequence;
     op.serial = decoder->op_count++;

@@ -4,7 +4,7 @@
 #include "isa/slice/decode/slots.h"
 
 typedef struct {
-    Decoder *decoder;
+    SliceDecoder *decoder;
     LLVMValueRef value; // the instruction
     int component, bits;
     int block, sequence;

@@ -5,18 +5,18 @@
 
 SlicedFunction slice_function(Arena *arena, Arena *scratch, const Module *module,
                               const Kernel *kernel, LLVMValueRef function) {
-    Decoder decoder = {.arena = arena,
-                       .scratch = scratch,
-                       .module = module,
-                       .kernel = kernel,
-                       .function = function,
-                       .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
-                       .slice = ARENA_NEW(arena, Slice),
-                       .block_index.arena = scratch,
-                       .access_index.arena = scratch,
-                       .slot_index.arena = scratch,
-                       .sequence_index.arena = scratch,
-                       .table_index.arena = scratch};
+    SliceDecoder decoder = {.arena = arena,
+                            .scratch = scratch,
+                            .module = module,
+                            .kernel = kernel,
+                            .function = function,
+                            .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
+                            .slice = ARENA_NEW(arena, Slice),
+                            .block_index.arena = scratch,
+                            .access_index.arena = scratch,
+                            .slot_index.arena = scratch,
+                            .sequence_index.arena = scratch,
+                            .table_index.arena = scratch};
     find_structure(&decoder);
     find_accesses(&decoder);
     decode_instructions(&decoder);

@@ -23,23 +23,23 @@ typedef struct {
     ARRAY(const ConstantTable *) tables;
     Map block_index, access_index, slot_index, sequence_index, table_index;
     int op_count;
-} Decoder;
+} SliceDecoder;
 
-static inline int decoder_block(const Decoder *decoder, LLVMBasicBlockRef block) {
+static inline int decoder_block(const SliceDecoder *decoder, LLVMBasicBlockRef block) {
     return map_get(&decoder->block_index, pointer_key(block));
 }
 
-static inline Location decoder_location(const Decoder *decoder, LLVMValueRef instruction) {
+static inline Location decoder_location(const SliceDecoder *decoder, LLVMValueRef instruction) {
     return module_location(decoder->module, instruction);
 }
 
 // The steps, each in a file of its own.
-void find_structure(Decoder *decoder);
-void find_accesses(Decoder *decoder);
-void decode_instructions(Decoder *decoder); // for the slots so far, and for all that they need
+void find_structure(SliceDecoder *decoder);
+void find_accesses(SliceDecoder *decoder);
+void decode_instructions(SliceDecoder *decoder); // for the slots so far, and for all that they need
 void trace_origins(Slice *slice);
-void find_loop_tests(Decoder *decoder);
-void find_guards(Decoder *decoder);
+void find_loop_tests(SliceDecoder *decoder);
+void find_guards(SliceDecoder *decoder);
 
 // jumps.c: where the `return` or the like ends that is all an `if` does; line 0 if it does more.
 Location end_of_guarded_jump(const Module *module, Location branch);

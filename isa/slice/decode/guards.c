@@ -1,12 +1,12 @@
 // Numbers the branches as the source has them, and finds the one that guards each block.
 #include "isa/slice/decode/paths.h"
 
-static int add_branch(Decoder *decoder, Location location, int outer) {
+static int add_branch(SliceDecoder *decoder, Location location, int outer) {
     ARRAY_PUSH(decoder->arena, &decoder->slice->branches, (SliceBranch){location, outer});
     return decoder->slice->branches.count - 1;
 }
 
-static void find_entry_side(Decoder *decoder, int index) {
+static void find_entry_side(SliceDecoder *decoder, int index) {
     SliceBlock *block = &decoder->slice->blocks[index];
     for (int side = 0; side < 2; side++) {
         ForcedPath path = follow_side(decoder, index, side);
@@ -23,7 +23,7 @@ static void find_entry_side(Decoder *decoder, int index) {
 }
 
 // Before an unrolled loop, the test for no trips at all is a branch further up.
-static void find_distant_entry_side(Decoder *decoder, int index) {
+static void find_distant_entry_side(SliceDecoder *decoder, int index) {
     const FlowGraph *graph = &decoder->slice->graph;
     SliceBlock *block = &decoder->slice->blocks[index];
     for (int loop = 0; loop < graph->loops.count && block->entry_side == NO_SIDE; loop++) {
@@ -41,7 +41,7 @@ static void find_distant_entry_side(Decoder *decoder, int index) {
     }
 }
 
-static void number_branch(Decoder *decoder, int index) {
+static void number_branch(SliceDecoder *decoder, int index) {
     SliceBlock *block = &decoder->slice->blocks[index];
     const FlowNode *node = &decoder->slice->graph.nodes[index];
     if (block->exit_side != NO_SIDE)
@@ -58,7 +58,7 @@ static void number_branch(Decoder *decoder, int index) {
 }
 
 // The nearest branch that decides who gets to a block, or for a loop's header, into the loop.
-static int find_guard(const Decoder *decoder, int index) {
+static int find_guard(const SliceDecoder *decoder, int index) {
     const FlowGraph *graph = &decoder->slice->graph;
     const FlowNode *node = &graph->nodes[index];
     int above = node->dominator, ways_in = 0;
@@ -78,7 +78,7 @@ static int find_guard(const Decoder *decoder, int index) {
     return decoder->slice->branches.items[decoder->slice->loops[loop].branch].outer;
 }
 
-static void note_guard(Decoder *decoder, int index) {
+static void note_guard(SliceDecoder *decoder, int index) {
     int guard = find_guard(decoder, index);
     if (flow_graph_is_header(&decoder->slice->graph, index)) {
         int end = decoder->slice->loops[decoder->slice->graph.nodes[index].loop].branch;
@@ -88,7 +88,7 @@ static void note_guard(Decoder *decoder, int index) {
     decoder->slice->blocks[index].guard = guard;
 }
 
-void find_guards(Decoder *decoder) {
+void find_guards(SliceDecoder *decoder) {
     const FlowGraph *graph = &decoder->slice->graph;
     for (int loop = 0; loop < graph->loops.count; loop++)
         decoder->slice->loops[loop].branch =

@@ -193,7 +193,7 @@ static int build_instruction(SlotBuilder *builder) {
 }
 
 static void decode_phi(SlotBuilder *builder, int slot) {
-    Decoder *decoder = builder->decoder;
+    SliceDecoder *decoder = builder->decoder;
     IntList from = decoder->slice->graph.nodes[builder->block].predecessors;
     SlicePhi phi = {slot, builder->bits, is_float_type(LLVMTypeOf(builder->value)),
                     ARENA_ARRAY(decoder->arena, int, from.count)};
@@ -207,7 +207,7 @@ static void decode_phi(SlotBuilder *builder, int slot) {
     ARRAY_PUSH(decoder->arena, &decoder->slice->blocks[builder->block].phis, phi);
 }
 
-static void deslot_of(Decoder *decoder, int index) {
+static void deslot_of(SliceDecoder *decoder, int index) {
     SlotSource slot = decoder->sources.items[index];
     int block = decoder->slice->slots.items[index].block;
     SlotBuilder builder = {
@@ -231,7 +231,7 @@ static int compare_ops(const void *a, const void *b) {
                                                : first->serial - second->serial;
 }
 
-void decode_instructions(Decoder *decoder) {
+void decode_instructions(SliceDecoder *decoder) {
     for (int index = 0; index < decoder->slice->slots.count; index++)
         if (decoder->sources.items[index].value)
             deslot_of(decoder, index);

@@ -31,7 +31,7 @@ int build_address(SlotBuilder *builder) {
                   : address;
 }
 
-static int uniform_slot(Decoder *decoder, const Argument *buffer, uint64_t offset) {
+static int uniform_slot(SliceDecoder *decoder, const Argument *buffer, uint64_t offset) {
     for (int i = 0; i < buffer->uniforms.count; i++) {
         const Uniform *uniform = &buffer->uniforms.items[i];
         uint64_t within = offset - (uint64_t)uniform->offset_bytes;
@@ -59,7 +59,7 @@ static int build_uniform(SlotBuilder *builder) {
     return whole;
 }
 
-static bool flatten(const Decoder *decoder, LLVMValueRef constant, uint64_t *items,
+static bool flatten(const SliceDecoder *decoder, LLVMValueRef constant, uint64_t *items,
                     ConstantTable *table) {
     LLVMTypeRef type = LLVMTypeOf(constant);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -74,7 +74,7 @@ static bool flatten(const Decoder *decoder, LLVMValueRef constant, uint64_t *ite
 }
 
 // The numbers of a short constant array of the program's own, or NULL.
-static const ConstantTable *read_table(Decoder *decoder, LLVMValueRef global, int item_bytes) {
+static const ConstantTable *read_table(SliceDecoder *decoder, LLVMValueRef global, int item_bytes) {
     if (!global || !LLVMIsAGlobalVariable(global) || !LLVMIsGlobalConstant(global) ||
         !LLVMGetInitializer(global) || !item_bytes)
         return NULL;

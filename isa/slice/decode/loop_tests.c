@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Clang notes where a loop starts in the metadata of its last branch, until structuring drops it.
-static Location noted_start(const Decoder *decoder, LLVMValueRef branch) {
+static Location noted_start(const SliceDecoder *decoder, LLVMValueRef branch) {
     enum { MOST_NOTES = 16 };
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(branch));
     unsigned kind = LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop"));
@@ -30,7 +30,7 @@ static Location earlier(Location a, Location b) {
     return b.line && (!a.line || compare_lines(b, a) < 0) ? b : a;
 }
 
-static Location locate_loop(const Decoder *decoder, int loop) {
+static Location locate_loop(const SliceDecoder *decoder, int loop) {
     const FlowGraph *graph = &decoder->slice->graph;
     FlowLoop range = graph->loops.items[loop];
     Location noted = {0}, tested = {0}, first = {0};
@@ -54,18 +54,18 @@ static Location locate_loop(const Decoder *decoder, int loop) {
     return noted.line ? noted : tested.line ? tested : first;
 }
 
-static void note_counting(Decoder *decoder, int loop, LLVMValueRef value) {
+static void note_counting(SliceDecoder *decoder, int loop, LLVMValueRef value) {
     if (value && LLVMIsAInstruction(value) && !LLVMIsAPHINode(value))
         ARRAY_PUSH(decoder->arena, &decoder->slice->loops[loop].counting,
                    decoder_location(decoder, value));
 }
 
-static bool is_made_in_loop(const Decoder *decoder, int loop, int slot) {
+static bool is_made_in_loop(const SliceDecoder *decoder, int loop, int slot) {
     int block = slot == NO_SLOT ? NO_NODE : decoder->slice->slots.items[slot].block;
     return block != NO_NODE && flow_graph_loop_holds(&decoder->slice->graph, loop, block);
 }
 
-static void note_test(Decoder *decoder, int loop, OpPlace place) {
+static void note_test(SliceDecoder *decoder, int loop, OpPlace place) {
     const SliceOp *op = &decoder->slice->blocks[place.block].ops.items[place.index];
     ARRAY_PUSH(decoder->arena, &decoder->slice->loops[loop].tests, place);
     for (int i = 0; i < 2; i++)
@@ -80,7 +80,7 @@ static void note_test(Decoder *decoder, int loop, OpPlace place) {
 }
 
 // Walks back from a condition through its logic, to the comparisons. `seen` is by slot.
-static void collect_tests(Decoder *decoder, int loop, int slot, int *seen) {
+static void collect_tests(SliceDecoder *decoder, int loop, int slot, int *seen) {
     if (!is_made_in_loop(decoder, loop, slot) || seen[slot] == loop + 1)
         return;
     seen[slot] = loop + 1;
@@ -101,7 +101,7 @@ static void collect_tests(Decoder *decoder, int loop, int slot, int *seen) {
 }
 
 // What most of its instructions say, since a few may have moved in from another loop.
-static Unrolling find_unrolling(const Decoder *decoder, int loop) {
+static Unrolling find_unrolling(const SliceDecoder *decoder, int loop) {
     const FlowGraph *graph = &decoder->slice->graph;
     Unrolling found = {.factor = 1};
     int lead = 0;
@@ -119,7 +119,7 @@ static Unrolling find_unrolling(const Decoder *decoder, int loop) {
     return found;
 }
 
-void find_loop_tests(Decoder *decoder) {
+void find_loop_tests(SliceDecoder *decoder) {
     const FlowGraph *graph = &decoder->slice->graph;
     int *seen = ARENA_ARRAY(decoder->scratch, int, decoder->slice->slots.count);
     for (int index = 0; index < graph->node_count; index++)

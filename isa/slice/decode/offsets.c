@@ -7,7 +7,7 @@ static bool is_gep(LLVMValueRef value) {
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
 }
 
-uint64_t constant_offset(const Decoder *decoder, LLVMValueRef gep, bool *all) {
+uint64_t constant_offset(const SliceDecoder *decoder, LLVMValueRef gep, bool *all) {
     LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
     uint64_t offset = 0;
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
@@ -21,7 +21,7 @@ uint64_t constant_offset(const Decoder *decoder, LLVMValueRef gep, bool *all) {
     return offset;
 }
 
-LLVMValueRef constant_base(const Decoder *decoder, LLVMValueRef pointer, uint64_t *offset) {
+LLVMValueRef constant_base(const SliceDecoder *decoder, LLVMValueRef pointer, uint64_t *offset) {
     for (*offset = 0; is_gep(pointer); pointer = LLVMGetOperand(pointer, 0)) {
         bool all = true;
         uint64_t more = constant_offset(decoder, pointer, &all);

@@ -11,7 +11,7 @@ LLVMValueRef phi_source(LLVMValueRef phi, LLVMBasicBlockRef block) {
     return NULL;
 }
 
-LLVMValueRef condition_of(const Decoder *decoder, int block) {
+LLVMValueRef condition_of(const SliceDecoder *decoder, int block) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(decoder->ir_blocks[block]);
     bool forks = LLVMIsABranchInst(end) && LLVMIsConditional(end) &&
                  LLVMGetSuccessor(end, 0) != LLVMGetSuccessor(end, 1);
@@ -25,7 +25,7 @@ static LLVMValueRef negated_operand(LLVMValueRef value) {
 }
 
 // 0, 1 or UNDECIDED, for a thread that has come along the first `length` blocks of the path.
-static int truth_on_path(const Decoder *decoder, const ForcedPath *path, int length,
+static int truth_on_path(const SliceDecoder *decoder, const ForcedPath *path, int length,
                          LLVMValueRef value) {
     if (LLVMIsAConstantInt(value))
         return LLVMConstIntGetZExtValue(value) != 0;
@@ -44,7 +44,7 @@ static int truth_on_path(const Decoder *decoder, const ForcedPath *path, int len
     return UNDECIDED;
 }
 
-ForcedPath follow_side(const Decoder *decoder, int block, int side) {
+ForcedPath follow_side(const SliceDecoder *decoder, int block, int side) {
     ForcedPath path = {{block}, 1, condition_of(decoder, block), side == 0};
     while (side != UNDECIDED && path.length < LONGEST_PATH) {
         int from = block;

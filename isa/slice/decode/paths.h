@@ -12,9 +12,9 @@ typedef struct {
     bool holds;
 } ForcedPath;
 
-ForcedPath follow_side(const Decoder *decoder, int block, int side);
+ForcedPath follow_side(const SliceDecoder *decoder, int block, int side);
 
 LLVMValueRef phi_source(LLVMValueRef phi, LLVMBasicBlockRef block);
-LLVMValueRef condition_of(const Decoder *decoder,
+LLVMValueRef condition_of(const SliceDecoder *decoder,
                           int block); // NULL unless it ends in a two-way branch
 bool only_repeats(LLVMValueRef condition);

@@ -8,7 +8,7 @@ bool is_float_type(LLVMTypeRef type) {
     return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
 }
 
-int scalar_bits(const Decoder *decoder, LLVMTypeRef type) {
+int scalar_bits(const SliceDecoder *decoder, LLVMTypeRef type) {
     type = ir_scalar_type(type);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind && !is_float_type(type))
@@ -17,13 +17,13 @@ int scalar_bits(const Decoder *decoder, LLVMTypeRef type) {
     return bits <= 64 ? bits : 0;
 }
 
-int add_slot(Decoder *decoder, SliceSlot slot) {
+int add_slot(SliceDecoder *decoder, SliceSlot slot) {
     ARRAY_PUSH(decoder->arena, &decoder->slice->slots, slot);
     ARRAY_PUSH(decoder->scratch, &decoder->sources, (SlotSource){0});
     return decoder->slice->slots.count - 1;
 }
 
-bool read_constant(const Decoder *decoder, LLVMValueRef value, uint64_t *bits) {
+bool read_constant(const SliceDecoder *decoder, LLVMValueRef value, uint64_t *bits) {
     LLVMBool loses_info;
     int width = scalar_bits(decoder, LLVMTypeOf(value));
     *bits = 0;
@@ -67,7 +67,7 @@ static LLVMValueRef trace_component(LLVMValueRef value, int *component) {
     }
 }
 
-int input_slot(Decoder *decoder, const char *name, ValueType type, int component) {
+int input_slot(SliceDecoder *decoder, const char *name, ValueType type, int component) {
     for (int i = 0; i < decoder->slice->inputs.count; i++)
         if (decoder->slice->inputs.items[i].name == name &&
             decoder->slice->inputs.items[i].component == component)
@@ -77,13 +77,13 @@ int input_slot(Decoder *decoder, const char *name, ValueType type, int component
     return slot;
 }
 
-const Argument *argument_of(const Decoder *decoder, LLVMValueRef value) {
+const Argument *argument_of(const SliceDecoder *decoder, LLVMValueRef value) {
     const Kernel *kernel = decoder->kernel;
     int index = parameter_index(value);
     return index >= 0 && index < kernel->arguments.count ? &kernel->arguments.items[index] : NULL;
 }
 
-static int create_slot(Decoder *decoder, LLVMValueRef value, int component) {
+static int create_slot(SliceDecoder *decoder, LLVMValueRef value, int component) {
     if (LLVMIsAInstruction(value) && !LLVMIsAAllocaInst(value)) {
         int block = decoder_block(decoder, LLVMGetInstructionParent(value));
         int slot = add_slot(decoder, (SliceSlot){.block = block});
@@ -100,7 +100,7 @@ static int create_slot(Decoder *decoder, LLVMValueRef value, int component) {
     return add_slot(decoder, slot);
 }
 
-int slot_of(Decoder *decoder, LLVMValueRef value, int component, int reading_block) {
+int slot_of(SliceDecoder *decoder, LLVMValueRef value, int component, int reading_block) {
     value = trace_component(value, &component);
     if (LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVectorTypeKind)
         component = 0;

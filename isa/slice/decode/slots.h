@@ -7,13 +7,14 @@
 bool is_float_type(LLVMTypeRef type); // or a vector of them
 
 // The width of a type's scalars; 0 for those that the probe doesn't compute with.
-int scalar_bits(const Decoder *decoder, LLVMTypeRef type);
+int scalar_bits(const SliceDecoder *decoder, LLVMTypeRef type);
 
-bool read_constant(const Decoder *decoder, LLVMValueRef value, uint64_t *bits);
-const Argument *argument_of(const Decoder *decoder, LLVMValueRef value); // NULL if it is not one
+bool read_constant(const SliceDecoder *decoder, LLVMValueRef value, uint64_t *bits);
+const Argument *argument_of(const SliceDecoder *decoder,
+                            LLVMValueRef value); // NULL if it is not one
 
 // Asking for a value's slot adds it to the slice.
-int slot_of(Decoder *decoder, LLVMValueRef value, int component, int reading_block);
+int slot_of(SliceDecoder *decoder, LLVMValueRef value, int component, int reading_block);
 
-int add_slot(Decoder *decoder, SliceSlot slot);
-int input_slot(Decoder *decoder, const char *name, ValueType type, int component);
+int add_slot(SliceDecoder *decoder, SliceSlot slot);
+int input_slot(SliceDecoder *decoder, const char *name, ValueType type, int component);

@@ -5,7 +5,7 @@
 #include "frontend/ir.h"
 #include "isa/slice/decode/slots.h"
 
-static void build_graph(Decoder *decoder) {
+static void build_graph(SliceDecoder *decoder) {
     LLVMValueRef function = decoder->function;
     int count = (int)LLVMCountBasicBlocks(function), index = 0;
     decoder->slice->graph = flow_graph_create(decoder->arena, count);
@@ -29,7 +29,7 @@ static void build_graph(Decoder *decoder) {
     flow_graph_analyse(decoder->arena, &decoder->slice->graph);
 }
 
-static bool leaves_loop(const Decoder *decoder, const ForcedPath *path) {
+static bool leaves_loop(const SliceDecoder *decoder, const ForcedPath *path) {
     int loop = decoder->slice->graph.nodes[path->blocks[0]].loop;
     for (int i = 1; i < path->length && loop != NO_LOOP; i++)
         if (!flow_graph_loop_holds(&decoder->slice->graph, loop, path->blocks[i]))
@@ -43,7 +43,7 @@ static long distance_between(Location from, Location to) {
 }
 
 // How far after the branch the first work on the path stands in the source.
-static long distance_to_work(const Decoder *decoder, const ForcedPath *path) {
+static long distance_to_work(const SliceDecoder *decoder, const ForcedPath *path) {
     Location from = decoder->slice->blocks[path->blocks[0]].location;
     for (int i = 1; i < path->length; i++) {
         FOR_EACH_INSTRUCTION (instruction, decoder->ir_blocks[path->blocks[i]]) {
@@ -59,7 +59,7 @@ static long distance_to_work(const Decoder *decoder, const ForcedPath *path) {
     return INT32_MAX;
 }
 
-static int find_then_side(const Decoder *decoder, const ForcedPath paths[2]) {
+static int find_then_side(const SliceDecoder *decoder, const ForcedPath paths[2]) {
     long distances[2] = {distance_to_work(decoder, &paths[0]),
                          distance_to_work(decoder, &paths[1])};
     int nearer = distances[1] < distances[0];
@@ -70,7 +70,7 @@ static int find_then_side(const Decoder *decoder, const ForcedPath paths[2]) {
 
 // A test that the optimiser made or merged has no place. It takes that of the value that it tests,
 // or else of the last thing before it.
-static Location locate_branch(const Decoder *decoder, int index) {
+static Location locate_branch(const SliceDecoder *decoder, int index) {
     Location found =
         decoder_location(decoder, LLVMGetBasicBlockTerminator(decoder->ir_blocks[index]));
     LLVMValueRef value = condition_of(decoder, index);
@@ -88,7 +88,7 @@ static Location locate_branch(const Decoder *decoder, int index) {
     return found.line ? found : decoder->kernel->location;
 }
 
-static void read_branch(Decoder *decoder, int index) {
+static void read_branch(SliceDecoder *decoder, int index) {
     SliceBlock *block = &decoder->slice->blocks[index];
     LLVMValueRef condition = condition_of(decoder, index);
     block->condition = slot_of(decoder, condition, 0, index);
@@ -100,7 +100,7 @@ static void read_branch(Decoder *decoder, int index) {
         block->exit_side = leaves_loop(decoder, &paths[1]);
 }
 
-void find_structure(Decoder *decoder) {
+void find_structure(SliceDecoder *decoder) {
     build_graph(decoder);
     const FlowGraph *graph = &decoder->slice->graph;
     decoder->slice->loops = ARENA_ARRAY(decoder->arena, SliceLoop, graph->loops.count);

@@ -5,11 +5,14 @@
 
 #include <stdint.h>
 
+enum { MAX_DATA_BYTES = 1 << 30 };
+
 // One --arg that is being read.
-typedef struct {
+typedef struct Spelling {
     Arena *arena;
     const char *name, *text;
     Diagnostics *diagnostics;
+    uint8_t *(*read_file)(const struct Spelling *spelling, const char *path, size_t *size);
 } Spelling;
 
 typedef struct {
@@ -28,6 +31,12 @@ bool spelling_count(const Spelling *spelling, const char **text, int64_t *count)
 // Reads `1,2,3`, `@FILE`, `zeros:BYTES`, `range:COUNT` or `repeat:COUNT:1,2`, as elements of
 // `type`. `int:` or another type's name before a number changes the type from there on.
 bool data_read(const Spelling *spelling, const char *text, ValueType type, Data *data);
+
+// Fills the `type.bytes` at `bytes`. One number stands for all of a vector's components.
+bool data_read_value(const Spelling *spelling, const char *text, ValueType type, uint8_t *bytes);
+
+// Reads `local:BYTES`.
+bool data_read_local(const Spelling *spelling, int64_t *bytes);
 
 typedef struct {
     char text[32];

@@ -1,7 +1,5 @@
-#include "driver/emulate/values.h"
+#include "probe/data.h"
 
-#include "driver/requests/inputs.h"
-#include "isa/vliw/emulator/emulator.h"
 #include "isa/vliw/listing/syntax.h"
 #include "isa/vliw/machine/arithmetic.h"
 #include "isa/vliw/machine/usage.h"
@@ -26,9 +24,9 @@ bool spelling_error(const Spelling *spelling, const char *format, ...) {
 }
 
 static bool check_size(const Spelling *spelling, int64_t bytes) {
-    return bytes <= VLIW_MAX_MEMORY_BYTES ||
+    return bytes <= MAX_DATA_BYTES ||
            diagnose(spelling->diagnostics, DIAGNOSTIC_LIMIT, (Location){0},
-                    "--arg %s: this is more than the emulator's limit of 1 GiB", spelling->name);
+                    "--arg %s: this is more than the limit of 1 GiB", spelling->name);
 }
 
 static int base_of(const char *number) {
@@ -155,13 +153,9 @@ static bool read_list(const Spelling *spelling, const char *text, Data *data) {
 }
 
 static bool read_file(const Spelling *spelling, const char *path, Data *data) {
-    SourceFile file;
-    if (!input_read(spelling->arena, path, VLIW_MAX_MEMORY_BYTES >> 20, &file,
-                    spelling->diagnostics))
-        return false;
-    data->bytes = arena_copy(spelling->arena, file.text, file.length);
-    data->size = file.length;
-    return true;
+    data->bytes = spelling->read_file ? spelling->read_file(spelling, path, &data->size) : NULL;
+    return data->bytes ||
+           (!spelling->read_file && spelling_error(spelling, "only emulate reads a file"));
 }
 
 static bool read_range(const Spelling *spelling, int64_t count, Data *data) {
@@ -215,6 +209,32 @@ bool data_read(const Spelling *spelling, const char *text, ValueType type, Data 
     data->size = (size_t)count;
     data->bytes = arena_alloc(spelling->arena, data->size, 1);
     return true;
+}
+
+bool data_read_value(const Spelling *spelling, const char *text, ValueType type, uint8_t *bytes) {
+    Data data;
+    if (!data_read(spelling, text, type, &data))
+        return false;
+    bool is_typed = type.scalar != SCALAR_OPAQUE && data.type.scalar == type.scalar;
+    if (is_typed && data.numbers > 1 && data.numbers != type.components)
+        return spelling_error(spelling, "expected %d number%s, not %d", type.components,
+                              type.components == 1 ? "" : "s", (int)data.numbers);
+    if (data.size > (size_t)type.bytes)
+        return spelling_error(spelling, "this is %zu bytes, and the value has only %d", data.size,
+                              type.bytes);
+    int copies =
+        is_typed && data.numbers == 1 ? min_int(type.components, type.bytes / (int)data.size) : 1;
+    for (int i = 0; i < copies && data.size; i++)
+        memcpy(bytes + (size_t)i * data.size, data.bytes, data.size);
+    return true;
+}
+
+bool data_read_local(const Spelling *spelling, int64_t *bytes) {
+    const char *text = spelling->text;
+    if (take_prefix(&text, "local:"))
+        return spelling_count(spelling, &text, bytes);
+    return spelling_error(spelling, "this is local memory, so give its size, as in %s=local:1024",
+                          spelling->name);
 }
 
 static NumberText real_text(Scalar scalar, uint64_t bits) {
