@@ -1,7 +1,6 @@
 #include "report/findings.h"
 
 #include "report/figures.h"
-#include "support/string_list.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -36,11 +35,7 @@ const char *message_sentence(Arena *arena, const Analysis *analysis, const Messa
                         aside(arena, analysis, message->gpus, variant));
 }
 
-static bool is_new(json_t *seen, const char *key) {
-    return !json_object_get(seen, key) && json_object_set_new_nocheck(seen, key, json_true()) == 0;
-}
-
-bool finding_is_new(Arena *arena, json_t *seen, const Finding *finding) {
+bool finding_is_new(Arena *arena, StringSet *seen, const Finding *finding) {
     // What fails the run is said for every kernel.
     const char *kernel =
         finding->severity == SEVERITY_ERROR && finding->kernel ? finding->kernel : "";
@@ -50,16 +45,17 @@ bool finding_is_new(Arena *arena, json_t *seen, const Finding *finding) {
     for (const char *character = finding->message; *character; character++)
         if (!strchr("0123456789.,", *character))
             text_append_char(&key, *character);
-    return is_new(seen, text_string(&key));
+    return string_set_add(seen, text_string(&key));
 }
 
-bool message_is_new(Arena *arena, json_t *seen, const Analysis *analysis, const Message *message) {
+bool message_is_new(Arena *arena, StringSet *seen, const Analysis *analysis,
+                    const Message *message) {
     return !analysis->variant ||
-           is_new(seen,
-                  arena_printf(arena, "%s\n%s\n%s\n%s\n%s", analysis->file,
-                               figure_location(arena, message->diagnostic.location),
-                               message->kernel ? message->kernel : "", message->diagnostic.message,
-                               figure_gpus(arena, message->gpus)));
+           string_set_add(seen, arena_printf(arena, "%s\n%s\n%s\n%s\n%s", analysis->file,
+                                             figure_location(arena, message->diagnostic.location),
+                                             message->kernel ? message->kernel : "",
+                                             message->diagnostic.message,
+                                             figure_gpus(arena, message->gpus)));
 }
 
 Severity message_severity(const Analysis *analysis, const Message *message) {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "results/analysis.h"
-
-#include <jansson.h>
+#include "support/string_list.h"
 
 // " (on VLIW5; figures for the HD 5770)". Empty if it holds alike for all the GPUs.
 const char *finding_aside(Arena *arena, const Analysis *analysis, const Finding *finding);
@@ -14,12 +13,13 @@ const char *finding_sentence(Arena *arena, const Analysis *analysis, const Findi
 // The message, with the GPUs and the macros that it holds for unless that is all of them.
 const char *message_sentence(Arena *arena, const Analysis *analysis, const Message *message);
 
-// False if `seen`, an object that starts empty, has had the same finding, bar its figures: under
+// False if `seen` has had the same finding, bar its figures: under
 // other macros, or through another kernel that calls the same code.
-bool finding_is_new(Arena *arena, json_t *seen, const Finding *finding);
+bool finding_is_new(Arena *arena, StringSet *seen, const Finding *finding);
 
 // Likewise false if the same file has given the same message under other macros.
-bool message_is_new(Arena *arena, json_t *seen, const Analysis *analysis, const Message *message);
+bool message_is_new(Arena *arena, StringSet *seen, const Analysis *analysis,
+                    const Message *message);
 
 // How grave a compiler's message is, in a finding's terms.
 Severity message_severity(const Analysis *analysis, const Message *message);

@@ -22,6 +22,13 @@ const char *stage_id(Stage stage) {
     return IDS[stage];
 }
 
+int source_index(SourceFiles sources, const char *path) {
+    for (int i = 0; i < sources.count; i++)
+        if (string_equal(sources.items[i].path, path))
+            return i;
+    return -1;
+}
+
 bool analysis_has_kernel(const Analysis *analysis, const char *kernel) {
     for (int i = 0; i < analysis->results.count; i++)
         if (!kernel || string_equal(analysis->results.items[i].program->kernel->name, kernel))

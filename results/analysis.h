@@ -6,15 +6,6 @@
 #include "frontend/frontend.h"
 #include "gpus/names.h"
 
-// One kernel on one GPU.
-typedef struct {
-    const char *file;
-    NamedValues defines;
-    const Gpu *gpu;
-    const Program *program;
-    const Estimate *estimate;
-} Result;
-
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct {
@@ -26,7 +17,21 @@ typedef struct {
     const Gpu *quoted; // whose figures the message gives; NULL if they are the same on all
     const char *message, *hint;
     const char *summary; // what the rule looks for
+    const char *cause;   // findings of one kernel that share it are merged into one
 } Finding;
+
+typedef ARRAY(Finding) FindingList;
+
+// One kernel on one GPU.
+typedef struct {
+    const char *file;
+    NamedValues defines;
+    const Gpu *gpu;
+    const Launch *launch; // as it was asked for
+    const Program *program;
+    const Estimate *estimate;
+    FindingList findings; // on this GPU alone
+} Result;
 
 // A diagnostic, said once for all the GPUs that it holds for.
 typedef struct {
@@ -44,13 +49,16 @@ typedef struct {
     GpuList gpus;          // those asked for, in order
     ARRAY(Result) results; // by kernel, then by GPU
     ARRAY(Message) messages;
-    ARRAY(Finding) findings;
-    bool may_not_fit; // one of many that are tried, so it is no failure if no GPU can run it
+    FindingList findings; // the results', merged
+    bool may_not_fit;     // one of many that are tried, so it is no failure if no GPU can run it
 } Analysis;
 
 const char *severity_id(Severity severity); // "warning"
 const char *language_id(Language language); // "opencl"; NULL if unknown
 const char *stage_id(Stage stage);          // "pixel"; NULL if unknown
+
+// The place of a file among the sources, or -1.
+int source_index(SourceFiles sources, const char *path);
 
 // Adds, once each, the names that --arg and --texel can give a value to.
 void result_names(Arena *arena, const Result *result, StringList *arguments, StringList *textures);

@@ -22,13 +22,13 @@ Line source_line_at(SourceLines *sources, Location location) {
     return lines_at(source_lines_of(sources, location.file), location.line);
 }
 
-Span source_span_at(SourceLines *sources, Location location) {
+Utf16Span source_span_at(SourceLines *sources, Location location) {
     Line line = source_line_at(sources, location);
     int start = location.column > 0 ? location.column - 1 : 0;
     if (line.length == 0)
-        return (Span){start, start};
+        return (Utf16Span){start, start};
     while (location.column <= 0 && start < line.length && isblank((unsigned char)line.text[start]))
         start++;
     int end = location.column > 0 ? line_word_end(line, start) : line.length;
-    return (Span){line_utf16_units(line, start), line_utf16_units(line, end)};
+    return (Utf16Span){line_utf16_units(line, start), line_utf16_units(line, end)};
 }

@@ -20,7 +20,7 @@ Line source_line_at(SourceLines *sources, Location location);
 // In UTF-16 units from the start of the line.
 typedef struct {
     int start, end;
-} Span;
+} Utf16Span;
 
 // The word at a location, or without a column the line's text.
-Span source_span_at(SourceLines *sources, Location location);
+Utf16Span source_span_at(SourceLines *sources, Location location);

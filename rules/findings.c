@@ -3,71 +3,57 @@
 #include "support/string_list.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-Findings findings_create(Arena *arena) {
-    return (Findings){.arena = arena, .indices = json_object()};
-}
-
-// The gravest report gives the words, and the first of those that are as grave.
-static void merge(Arena *arena, GatheredFinding *gathered, Finding finding, const Gpu *gpu) {
-    GpuList gpus = gathered->finding.gpus;
-    if (!gpu_list_has(gpus, gpu)) {
-        ARRAY_PUSH(arena, &gpus, gpu);
-        gathered->varies |= !string_equal(finding.message, gathered->finding.message);
-    }
-    if (finding.severity > gathered->finding.severity)
-        gathered->finding = finding;
-    gathered->finding.gpus = gpus;
-}
-
-void findings_add(Findings *findings, Finding finding, const char *cause, const Gpu *gpu) {
-    finding.quoted = gpu;
-    const char *key =
-        arena_printf(findings->arena, "%s\n%s\n%s", finding.rule, finding.kernel, cause);
-    const json_t *index = json_object_get(findings->indices, key);
-    if (index) {
-        merge(findings->arena, &findings->gathered.items[json_integer_value(index)], finding, gpu);
-        return;
-    }
-    json_object_set_new_nocheck(findings->indices, key, json_integer(findings->gathered.count));
-    ARRAY_PUSH(findings->arena, &finding.gpus, gpu);
-    ARRAY_PUSH(findings->arena, &findings->gathered, (GatheredFinding){finding, false});
-}
 
 typedef struct {
-    int file, line, column, index;
-} Rank;
+    Finding finding;
+    bool varies; // other GPUs than the quoted one have other figures
+    int file, order;
+} MergedFinding;
 
-static int compare_ranks(const void *first, const void *second) {
-    const Rank *a = first, *b = second;
-    return a->file != b->file       ? a->file - b->file
-           : a->line != b->line     ? a->line - b->line
-           : a->column != b->column ? a->column - b->column
-                                    : a->index - b->index;
+// The gravest report gives the words, and the first of those that are as grave.
+static void merge(Arena *arena, MergedFinding *merged, Finding finding) {
+    GpuList gpus = merged->finding.gpus;
+    if (!gpu_list_has(gpus, finding.quoted)) {
+        ARRAY_PUSH(arena, &gpus, finding.quoted);
+        merged->varies |= !string_equal(finding.message, merged->finding.message);
+    }
+    if (finding.severity > merged->finding.severity)
+        merged->finding = finding;
+    merged->finding.gpus = gpus;
 }
 
-static int file_rank(SourceFiles sources, const char *file) {
-    int rank = 0;
-    while (rank < sources.count && !string_equal(sources.items[rank].path, file))
-        rank++;
-    return rank;
+static int compare_findings(const void *left, const void *right) {
+    const MergedFinding *a = left, *b = right;
+    Location at_a = a->finding.location, at_b = b->finding.location;
+    return a->file != b->file           ? a->file - b->file
+           : at_a.line != at_b.line     ? at_a.line - at_b.line
+           : at_a.column != at_b.column ? at_a.column - at_b.column
+                                        : a->order - b->order;
 }
 
-void findings_finish(Findings *findings, Analysis *analysis) {
-    Arena *arena = findings->arena;
-    int count = findings->gathered.count;
-    Rank *ranks = ARENA_ARRAY(arena, Rank, count);
-    for (int i = 0; i < count; i++) {
-        Location at = findings->gathered.items[i].finding.location;
-        ranks[i] = (Rank){file_rank(analysis->sources, at.file), at.line, at.column, i};
+void findings_merge(Arena *arena, Analysis *analysis) {
+    ARRAY(MergedFinding) all = {0};
+    StringSet causes = {.arena = arena};
+    for (int i = 0; i < analysis->results.count; i++) {
+        const Result *result = &analysis->results.items[i];
+        for (int k = 0; k < result->findings.count; k++) {
+            Finding finding = result->findings.items[k];
+            finding.quoted = result->gpu;
+            int index = string_set_index(&causes, finding.cause);
+            if (index == all.count)
+                ARRAY_PUSH(arena, &all, (MergedFinding){finding, .order = index});
+            merge(arena, &all.items[index], finding);
+        }
     }
-    qsort(ranks, (size_t)count, sizeof *ranks, compare_ranks);
-    for (int i = 0; i < count; i++) {
-        const GatheredFinding *gathered = &findings->gathered.items[ranks[i].index];
-        Finding finding = gathered->finding;
-        finding.quoted = gathered->varies ? finding.quoted : NULL;
-        ARRAY_PUSH(arena, &analysis->findings, finding);
+    for (int i = 0; i < all.count; i++) {
+        int file = source_index(analysis->sources, all.items[i].finding.location.file);
+        all.items[i].file = file < 0 ? analysis->sources.count : file;
     }
-    json_decref(findings->indices);
+    if (all.count)
+        qsort(all.items, (size_t)all.count, sizeof *all.items, compare_findings);
+    for (int i = 0; i < all.count; i++) {
+        if (!all.items[i].varies)
+            all.items[i].finding.quoted = NULL;
+        ARRAY_PUSH(arena, &analysis->findings, all.items[i].finding);
+    }
 }

@@ -1,12 +1,12 @@
 // The built-in rules share one sandbox, and each of the project's has its own, so that it can spoil
-// nothing but itself. All start afresh for each analysis: no file's findings depend on another's.
+// nothing but itself. All start afresh for each file: no file's findings depend on another's.
 #include "rules/rules.h"
 
 #include "results/json.h"
 #include "rules/comments.h"
 #include "rules/facts.h"
-#include "rules/findings.h"
 #include "rules/script.h"
+#include "support/diagnostic_lists.h"
 #include "support/paths.h"
 #include "support/string_list.h"
 
@@ -29,13 +29,17 @@ typedef struct {
     ARRAY(RunningRule) rules;
 } RuleGroup;
 
-typedef struct {
+typedef ARRAY(RuleGroup) RuleGroups;
+
+struct RuleRunner {
     Arena *arena;
     const Rules *rules;
     const char *variant;
+    RuleGroups groups;       // started for the first result
+    Diagnostics diagnostics; // that have not been handed on
+    SourceLines sources;     // of the latest result
     Suppressions suppressions;
-    Findings findings;
-} Run;
+};
 
 static const char *member_text(Arena *arena, const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
@@ -122,8 +126,6 @@ static bool is_replaced(RuleList own, int from, const char *name) {
     return false;
 }
 
-typedef ARRAY(RuleGroup) RuleGroups;
-
 static RuleGroups start_groups(Arena *arena, RuleList own, Diagnostics *diagnostics) {
     RuleGroups groups = {0};
     ARRAY_PUSH(arena, &groups, start_group(diagnostics));
@@ -184,8 +186,8 @@ static json_t *budget_facts(const Rules *rules, const Result *result) {
     return budgets;
 }
 
-static void add_report(Run *run, const RunningRule *rule, const RuleLevel *level,
-                       const Result *result, const json_t *report) {
+static void add_report(RuleRunner *run, const RunningRule *rule, const RuleLevel *level,
+                       const Result *result, const json_t *report, FindingList *findings) {
     Arena *arena = run->arena;
     const Kernel *kernel = result->program->kernel;
     Finding finding = {
@@ -213,12 +215,13 @@ static void add_report(Run *run, const RunningRule *rule, const RuleLevel *level
     // Without the column, which two back ends may give differently for one cause.
     Location place = rule->once ? kernel->location : finding.location;
     const char *cause = member_text(arena, report, "cause");
-    cause = arena_printf(arena, "%s\n%d\n%s", place.file ? place.file : "", place.line,
-                         cause ? cause : "");
-    findings_add(&run->findings, finding, cause, result->gpu);
+    finding.cause = arena_printf(arena, "%s\n%s\n%s\n%d\n%s", finding.rule, kernel->name,
+                                 place.file ? place.file : "", place.line, cause ? cause : "");
+    ARRAY_PUSH(arena, findings, finding);
 }
 
-static void run_group(Run *run, RuleGroup *group, const Result *result, const json_t *facts) {
+static void run_group(RuleRunner *run, RuleGroup *group, const Result *result, const json_t *facts,
+                      FindingList *findings) {
     if (!sandbox_put(group->sandbox, "result", facts))
         return;
     for (int i = 0; i < group->rules.count; i++) {
@@ -230,36 +233,40 @@ static void run_group(Run *run, RuleGroup *group, const Result *result, const js
                                        (const char *[]){rule->key, "result", NULL});
         rule->failed = !reports;
         for (size_t k = 0; k < json_array_size(reports); k++)
-            add_report(run, rule, level, result, json_array_get(reports, k));
+            add_report(run, rule, level, result, json_array_get(reports, k), findings);
         json_decref(reports);
     }
 }
 
-void rules_apply(Arena *arena, const Rules *rules, Analysis *analysis) {
-    if (analysis->results.count == 0)
-        return;
-    Diagnostics diagnostics = {.arena = arena};
-    SourceLines sources = {.arena = arena, .files = analysis->sources};
-    Run run = {.arena = arena,
-               .rules = rules,
-               .variant = analysis->variant,
-               .findings = findings_create(arena)};
-    run.suppressions = suppressions_find(&sources, rule_names(arena, rules->own), &diagnostics);
-    RuleGroups groups = start_groups(arena, rules->own, &diagnostics);
-    for (int i = 0; i < analysis->results.count; i++) {
-        const Result *result = &analysis->results.items[i];
-        if (!result->estimate)
-            continue;
-        // The listing is long, and no built-in rule reads it.
-        json_t *facts = facts_of(result, &sources, rules->own.count > 0);
-        json_object_set_new(facts, "budgets", budget_facts(rules, result));
-        for (int k = 0; k < groups.count; k++)
-            run_group(&run, &groups.items[k], result, facts);
-        json_decref(facts);
+RuleRunner *rules_start(Arena *arena, const Rules *rules, const char *variant) {
+    RuleRunner runner = {arena, rules, variant, .diagnostics = {.arena = arena}};
+    return arena_copy(arena, &runner, sizeof runner);
+}
+
+void rules_stop(RuleRunner *runner) {
+    for (int i = 0; i < runner->groups.count; i++)
+        sandbox_destroy(runner->groups.items[i].sandbox);
+}
+
+FindingList rules_check(RuleRunner *runner, const Result *result, SourceFiles sources,
+                        Diagnostics *diagnostics) {
+    Arena *arena = runner->arena;
+    RuleList own = runner->rules->own;
+    if (sources.items != runner->sources.files.items) {
+        runner->sources = (SourceLines){.arena = arena, .files = sources};
+        runner->suppressions =
+            suppressions_find(&runner->sources, rule_names(arena, own), diagnostics);
     }
-    for (int i = 0; i < groups.count; i++)
-        sandbox_destroy(groups.items[i].sandbox);
-    findings_finish(&run.findings, analysis);
-    for (int i = 0; i < diagnostics.count; i++)
-        ARRAY_PUSH(arena, &analysis->messages, (Message){.diagnostic = diagnostics.items[i]});
+    if (!runner->groups.count)
+        runner->groups = start_groups(arena, own, &runner->diagnostics);
+    // The listing is long, and no built-in rule reads it.
+    json_t *facts = facts_of(result, &runner->sources, own.count > 0);
+    json_object_set_new(facts, "budgets", budget_facts(runner->rules, result));
+    FindingList findings = {0};
+    for (int i = 0; i < runner->groups.count; i++)
+        run_group(runner, &runner->groups.items[i], result, facts, &findings);
+    json_decref(facts);
+    diagnostics_append(diagnostics, &runner->diagnostics);
+    runner->diagnostics.count = 0;
+    return findings;
 }

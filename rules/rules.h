@@ -1,4 +1,4 @@
-// Runs the rules over an Analysis: those built in (rules/builtin/), and the project's own.
+// Runs the rules over results: those built in (rules/builtin/), and the project's own.
 #pragma once
 
 #include "results/analysis.h"
@@ -49,5 +49,12 @@ StringList rule_names(Arena *arena, RuleList own);
 // The settings and the rule files that these came from.
 StringList rules_files(Arena *arena, const Rules *rules);
 
-// Adds the findings, in the order of the source, and a message for each rule that fails.
-void rules_apply(Arena *arena, const Rules *rules, Analysis *analysis);
+// The rules at work on one file. Its findings are in `arena`. `variant` is as in Analysis.
+typedef struct RuleRunner RuleRunner;
+
+RuleRunner *rules_start(Arena *arena, const Rules *rules, const char *variant);
+void rules_stop(RuleRunner *runner);
+
+// What the rules find in one result. A rule that fails says so in `diagnostics`.
+FindingList rules_check(RuleRunner *runner, const Result *result, SourceFiles sources,
+                        Diagnostics *diagnostics);

@@ -36,7 +36,7 @@ struct Arena {
     size_t mapped_bytes; // not 0 for a shared arena, which lives at the start of its own mapping
 };
 
-static _Noreturn void out_of_memory(void) {
+void exit_out_of_memory(void) {
     fputs("kanalyze: out of memory\n", stderr);
     _exit(EXIT_OUT_OF_MEMORY);
 }
@@ -48,7 +48,7 @@ static size_t aligned(size_t bytes) {
 Arena *arena_create(void) {
     Arena *arena = calloc(1, sizeof *arena);
     if (!arena)
-        out_of_memory();
+        exit_out_of_memory();
     return arena;
 }
 
@@ -58,11 +58,27 @@ Arena *arena_create_shared(size_t capacity_bytes) {
     Arena *arena = mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena == MAP_FAILED)
-        out_of_memory();
+        return NULL;
     arena->next = (char *)arena + header_bytes;
     arena->free_bytes = capacity_bytes;
     arena->mapped_bytes = mapped_bytes;
     return arena;
+}
+
+size_t arena_shared_bytes(const Arena *arena) {
+    return arena->mapped_bytes - arena->free_bytes;
+}
+
+void arena_withhold_from_children(Arena *arena) {
+    madvise(arena, arena->mapped_bytes, MADV_DONTFORK);
+}
+
+void arena_shrink(Arena *arena) {
+    size_t used = arena_shared_bytes(arena);
+    if (mremap(arena, arena->mapped_bytes, used, 0) != MAP_FAILED) {
+        arena->mapped_bytes = used;
+        arena->free_bytes = 0;
+    }
 }
 
 void arena_destroy(Arena *arena) {
@@ -82,7 +98,7 @@ void arena_destroy(Arena *arena) {
 static void *add_chunk(Arena *arena, size_t bytes) {
     Chunk *chunk = arena->mapped_bytes ? NULL : calloc(1, sizeof *chunk + bytes);
     if (!chunk)
-        out_of_memory();
+        exit_out_of_memory();
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->data;
@@ -91,7 +107,7 @@ static void *add_chunk(Arena *arena, size_t bytes) {
 void *arena_alloc(Arena *arena, size_t count, size_t item_bytes) {
     size_t bytes;
     if (__builtin_mul_overflow(count, item_bytes, &bytes) || bytes > SIZE_MAX / 2)
-        out_of_memory();
+        exit_out_of_memory();
     size_t rounded = aligned(bytes ? bytes : 1);
     if (rounded > arena->free_bytes) {
         size_t chunk_bytes = arena->chunk_bytes ? 2 * arena->chunk_bytes : FIRST_CHUNK_BYTES;
@@ -129,7 +145,7 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
     int length = vsnprintf(short_text, sizeof short_text, format, measuring);
     va_end(measuring);
     if (length < 0)
-        out_of_memory();
+        exit_out_of_memory();
     if (length < (int)sizeof short_text)
         return arena_strndup(arena, short_text, (size_t)length);
     char *text = arena_alloc(arena, (size_t)length + 1, 1);

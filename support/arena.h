@@ -16,8 +16,16 @@ Arena *arena_create(void);
 
 // An arena that a forked child and its parent see at the same address, so that a worker's results
 // need no serialising. Only the pages that are touched take memory. What the parent is to read must
-// point into this arena, at constants, or at what existed before the fork.
+// point into this arena, at constants, or at what existed before the fork. NULL if there is no
+// room for it.
 Arena *arena_create_shared(size_t capacity_bytes);
+
+// The next three are for shared arenas.
+size_t arena_shared_bytes(const Arena *arena);   // that are in use
+void arena_withhold_from_children(Arena *arena); // that are forked from now on
+void arena_shrink(Arena *arena);                 // to what it holds
+
+void exit_out_of_memory(void) __attribute__((noreturn));
 
 void arena_destroy(Arena *arena);
 

@@ -1,5 +1,6 @@
 #include "support/string_list.h"
 
+#include "support/hash.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -53,4 +54,20 @@ static int compare_strings(const void *a, const void *b) {
 void strings_sort(StringList strings) {
     if (strings.count)
         qsort((void *)strings.items, (size_t)strings.count, sizeof *strings.items, compare_strings);
+}
+
+int string_set_index(StringSet *set, const char *string) {
+    uint64_t key = name_key(string, strlen(string));
+    for (int index; (index = map_get(&set->indices, key)) != MAP_ABSENT; key++)
+        if (strcmp(set->strings.items[index], string) == 0)
+            return index;
+    set->indices.arena = set->arena;
+    map_put(&set->indices, key, set->strings.count);
+    ARRAY_PUSH(set->arena, &set->strings, arena_strdup(set->arena, string));
+    return set->strings.count - 1;
+}
+
+bool string_set_add(StringSet *set, const char *string) {
+    int known = set->strings.count;
+    return string_set_index(set, string) == known;
 }

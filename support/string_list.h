@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/array.h"
+#include "support/map.h"
 
 #include <stdbool.h>
 
@@ -20,3 +21,16 @@ int strings_find(StringList strings, const char *string);
 int strings_add_once(Arena *arena, StringList *strings, const char *string);
 
 void strings_sort(StringList strings);
+
+// Numbers strings in the order in which they are first seen. Start with `{.arena = arena}`.
+typedef struct {
+    Arena *arena;
+    StringList strings;
+    Map indices; // by hash
+} StringSet;
+
+// The string's number, which is `strings.count` as it was before if the string is new.
+int string_set_index(StringSet *set, const char *string);
+
+// Returns whether the string is new.
+bool string_set_add(StringSet *set, const char *string);

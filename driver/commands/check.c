@@ -17,8 +17,6 @@ Outcome command_check(Arena *arena, const Options *options, Diagnostics *diagnos
     RequestList requests = requests_build(arena, options, diagnostics);
     if (options->format && options->format != &text_format)
         return run_report(arena, options, requests, options->format, NULL, diagnostics);
-    json_t *seen = json_object();
-    Outcome outcome = run_report(arena, options, requests, &check_format, seen, diagnostics);
-    json_decref(seen);
-    return outcome;
+    return run_report(arena, options, requests, &check_format, &(StringSet){.arena = arena},
+                      diagnostics);
 }

@@ -1,10 +1,10 @@
 #include "driver/lsp/background.h"
 
-#include "driver/lsp/digest.h"
 #include "driver/lsp/headers.h"
 #include "driver/requests/misnamed.h"
 #include "driver/requests/project.h"
 #include "driver/requests/requests.h"
+#include "driver/workers/worker.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -14,10 +14,10 @@
 
 // Someone who is typing can't wait for thousands; `kanalyze check` takes them all.
 enum { MAX_PERMUTATIONS_ON_SAVE = 8 };
+enum { DIGEST_BYTES = 64 << 20 };
 
 typedef struct {
     const Document *document;
-    json_t *digest;
     Misnamed *misnamed;
 } Gathering;
 
@@ -26,7 +26,7 @@ static void deliver(void *context, const Request *request, const Analysis *analy
     if (!analysis->results.count && looks_like_header(document_source(gathering->document),
                                                       frontend_language(&request->source)))
         return;
-    digest_add(gathering->digest, request->source.path, analysis);
+    digest_add(gathering->document->draft, request->source.path, analysis);
     misnamed_observe(gathering->misnamed, request, analysis);
 }
 
@@ -76,38 +76,37 @@ static _Noreturn void run_analysis(const Document *document, const Document *doc
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     Arena *arena = arena_create();
     Diagnostics diagnostics = {.arena = arena};
-    json_t *digest = digest_create();
     RequestList requests = requests_for(arena, document, documents, options, &diagnostics);
     Misnamed *misnamed = misnamed_create(arena);
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,
                                         .timeout_seconds = options->timeout_seconds,
                                         .memory_mib = options->memory_mib,
-                                        .cancel_descriptor = -1,
                                         .generators = generators,
                                         .deliver = deliver,
-                                        .context = &(Gathering){document, digest, misnamed}});
+                                        .context = &(Gathering){document, misnamed}});
     misnamed_report(misnamed, &diagnostics);
-    digest_add_diagnostics(digest, document_source(document), &diagnostics);
-    FILE *stream = fdopen(descriptor, "w");
-    if (stream) {
-        json_dumpf(digest, stream, JSON_COMPACT);
-        fclose(stream);
-    }
-    _exit(0);
+    digest_add_diagnostics(document->draft, document_source(document), &diagnostics);
+    _exit(write(descriptor, "", 1) != 1);
 }
 
 bool background_start(Document *document, const Document *documents, const Options *options,
                       GcnGenerators *generators) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    Arena *arena = arena_create_shared(DIGEST_BYTES);
+    if (!arena || pipe2(ends, O_CLOEXEC) != 0) {
+        arena_destroy(arena);
         return false;
+    }
+    document->draft = digest_create(arena);
     pid_t process = fork();
     if (process == 0) {
         close(ends[0]);
         run_analysis(document, documents, options, generators, ends[1]);
     }
     close(ends[1]);
+    arena_withhold_from_children(arena);
     if (process < 0) {
+        arena_destroy(arena);
         close(ends[0]);
         return false;
     }
@@ -116,36 +115,30 @@ bool background_start(Document *document, const Document *documents, const Optio
     return true;
 }
 
-json_t *background_failure(const Document *document, const char *reason) {
+Digest *background_failure(const Document *document, const char *reason) {
     Diagnostics diagnostics = {.arena = arena_create()};
     diagnose(&diagnostics, DIAGNOSTIC_FAULT, (Location){0}, "%s", reason);
-    json_t *digest = digest_create();
+    Digest *digest = digest_create(diagnostics.arena);
     digest_add_diagnostics(digest, document_source(document), &diagnostics);
-    arena_destroy(diagnostics.arena);
     return digest;
 }
 
-json_t *background_listen(Document *document) {
-    if (inbox_read(&document->output, document->descriptor))
-        return NULL;
-    json_t *digest = json_loadb(document->output.bytes, document->output.end, 0, NULL);
-    return digest ? digest : background_failure(document, "the analysis ended without a result");
+Digest *background_listen(Document *document) {
+    Digest *digest = document->draft;
+    if (read(document->descriptor, &(char){0}, 1) != 1)
+        return background_failure(document, "the analysis ended without a result");
+    document->draft = NULL;
+    arena_shrink(digest->arena);
+    return digest;
 }
 
 void background_warm_up(const Document *document, const Options *options,
                         GcnGenerators *generators) {
-    json_t *tables = json_object_get(document->digest, "shader_tables");
-    analyze_warm_up((ShaderTables)json_integer_value(tables), options->memory_mib);
-    const char *chip;
-    json_t *wave_size;
-    json_object_foreach(json_object_get(document->digest, "targets"), chip, wave_size) {
-        const Gpu *gpu = gpu_find(chip);
-        if (!gpu)
-            continue;
-        Target target = gpu->target;
-        target.wave_size = (int)json_integer_value(wave_size);
-        gcn_generators_warm_up(generators, &target);
-    }
+    const Digest *digest = document->digest;
+    if (digest->shader_tables && !process_has_grown(getpid(), options->memory_mib))
+        frontend_warm_up_shaders(digest->shader_tables);
+    for (int i = 0; i < digest->targets.count; i++)
+        gcn_generators_warm_up(generators, &digest->targets.items[i]);
 }
 
 void background_stop(Document *document) {
@@ -154,6 +147,6 @@ void background_stop(Document *document) {
     kill(document->process, SIGTERM);
     close(document->descriptor);
     waitpid(document->process, NULL, 0);
-    inbox_release(&document->output);
+    digest_destroy(document->draft);
     document->process = 0;
 }

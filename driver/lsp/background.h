@@ -16,12 +16,11 @@ bool background_start(Document *document, const Document *documents, const Optio
 void background_warm_up(const Document *document, const Options *options,
                         GcnGenerators *generators);
 
-// Call it when document->descriptor can be read. Gives the digest once the analysis has ended, and
-// else NULL. The caller owns the reference, and then calls background_stop().
-json_t *background_listen(Document *document);
+// Call it when document->descriptor can be read. The caller owns the digest.
+Digest *background_listen(Document *document);
 
 // Ends the document's process, if it has one.
 void background_stop(Document *document);
 
 // A digest that says why a document has no analysis.
-json_t *background_failure(const Document *document, const char *reason);
+Digest *background_failure(const Document *document, const char *reason);

@@ -27,7 +27,7 @@ Document *document_create(const char *uri, const char *language_id) {
 
 void document_destroy(Document *document) {
     inbox_release(&document->text);
-    json_decref(document->digest);
+    digest_destroy(document->digest);
     arena_destroy(document->arena);
 }
 

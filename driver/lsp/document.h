@@ -1,8 +1,8 @@
 // A file that the editor has open, with its unsaved text and what is known of it.
 #pragma once
 
+#include "driver/lsp/digest.h"
 #include "driver/lsp/framing.h"
-#include "frontend/frontend.h"
 
 #include <sys/types.h>
 
@@ -14,14 +14,14 @@ typedef struct Document {
     Inbox text;        // followed by a 0
     json_int_t version;
 
-    json_t *digest; // of the last analysis that ended, as digest.h describes it; or NULL
+    Digest *digest; // of the last analysis that ended; or NULL
     bool stale;     // it needs an analysis that has not started
     double due_seconds;
 
     // The analysis that is running, if `process` is not 0.
     pid_t process;
-    int descriptor;
-    Inbox output;
+    int descriptor; // gives a byte once it has filled `draft`
+    Digest *draft;
 } Document;
 
 Document *document_create(const char *uri, const char *language_id);

@@ -3,8 +3,6 @@
 
 #include "results/analysis.h"
 
-enum { MAX_HOVER_BYTES = 4000 };
-
 typedef struct {
     Location location;
     const char *text; // Markdown

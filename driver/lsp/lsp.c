@@ -2,7 +2,7 @@
 #include "driver/commands/command.h"
 #include "driver/lsp/background.h"
 #include "driver/lsp/server.h"
-#include "driver/workers/job.h"
+#include "support/clock.h"
 
 #include <math.h>
 #include <poll.h>
@@ -62,13 +62,11 @@ static bool serve_once(Server *server, const Options *options, GcnGenerators *ge
                             MAX_FRAME_MIB);
         return open && !server->exited;
     }
-    for (int i = 1; i < count; i++) {
-        json_t *digest = polled[i].revents ? background_listen(running[i]) : NULL;
-        if (digest) {
-            server_take_digest(server, running[i], digest);
+    for (int i = 1; i < count; i++)
+        if (polled[i].revents) {
+            server_take_digest(server, running[i], background_listen(running[i]));
             background_warm_up(running[i], options, generators);
         }
-    }
     return true;
 }
 

@@ -1,80 +1,113 @@
 #include "driver/lsp/publish.h"
 
-#include "driver/lsp/digest.h"
+#include "results/json.h"
 #include "support/paths.h"
-#include "support/string_list.h"
+#include "support/text.h"
 
 #include <string.h>
 
 // More would only slow the editor down.
-enum { MAX_ITEMS = 500 };
+enum { MAX_ITEMS = 500, MAX_HOVER_BYTES = 4000 };
 
-static bool array_has(const json_t *array, const json_t *item) {
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_equal(json_array_get(array, i), item))
-            return true;
-    return false;
-}
-
-static json_t *gather(const Server *server, const char *part, const char *path) {
-    json_t *all = json_array();
+static Remarks gather(Arena *arena, const Server *server, RemarkKind kind, const char *path) {
+    Remarks all = {0};
     for (const Document *document = server->documents; document; document = document->next) {
-        const json_t *items = digest_get(document->digest, part, path);
-        for (size_t i = 0; i < json_array_size(items) && json_array_size(all) < MAX_ITEMS; i++)
-            if (!array_has(all, json_array_get(items, i)))
-                json_array_append(all, json_array_get(items, i));
+        Remarks remarks = digest_remarks(document->digest, kind);
+        for (int i = 0; i < remarks.count && all.count < MAX_ITEMS; i++) {
+            bool is_wanted = strcmp(remarks.items[i].path, path) == 0;
+            for (int k = 0; k < all.count && is_wanted; k++)
+                is_wanted = !remarks_equal(&all.items[k], &remarks.items[i]);
+            if (is_wanted)
+                ARRAY_PUSH(arena, &all, remarks.items[i]);
+        }
     }
     return all;
 }
 
+static json_t *range_of(const Remark *remark) {
+    return json_pack("{s{si si} s{si si}}", "start", "line", remark->line, "character",
+                     remark->span.start, "end", "line", remark->line, "character",
+                     remark->span.end);
+}
+
+static json_t *diagnostic_of(const Remark *remark) {
+    static const int SEVERITIES[] = {
+        [SEVERITY_ERROR] = 1, [SEVERITY_WARNING] = 2, [SEVERITY_NOTE] = 3};
+    return json_pack("{so si ss so* so}", "range", range_of(remark), "severity",
+                     SEVERITIES[remark->severity], "source", "kanalyze", "code",
+                     remark->rule ? json_from_text(remark->rule) : NULL, "message",
+                     json_from_text(remark->text));
+}
+
+static json_t *lens_of(const Remark *remark) {
+    return json_pack("{so s{so ss}}", "range", range_of(remark), "command", "title",
+                     json_from_text(remark->text), "command", "");
+}
+
+static json_t *list_of(const Server *server, RemarkKind kind, const char *path,
+                       json_t *(*convert)(const Remark *)) {
+    Arena *arena = arena_create();
+    Remarks remarks = gather(arena, server, kind, path);
+    json_t *list = json_array();
+    for (int i = 0; i < remarks.count; i++)
+        json_array_append_new(list, convert(&remarks.items[i]));
+    arena_destroy(arena);
+    return list;
+}
+
+static const Document *open_document(const Server *server, const char *path) {
+    const Document *open = server->documents;
+    while (open && strcmp(open->path, path) != 0)
+        open = open->next;
+    return open;
+}
+
 // An open file goes by the editor's own spelling of its URI.
 static void publish(const Server *server, const char *path, const char *uri) {
-    json_t *version = NULL;
-    for (const Document *open = server->documents; open && !version; open = open->next)
-        if (strcmp(open->path, path) == 0) {
-            uri = open->uri;
-            version = json_integer(open->version);
-        }
+    const Document *open = open_document(server, path);
     frame_send(server->output,
                json_pack("{ss ss s{ss so* so}}", "jsonrpc", "2.0", "method",
-                         "textDocument/publishDiagnostics", "params", "uri", uri, "version",
-                         version, "diagnostics", gather(server, "diagnostics", path)));
+                         "textDocument/publishDiagnostics", "params", "uri", open ? open->uri : uri,
+                         "version", open ? json_integer(open->version) : NULL, "diagnostics",
+                         list_of(server, REMARK_DIAGNOSTIC, path, diagnostic_of)));
 }
 
-static void add_files(Arena *arena, StringList *uris, const json_t *digest) {
-    const char *uri;
-    json_t *diagnostics;
-    json_object_foreach(json_object_get(digest, "diagnostics"), uri, diagnostics) {
-        strings_add_once(arena, uris, uri);
-    }
+static void add_files(Arena *arena, StringList *paths, const Digest *digest) {
+    Remarks diagnostics = digest_remarks(digest, REMARK_DIAGNOSTIC);
+    for (int i = 0; i < diagnostics.count; i++)
+        strings_add_once(arena, paths, diagnostics.items[i].path);
 }
 
-void publish_changes(const Server *server, const Document *document, const json_t *old_digest,
-                     const json_t *new_digest) {
+void publish_changes(const Server *server, const Document *document, const Digest *old_digest,
+                     const Digest *new_digest) {
     Arena *arena = arena_create();
-    StringList uris = {0};
-    add_files(arena, &uris, old_digest);
-    add_files(arena, &uris, new_digest);
-    for (int i = 0; i < uris.count; i++) {
-        const char *path = path_from_uri(arena, uris.items[i]);
-        if (path && strcmp(path, document->path) != 0)
-            publish(server, path, uris.items[i]);
-    }
+    StringList paths = {0};
+    add_files(arena, &paths, old_digest);
+    add_files(arena, &paths, new_digest);
+    for (int i = 0; i < paths.count; i++)
+        if (strcmp(paths.items[i], document->path) != 0)
+            publish(server, paths.items[i], path_to_uri(arena, paths.items[i]));
     publish(server, document->path, document->uri);
     arena_destroy(arena);
 }
 
 json_t *lenses_of(const Server *server, const char *path) {
-    return gather(server, "lenses", path);
+    return list_of(server, REMARK_LENS, path, lens_of);
 }
 
+// A helper's line is in every kernel that calls it.
 json_t *hover_of(const Server *server, const char *path, json_int_t line) {
-    char key[24];
-    snprintf(key, sizeof key, "%lld", (long long)line);
-    for (const Document *document = server->documents; document; document = document->next) {
-        json_t *text = json_object_get(digest_get(document->digest, "hovers", path), key);
-        if (text)
-            return json_pack("{s{ss sO}}", "contents", "kind", "markdown", "value", text);
+    Text text = {.arena = arena_create()};
+    for (const Document *document = server->documents; document && !text.length;
+         document = document->next) {
+        Remarks hovers = digest_remarks(document->digest, REMARK_HOVER);
+        for (int i = 0; i < hovers.count && text.length <= MAX_HOVER_BYTES; i++)
+            if (hovers.items[i].line == line && strcmp(hovers.items[i].path, path) == 0)
+                text_printf(&text, "%s%s", text.length ? "\n\n" : "", hovers.items[i].text);
     }
-    return json_null();
+    json_t *hover = text.length ? json_pack("{s{ss so}}", "contents", "kind", "markdown", "value",
+                                            json_from_text(text.bytes))
+                                : json_null();
+    arena_destroy(text.arena);
+    return hover;
 }

@@ -1,7 +1,6 @@
 #include "driver/lsp/server.h"
 
 #include "driver/lsp/background.h"
-#include "driver/lsp/digest.h"
 #include "driver/lsp/publish.h"
 #include "results/fields.h"
 #include "support/string_list.h"
@@ -38,6 +37,13 @@ static void refuse(const Server *server, const json_t *request, int code, const 
                          json_object_get(request, "id"), "error", "code", code, "message", reason));
 }
 
+// `params` may be NULL. The client's answer is of no interest.
+static void ask(Server *server, const char *method, json_t *params) {
+    frame_send(server->output,
+               json_pack("{ss sI ss so*}", "jsonrpc", "2.0", "id", ++server->requests_sent,
+                         "method", method, "params", params));
+}
+
 static Document *document_of(const Server *server, const json_t *message) {
     const char *uri = text_at(message, "params.textDocument.uri");
     Document *document = server->documents;
@@ -53,10 +59,14 @@ static void mark_stale(Server *server, Document *document, double delay_seconds)
 }
 
 // An analysis that is running may be reading the file, unknown to the last digest.
+static bool may_include(const Document *document, const char *path) {
+    return document->digest ? strings_find(document->digest->sources, path) >= 0
+                            : document->process;
+}
+
 static void mark_includers(Server *server, const char *path, double delay_seconds) {
     for (Document *document = server->documents; document; document = document->next)
-        if (strcmp(document->path, path) != 0 && (digest_get(document->digest, "sources", path) ||
-                                                  (document->process && !document->digest)))
+        if (strcmp(document->path, path) != 0 && may_include(document, path))
             mark_stale(server, document, delay_seconds);
 }
 
@@ -65,7 +75,7 @@ static void note_saved(Server *server, const char *path) {
     mark_includers(server, path, 0);
     for (Document *document = server->documents; document; document = document->next)
         if (strcmp(document->path, path) != 0 &&
-            (ends_with(path, ".lua") || json_is_true(json_object_get(document->digest, "failed"))))
+            (ends_with(path, ".lua") || (document->digest && document->digest->failed)))
             mark_stale(server, document, 0);
 }
 
@@ -101,11 +111,24 @@ static void on_initialize(Server *server, json_t *message) {
     server->state = SERVER_RUNNING;
     server->refreshes_lenses =
         json_is_true(field_value(message, "params.capabilities.workspace.codeLens.refreshSupport"));
+    server->watches_files = json_is_true(field_value(
+        message, "params.capabilities.workspace.didChangeWatchedFiles.dynamicRegistration"));
     reply(server, message,
           json_pack("{s{s{sb si s{sb}} sb s{sb}} s{ss ss}}", "capabilities", "textDocumentSync",
                     "openClose", true, "change", SYNC_INCREMENTAL, "save", "includeText", false,
                     "hoverProvider", true, "codeLensProvider", "resolveProvider", false,
                     "serverInfo", "name", "kanalyze", "version", KANALYZE_VERSION));
+}
+
+// Settings, rules and headers may change behind the editor's back, as in a checkout. An included
+// file can have any name, so all are watched.
+static void on_initialized(Server *server, json_t *message) {
+    (void)message;
+    if (server->watches_files)
+        ask(server, "client/registerCapability",
+            json_pack("{s[{ss ss s{s[{ss}]}}]}", "registrations", "id", "files", "method",
+                      "workspace/didChangeWatchedFiles", "registerOptions", "watchers",
+                      "globPattern", "**/*"));
 }
 
 static void on_shutdown(Server *server, json_t *message) {
@@ -213,6 +236,7 @@ static const struct {
     void (*handle)(Server *server, json_t *message);
 } METHODS[] = {
     {"initialize", true, on_initialize},
+    {"initialized", false, on_initialized},
     {"shutdown", true, on_shutdown},
     {"textDocument/hover", true, on_question},
     {"textDocument/codeLens", true, on_question},
@@ -266,18 +290,23 @@ bool server_receive(Server *server) {
     return status != FRAME_BROKEN;
 }
 
-void server_take_digest(Server *server, Document *document, json_t *digest) {
-    json_t *old = document->digest;
+static bool same_lenses(Remarks a, Remarks b) {
+    bool same = a.count == b.count;
+    for (int i = 0; i < a.count && same; i++)
+        same = remarks_equal(&a.items[i], &b.items[i]);
+    return same;
+}
+
+void server_take_digest(Server *server, Document *document, Digest *digest) {
+    Digest *old = document->digest;
     document->digest = digest;
     publish_changes(server, document, old, digest);
     background_stop(document);
     answer_waiting(server);
     if (server->refreshes_lenses &&
-        !json_equal(json_object_get(old, "lenses"), json_object_get(digest, "lenses")))
-        frame_send(server->output,
-                   json_pack("{ss sI ss}", "jsonrpc", "2.0", "id", ++server->requests_sent,
-                             "method", "workspace/codeLens/refresh"));
-    json_decref(old);
+        !same_lenses(digest_remarks(old, REMARK_LENS), digest_remarks(digest, REMARK_LENS)))
+        ask(server, "workspace/codeLens/refresh", NULL);
+    digest_destroy(old);
 }
 
 void server_release(Server *server) {

@@ -13,6 +13,7 @@ typedef struct {
     enum { SERVER_NEW, SERVER_RUNNING, SERVER_SHUT_DOWN } state;
     bool exited;
     bool refreshes_lenses; // the client can be asked to
+    bool watches_files;    // likewise
     json_int_t requests_sent;
     json_t *waiting; // requests about documents whose analysis has not ended
 } Server;
@@ -21,6 +22,6 @@ typedef struct {
 bool server_receive(Server *server);
 
 // Takes over the digest, publishes what it changes, and answers those who waited for it.
-void server_take_digest(Server *server, Document *document, json_t *digest);
+void server_take_digest(Server *server, Document *document, Digest *digest);
 
 void server_release(Server *server);

@@ -73,10 +73,12 @@ bool launches_fill(Arena *arena, const Options *options, Request *request, Scope
         for (int k = 0; k < files.items[i]->kernels.count; k++)
             strings_add_once(arena, &kernels, files.items[i]->kernels.items[k].name);
     for (int i = 0; i < kernels.count; i++) {
-        KernelLaunch own = {kernels.items[i], request->launch};
+        // The file may not have this kernel, nor the macros that its sizes name.
+        KernelLaunch own = {.kernel = kernels.items[i], .launch = request->launch};
+        Diagnostics problems = {.arena = arena};
         if (!fill_launch(arena, &own.launch, options->has_filter,
-                         scopes_with_kernels(arena, files, own.kernel), request, diagnostics))
-            return false;
+                         scopes_with_kernels(arena, files, own.kernel), request, &problems))
+            own.problem = problems.items[0];
         ARRAY_PUSH(arena, &request->kernel_launches, own);
     }
     return fill_launch(arena, &request->launch, options->has_filter, files, request, diagnostics);

@@ -2,7 +2,7 @@
 // be ignored in silence.
 #pragma once
 
-#include "driver/workers/analyze.h"
+#include "pipeline/request.h"
 
 typedef struct Misnamed Misnamed;
 

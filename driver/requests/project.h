@@ -3,7 +3,7 @@
 #pragma once
 
 #include "driver/options/options.h"
-#include "driver/workers/analyze.h"
+#include "pipeline/request.h"
 #include "rules/settings/settings.h"
 
 // The settings and rule files that have been read, so that each is read, and blamed, once. Start

@@ -1,62 +1,84 @@
 #include "driver/workers/worker.h"
 
-#include "support/text.h"
+#include "pipeline/pipeline.h"
+#include "support/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static _Noreturn void become_worker(Desk *desk, const Queue *queue, pid_t parent, int output,
-                                    const sigset_t *signals) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(EXIT_FAILURE);
-    sigprocmask(SIG_SETMASK, signals, NULL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    dup2(output, STDOUT_FILENO);
-    dup2(output, STDERR_FILENO);
-    desk_work(desk, queue);
+// A worker's results stay in memory until it has ended, so it is replaced once it has this many.
+enum { SPENT_ARENA_BYTES = 16 << 20 };
+static const double SPENT_SHARE_OF_MEMORY_LIMIT = 0.125;
+
+// A new process spends longer on page faults than a small file takes, so one serves many.
+static _Noreturn void serve(int socket, Arena *arena, struct GcnGenerators *generators) {
+    Pipeline pipeline = {0};
+    for (Task *task; recv(socket, (void *)&task, sizeof task, 0) == sizeof task;) {
+        if (task->request != pipeline.request) {
+            pipeline_release(&pipeline);
+            pipeline = pipeline_create(arena, task->request, generators);
+        }
+        bool is_sound = pipeline_run_task(&pipeline, task);
+        send(socket, &is_sound, sizeof is_sound, MSG_NOSIGNAL);
+    }
     _exit(EXIT_SUCCESS);
 }
 
-bool worker_start(Worker *worker, const Queue *queue, const Job *job, int target,
+static void close_files(const Worker *worker) {
+    close(worker->socket);
+    close(worker->output);
+}
+
+bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *options,
                   const sigset_t *signals) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    *worker = (Worker){.descriptor = ends[0], .desk = desk_create(job, target)};
+    Worker started = {.socket = ends[0],
+                      .output = memfd_create("output", MFD_CLOEXEC),
+                      .arena = arena_create_shared(arena_bytes)};
     // A library that calls exit() in the worker would write buffered output a second time.
     fflush(NULL);
-    pid_t parent = getpid(), process = fork();
-    if (process == 0)
-        become_worker(worker->desk, queue, parent, ends[1], signals);
+    pid_t parent = getpid();
+    started.process = started.arena && started.output >= 0 ? fork() : -1;
+    if (started.process == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != parent)
+            _exit(EXIT_FAILURE);
+        sigprocmask(SIG_SETMASK, signals, NULL);
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        dup2(started.output, STDOUT_FILENO);
+        dup2(started.output, STDERR_FILENO);
+        serve(ends[1], started.arena, options->generators);
+    }
+    int reason = errno;
     close(ends[1]);
-    if (process < 0) {
-        close(ends[0]);
-        arena_destroy(worker->desk->arena);
+    if (started.process < 0) {
+        close_files(&started);
+        arena_destroy(started.arena);
+        errno = reason;
         return false;
     }
-    worker->process = process;
+    arena_withhold_from_children(started.arena);
+    *worker = started;
     return true;
 }
 
-bool worker_listen(Worker *worker) {
-    char unkept[4096];
-    size_t room = KEPT_NOISE_BYTES - worker->noise_length;
-    ssize_t length = room ? read(worker->descriptor, worker->noise + worker->noise_length, room)
-                          : read(worker->descriptor, unkept, sizeof unkept);
-    if (length > 0 && room)
-        worker->noise_length += (size_t)length;
-    return length > 0 || (length < 0 && errno == EINTR);
+void worker_send(Worker *worker, Task *task) {
+    worker->task_started_seconds = monotonic_seconds();
+    send(worker->socket, (void *)&task, sizeof task, MSG_NOSIGNAL);
 }
 
-// The cap is on resident memory, since one on address space can't be had with a sanitizer.
+// The limit is on resident memory, since one on address space can't be had with a sanitizer.
 static double resident_mib(pid_t process) {
     char path[64], text[128] = "";
     snprintf(path, sizeof path, "/proc/%d/statm", (int)process);
@@ -68,10 +90,24 @@ static double resident_mib(pid_t process) {
     return second ? strtod(second, NULL) * (double)sysconf(_SC_PAGESIZE) / (1 << 20) : 0;
 }
 
-void worker_enforce_caps(Worker *worker, const AnalyzeOptions *options) {
+bool process_has_grown(pid_t process, int limit_mib) {
+    return resident_mib(process) > SPENT_SHARE_OF_MEMORY_LIMIT * limit_mib;
+}
+
+bool worker_receive(Worker *worker, const AnalyzeOptions *options) {
+    bool is_sound;
+    if (recv(worker->socket, &is_sound, sizeof is_sound, 0) != sizeof is_sound || worker->killed)
+        return false;
+    // A compiler that has failed may have left its state in pieces.
+    worker->is_spent |= !is_sound || arena_shared_bytes(worker->arena) > SPENT_ARENA_BYTES ||
+                        process_has_grown(worker->process, options->memory_mib);
+    return true;
+}
+
+void worker_enforce_limits(Worker *worker, const AnalyzeOptions *options) {
     if (worker->killed)
         return;
-    if (monotonic_seconds() - worker->desk->target_started_seconds > options->timeout_seconds)
+    if (monotonic_seconds() - worker->task_started_seconds > options->timeout_seconds)
         worker->killed = KILLED_FOR_TIME;
     else if (resident_mib(worker->process) > options->memory_mib)
         worker->killed = KILLED_FOR_MEMORY;
@@ -79,93 +115,48 @@ void worker_enforce_caps(Worker *worker, const AnalyzeOptions *options) {
         kill(worker->process, SIGKILL);
 }
 
-static int reap(Worker *worker) {
+// The line of what a worker printed that is likeliest to say why it died.
+static const char *last_words(Arena *arena, int output) {
+    static const char *const MARKS[] = {"LLVM ERROR", "Assertion", "runtime error", "Sanitizer"};
+    char printed[1024] = "";
+    if (pread(output, printed, sizeof printed - 1, 0) <= 0)
+        return "";
+    const char *line = printed + strspn(printed, "\n");
+    for (int i = COUNT_OF(MARKS) - 1; i >= 0; i--)
+        if (strstr(printed, MARKS[i]))
+            line = strstr(printed, MARKS[i]);
+    return arena_printf(arena, ": %.*s", (int)strcspn(line, "\n"), line);
+}
+
+Diagnostic worker_timed_out(Arena *arena, const char *subject, const AnalyzeOptions *options) {
+    const char *format = "%s timed out after %g s; --timeout sets the time limit";
+    return (Diagnostic){DIAGNOSTIC_LIMIT,
+                        .message = arena_printf(arena, format, subject, options->timeout_seconds)};
+}
+
+Diagnostic worker_end(Worker *worker, Arena *arena, const char *subject,
+                      const AnalyzeOptions *options) {
     int status = 0;
+    kill(worker->process, SIGKILL);
     while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
         continue;
-    close(worker->descriptor);
-    worker->process = 0;
-    return status;
-}
-
-void worker_abandon(Worker *worker) {
-    kill(worker->process, SIGKILL);
-    reap(worker);
-    arena_destroy(worker->desk->arena);
-}
-
-// The line of what a worker printed that is likeliest to say why it died.
-static const char *last_words(Arena *arena, const char *noise) {
-    static const char *const MARKS[] = {"LLVM ERROR", "Assertion", "runtime error", "Sanitizer"};
-    const char *line = noise + strspn(noise, "\n");
-    for (int i = COUNT_OF(MARKS) - 1; i >= 0; i--)
-        if (strstr(noise, MARKS[i]))
-            line = strstr(noise, MARKS[i]);
-    return arena_strndup(arena, line, strcspn(line, "\n"));
-}
-
-static Diagnostic cause_of_death(Arena *arena, const Worker *worker, int status,
-                                 const char *subject, const AnalyzeOptions *options) {
-    Text text = {.arena = arena};
-    DiagnosticKind kind = DIAGNOSTIC_LIMIT;
+    Diagnostic cause = {.kind = DIAGNOSTIC_LIMIT};
     if (worker->killed == KILLED_FOR_TIME) {
-        text_printf(&text, "%s timed out after %g s; --timeout sets the time limit", subject,
-                    options->timeout_seconds);
+        cause = worker_timed_out(arena, subject, options);
     } else if (worker->killed == KILLED_FOR_MEMORY) {
-        text_printf(&text, "%s needs over %d MiB of memory; --memory-limit sets the limit", subject,
-                    options->memory_mib);
+        cause.message =
+            arena_printf(arena, "%s needs over %d MiB of memory; --memory-limit sets the limit",
+                         subject, options->memory_mib);
     } else if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_OUT_OF_MEMORY) {
-        text_printf(&text, "%s ran out of memory", subject);
+        cause.message = arena_printf(arena, "%s ran out of memory", subject);
     } else {
-        kind = DIAGNOSTIC_FAULT;
-        const char *words = last_words(arena, worker->noise);
-        text_printf(&text, "the compiler crashed on %s", subject);
-        if (WIFSIGNALED(status))
-            text_printf(&text, " (%s)", strsignal(WTERMSIG(status)));
-        if (*words)
-            text_printf(&text, ": %s", words);
+        cause.kind = DIAGNOSTIC_FAULT;
+        cause.message = arena_printf(
+            arena, "the compiler crashed on %s%s%s", subject,
+            WIFSIGNALED(status) ? arena_printf(arena, " (%s)", strsignal(WTERMSIG(status))) : "",
+            last_words(arena, worker->output));
     }
-    return (Diagnostic){.kind = kind, .message = text_string(&text)};
-}
-
-// A file that hangs would hang on each target in turn. So after a hang in the front end, or a
-// second one in a kernel, what is left for the family is given up.
-static void note_hang(const Worker *worker, Job *job, const char *kernel_name,
-                      Diagnostic diagnostic, const AnalyzeOptions *options) {
-    Hang *hang = &job->hangs[worker->desk->family];
-    if (kernel_name && (!hang->kernel_name || strcmp(hang->kernel_name, kernel_name) == 0)) {
-        *hang = (Hang){kernel_name, diagnostic};
-        return;
-    }
-    diagnostic = cause_of_death(job->arena, worker, 0, "the file", options);
-    for (int i = 0; i < job->targets.count; i++) {
-        TargetWork *work = &job->targets.items[i];
-        if (work->family != worker->desk->family)
-            continue;
-        if (!atomic_exchange(&work->opened, true) ||
-            (i == worker->desk->target && target_unclaimed_kernels(work)))
-            job_fail(job, i, WHOLE_FILE, NULL, diagnostic);
-    }
-}
-
-void worker_bury(Worker *worker, Job *job, const AnalyzeOptions *options) {
-    int status = reap(worker);
-    if (!job) {
-        arena_destroy(worker->desk->arena);
-        return;
-    }
-    worker->desk->previous = job->last_desk;
-    job->last_desk = worker->desk;
-    const Record *step = worker->desk->unfinished;
-    if (worker->desk->target == NO_TARGET)
-        return;
-    const char *kernel_name = step ? step->kernel_name : NULL;
-    const char *subject =
-        kernel_name ? arena_printf(job->arena, "kernel '%s'", kernel_name) : "the file";
-    Diagnostic diagnostic = cause_of_death(job->arena, worker, status, subject, options);
-    if (step)
-        diagnostic.location = step->location;
-    job_fail(job, worker->desk->target, step ? step->kernel : WHOLE_FILE, kernel_name, diagnostic);
-    if (worker->killed == KILLED_FOR_TIME)
-        note_hang(worker, job, kernel_name, diagnostic, options);
+    close_files(worker);
+    worker->process = 0;
+    return cause;
 }

@@ -1,37 +1,42 @@
-// A worker as its parent sees it: a process that is started, watched and buried.
+// One worker process. Its parent sends it a task at a time, and reads the results in place, from an
+// arena that both see at the same address.
 #pragma once
 
-#include "driver/workers/job.h"
+#include "driver/workers/analyze.h"
+#include "pipeline/task.h"
 
 #include <signal.h>
 #include <sys/types.h>
 
-enum { KEPT_NOISE_BYTES = 1024 };
-
-typedef enum { KILLED_NOT, KILLED_FOR_TIME, KILLED_FOR_MEMORY } Killed;
-
 typedef struct {
-    pid_t process;  // 0 if this place is free
-    int descriptor; // its stdout and stderr, which end when it does
-    Desk *desk;
-    Killed killed;
-    char noise[KEPT_NOISE_BYTES + 1]; // the first of what it printed
-    size_t noise_length;
+    pid_t process; // 0 if there is none
+    int socket;    // can be read when it has done its task, or died
+    int output;    // a file in memory with what it printed
+    Arena *arena;
+    bool is_spent; // it has met errors or grown large, and should not be given other files
+    enum { NOT_KILLED, KILLED_FOR_TIME, KILLED_FOR_MEMORY } killed;
+    double task_started_seconds;
 } Worker;
 
-// Forks a worker for the target, with `signals` as its mask. False if the system refuses.
-bool worker_start(Worker *worker, const Queue *queue, const Job *job, int target,
+// Forks a worker, with `signals` as its mask. False if the system refuses.
+bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *options,
                   const sigset_t *signals);
 
-// Reads what the worker has printed. Returns false once it has ended.
-bool worker_listen(Worker *worker);
+// The task must be in memory that was shared before the fork.
+void worker_send(Worker *worker, Task *task);
 
-// Kills the worker if it is over a cap.
-void worker_enforce_caps(Worker *worker, const AnalyzeOptions *options);
+// Once the socket can be read: true if the task is done, false if the worker has died.
+bool worker_receive(Worker *worker, const AnalyzeOptions *options);
 
-// Waits for a worker that has ended, and records what it left unfinished as that step's failure.
-// `job` is the one at its desk, which takes the desk over; NULL if that has been delivered.
-void worker_bury(Worker *worker, Job *job, const AnalyzeOptions *options);
+// Kills a busy worker that is over its time or its memory.
+void worker_enforce_limits(Worker *worker, const AnalyzeOptions *options);
 
-// Kills the worker, waits for it, and releases its records.
-void worker_abandon(Worker *worker);
+// Kills the process if need be, and waits for it. Its arena is now the caller's. Returns why it
+// died, if that was while it worked on `subject`.
+Diagnostic worker_end(Worker *worker, Arena *arena, const char *subject,
+                      const AnalyzeOptions *options);
+
+Diagnostic worker_timed_out(Arena *arena, const char *subject, const AnalyzeOptions *options);
+
+// Whether a process holds so much that it would weigh against the limit of the next file.
+bool process_has_grown(pid_t process, int limit_mib);

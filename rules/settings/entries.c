@@ -11,7 +11,8 @@
 enum { MAX_ENTRIES = 4096, MAX_NAMES_LISTED = 24 };
 
 Location entry_location(Entry entry) {
-    Word word = entry.word == NO_WORD ? (Word){.line = 1} : entry.reader->words.items[entry.word];
+    SettingWord word =
+        entry.word == NO_WORD ? (SettingWord){.line = 1} : entry.reader->words.items[entry.word];
     return (Location){entry.reader->path, word.line, word.column};
 }
 

@@ -24,11 +24,11 @@ typedef struct {
     size_t offset;
     bool whole;
     double least, most;
-} Figure;
+} GpuFigure;
 
 #define FIGURE(member, whole, least, most) {#member, offsetof(Gpu, member), whole, least, most}
 
-static const Figure FIGURES[] = {
+static const GpuFigure FIGURES[] = {
     FIGURE(compute_units, true, 1, 4096),  FIGURE(core_mhz, false, 1, 1e5),
     FIGURE(memory_gbps, false, 0.1, 1e6),  FIGURE(memory_bus_bits, true, 64, 16384),
     FIGURE(texture_units, true, 1, 65536), FIGURE(rops, true, 1, 4096),
@@ -38,7 +38,7 @@ static const Figure FIGURES[] = {
 static void read_figure(Entry entry, Gpu *gpu) {
     StringList keys = strings_split(entry.reader->arena, "like name", " ");
     for (int i = 0; i < COUNT_OF(FIGURES); i++) {
-        const Figure *figure = &FIGURES[i];
+        const GpuFigure *figure = &FIGURES[i];
         ARRAY_PUSH(entry.reader->arena, &keys, figure->key);
         if (strcmp(entry.key, figure->key) != 0)
             continue;

@@ -53,10 +53,10 @@ Words words_scan(Arena *arena, const Script *script) {
         end = token_end(text);
         size_t quotes = (*text == '"' || *text == '\'') && end - text >= 2;
         if (quotes || in_name(*text))
-            ARRAY_PUSH(
-                arena, &words,
-                (Word){arena_strndup(arena, text + quotes, (size_t)(end - text) - 2 * quotes), line,
-                       (int)(text - line_start) + 1, ARRAY_LAST(&owners)});
+            ARRAY_PUSH(arena, &words,
+                       (SettingWord){
+                           arena_strndup(arena, text + quotes, (size_t)(end - text) - 2 * quotes),
+                           line, (int)(text - line_start) + 1, ARRAY_LAST(&owners)});
         if (*text == '{')
             ARRAY_PUSH(arena, &owners, assigning ? words.count - 1 : ARRAY_LAST(&owners));
         if (*text == '}' && owners.count > 1)

@@ -10,9 +10,9 @@ typedef struct {
     const char *text;
     int line, column;
     int owner; // the word that the table around this one is assigned to
-} Word;
+} SettingWord;
 
-typedef ARRAY(Word) Words;
+typedef ARRAY(SettingWord) Words;
 
 Words words_scan(Arena *arena, const Script *script);
 

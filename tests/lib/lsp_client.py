@@ -64,8 +64,8 @@ class Client:
     def request(self, method: str, params: Any = None) -> Any:
         return self.response(self.ask(method, params))
 
-    def initialize(self) -> Any:
-        result = self.request("initialize", {"capabilities": {}})["result"]
+    def initialize(self, capabilities: Any = None) -> Any:
+        result = self.request("initialize", {"capabilities": capabilities or {}})["result"]
         self.notify("initialized", {})
         return result
 

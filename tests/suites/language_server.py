@@ -86,6 +86,20 @@ class Server(Workspace):
         self.assertEqual(self.client.diagnostics(header), [])
         self.assertEqual(self.client.diagnostics(self.path), [])
 
+    def test_files_that_change_on_disk_are_watched(self):
+        self.client.initialize({"workspace": {"didChangeWatchedFiles": {
+            "dynamicRegistration": True}}})
+        request = self.client.wait_for(lambda each: each["method"] == "client/registerCapability")
+        [registration] = request["params"]["registrations"]
+        self.assertEqual(registration["method"], "workspace/didChangeWatchedFiles")
+        self.assertEqual(registration["registerOptions"]["watchers"], [{"globPattern": "**/*"}])
+        header = self.write("gain.h", "")
+        self.client.open(self.path, '#include "gain.h"\n' + GOOD.replace("3.0f", "GAIN"))
+        self.assertEqual(len(self.client.diagnostics(self.path)), 1)
+        header.write_text("#define GAIN 2.0f\n")
+        self.client.notify(registration["method"], {"changes": [{"uri": header.as_uri()}]})
+        self.assertEqual(self.client.diagnostics(self.path), [])
+
     def test_a_header_alone_is_no_error(self):
         self.client.initialize()
         for name in "part.h", "part.cl", "part.hlsl":

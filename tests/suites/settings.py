@@ -14,6 +14,18 @@ class Settings(Workspace):
         super().setUp()
         self.write("src/a.cl", KERNEL)
 
+    def test_a_kernels_size_concerns_only_the_files_that_have_it(self):
+        self.write("kanalyze.lua", 'return { kernels = { tiled = { local_size = "TILE,TILE" } } }')
+        tiled = KERNEL.replace("scale", "tiled")
+        self.write("src/b.cl", "#define TILE 8\n" + tiled)
+        results = self.report("src", "--gpu", "hd7970")["results"]
+        self.assertEqual([each["kernel"] for each in results], ["scale", "tiled"])
+        self.assertEqual(results[1]["launch"]["local"], [8, 8, 1])
+        self.write("src/b.cl", tiled + KERNEL)
+        report = self.report("src/b.cl", "--gpu", "hd7970", status=2)
+        self.assertEqual([each["kernel"] for each in report["results"]], ["scale"])
+        self.assertRegex(report["errors"][0]["message"], "the size 'TILE,TILE' for src/b.cl")
+
     def test_those_of_release_0_1_keep_their_meaning(self):
         shutil.copytree(harness.ROOT / "tests/suites/Inputs/project-0.1", self.folder / "old")
         report = self.report("old/kernels/filters.cl")

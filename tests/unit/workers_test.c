@@ -85,10 +85,9 @@ static RequestList requests_for(Arena *arena, const char *files, const char *gpu
 
 static Seen run(Arena *arena, const char *files, const char *gpus, AnalyzeOptions options) {
     Seen seen = {.results.arena = arena, .messages.arena = arena};
-    options.cancel_descriptor = -1;
     options.deliver = deliver;
     options.context = &seen;
-    assert_true(analyze(requests_for(arena, files, gpus), &options));
+    analyze(requests_for(arena, files, gpus), &options);
     return seen;
 }
 
@@ -162,7 +161,7 @@ static void a_crash_leaves_the_siblings_other_kernels(void **state) {
 static void a_worker_goes_on_to_the_next_files(void **state) {
     Seen seen =
         run(*state, "a,b,c,d,e,f", "hd5870", (AnalyzeOptions){.workers = 1, .memory_mib = 1 << 16});
-    assert_in_range(seen.processes.count, 1, 3); // a loaded machine may retire it by its age
+    assert_int_equal(seen.processes.count, 1);
 }
 
 static void a_crash_leaves_the_same_workers_earlier_files(void **state) {
@@ -186,25 +185,18 @@ static void an_interrupt_waits_only_for_a_brief_delivery(void **state) {
     signal(SIGINT, SIG_DFL);
     for (int is_brief = 0; is_brief < 2; is_brief++) {
         int is_held = -1;
-        assert_true(analyze(requests_for(*state, "a", "hd5870"),
-                            &(AnalyzeOptions){.cancel_descriptor = -1,
-                                              .deliver = note_whether_held,
-                                              .context = &is_held,
-                                              .delivery_is_brief = is_brief}));
+        analyze(requests_for(*state, "a", "hd5870"),
+                &(AnalyzeOptions){.deliver = note_whether_held,
+                                  .context = &is_held,
+                                  .delivery_is_brief = is_brief});
         assert_int_equal(is_held, is_brief);
     }
 }
 
-static void cancelling_leaves_no_worker(void **state) {
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    assert_int_equal(write(ends[1], "", 1), 1);
-    AnalyzeOptions options = {.workers = 2, .cancel_descriptor = ends[0]};
-    assert_false(analyze(requests_for(*state, "hangs,hangs", "hd5870"), &options));
+static void no_worker_is_left(void **state) {
+    run(*state, "a,crashes,b", "hd5870 hd7970", (AnalyzeOptions){.workers = 3});
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
     assert_int_equal(errno, ECHILD);
-    close(ends[0]);
-    close(ends[1]);
 }
 
 int main(void) {
@@ -220,7 +212,7 @@ int main(void) {
         cmocka_unit_test(a_worker_goes_on_to_the_next_files),
         cmocka_unit_test(a_crash_leaves_the_same_workers_earlier_files),
         cmocka_unit_test(an_interrupt_waits_only_for_a_brief_delivery),
-        cmocka_unit_test(cancelling_leaves_no_worker),
+        cmocka_unit_test(no_worker_is_left),
     };
     return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);
 }

@@ -1,0 +1,1 @@
+kanalyze_component(pipeline kanalyze_rules)

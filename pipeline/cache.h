@@ -1,0 +1,21 @@
+// The compiling stages, with a memory of what they gave, so that nothing is compiled twice: a file
+// is parsed once for all the targets that it can't tell apart, a kernel is compiled once for all
+// its launches with one size of group, and sibling chips share even that.
+#pragma once
+
+#include "pipeline/request.h"
+
+typedef struct CompileCache CompileCache;
+
+// What it gives is in `arena`, and outlasts it.
+CompileCache *cache_create(Arena *arena, const Request *request, struct GcnGenerators *generators);
+void cache_destroy(CompileCache *cache);
+
+// A listing becomes a module without IR. One that failed has no kernels.
+const Module *cached_module(CompileCache *cache, const Target *target, Diagnostics *diagnostics);
+
+// `kernel` is an index in the latest module. NULL, with the reason, if it can't be compiled.
+const Program *cached_program(CompileCache *cache, int kernel, const Target *target,
+                              const Launch *launch, Diagnostics *diagnostics);
+
+ProbeMemo *cached_memo(CompileCache *cache, int kernel, const Launch *launch);
