@@ -1,6 +1,7 @@
 #include "pipeline/cache.h"
 
 #include "frontend/source.h"
+#include "probe/probe.h"
 #include "support/diagnostic_lists.h"
 #include "support/string_list.h"
 
@@ -15,8 +16,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(CompiledKernel) compiles;
-    const Launch *launch;
-    ProbeMemo memo;
+    const Profile *profile; // the latest
 } KernelCache;
 
 struct CompileCache {
@@ -119,7 +119,6 @@ static CompiledKernel compile_kernel(CompileCache *cache, int kernel, const Targ
         options.group_size = group_size;
         compiled.program = isa_compile(&cache->module, &cache->module.kernels.items[kernel], target,
                                        &options, &compiled.diagnostics);
-        known->launch = NULL;
     }
     ARRAY_PUSH(cache->arena, &known->compiles, compiled);
     return compiled;
@@ -140,10 +139,11 @@ const Program *cached_program(CompileCache *cache, int kernel, const Target *tar
     return compiled.program;
 }
 
-ProbeMemo *cached_memo(CompileCache *cache, int kernel, const Launch *launch) {
-    KernelCache *known = &cache->kernels[kernel];
-    if (known->launch != launch)
-        known->memo = (ProbeMemo){.arena = cache->arena};
-    known->launch = launch;
-    return &known->memo;
+const Profile *cached_profile(CompileCache *cache, int kernel, const Result *result,
+                              Diagnostics *diagnostics) {
+    const Profile **latest = &cache->kernels[kernel].profile;
+    if (!*latest || (*latest)->launch != result->launch ||
+        !profile_serves(*latest, result->program, result->gpu))
+        *latest = probe(cache->arena, result->program, result->launch, result->gpu, diagnostics);
+    return *latest;
 }

@@ -1,6 +1,7 @@
-// The compiling stages, with a memory of what they gave, so that nothing is compiled twice: a file
+// The costly stages, with a memory of what they gave, so that nothing is compiled twice: a file
 // is parsed once for all the targets that it can't tell apart, a kernel is compiled once for all
-// its launches with one size of group, and sibling chips share even that.
+// its launches with one size of group, and sibling chips share even that. GPUs that see
+// memory alike share a profile.
 #pragma once
 
 #include "pipeline/request.h"
@@ -18,4 +19,6 @@ const Module *cached_module(CompileCache *cache, const Target *target, Diagnosti
 const Program *cached_program(CompileCache *cache, int kernel, const Target *target,
                               const Launch *launch, Diagnostics *diagnostics);
 
-ProbeMemo *cached_memo(CompileCache *cache, int kernel, const Launch *launch);
+// Of the result's program and launch, on its GPU. NULL, with the reason, if it can't be launched.
+const Profile *cached_profile(CompileCache *cache, int kernel, const Result *result,
+                              Diagnostics *diagnostics);

@@ -4,7 +4,8 @@
 #include "pipeline/cache.h"
 #include "pipeline/task.h"
 
-// The work on one request. Its launches may change between runs, and nothing is compiled again.
+// The work on one request. Between runs it may be given a new list of `kernel_launches`, and
+// nothing is compiled again.
 typedef struct {
     Arena *arena; // for the results
     const Request *request;

@@ -248,9 +248,12 @@ void rules_stop(RuleRunner *runner) {
         sandbox_destroy(runner->groups.items[i].sandbox);
 }
 
-FindingList rules_check(RuleRunner *runner, const Result *result, SourceFiles sources,
+FindingList rules_check(RuleRunner *runner, const Result *result, const Module *module,
                         Diagnostics *diagnostics) {
+    if (!runner->rules)
+        return (FindingList){0};
     Arena *arena = runner->arena;
+    SourceFiles sources = module->sources;
     RuleList own = runner->rules->own;
     if (sources.items != runner->sources.files.items) {
         runner->sources = (SourceLines){.arena = arena, .files = sources};

@@ -49,12 +49,13 @@ StringList rule_names(Arena *arena, RuleList own);
 // The settings and the rule files that these came from.
 StringList rules_files(Arena *arena, const Rules *rules);
 
-// The rules at work on one file. Its findings are in `arena`. `variant` is as in Analysis.
+// The rules at work on one file. Its findings are in `arena`. `variant` is as in Analysis. With
+// NULL for the rules, nothing is found.
 typedef struct RuleRunner RuleRunner;
 
 RuleRunner *rules_start(Arena *arena, const Rules *rules, const char *variant);
 void rules_stop(RuleRunner *runner);
 
 // What the rules find in one result. A rule that fails says so in `diagnostics`.
-FindingList rules_check(RuleRunner *runner, const Result *result, SourceFiles sources,
+FindingList rules_check(RuleRunner *runner, const Result *result, const Module *module,
                         Diagnostics *diagnostics);
