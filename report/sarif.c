@@ -10,7 +10,8 @@
 static const char SCHEMA[] = "https://json.schemastore.org/sarif-2.1.0.json";
 
 typedef struct {
-    json_t *rules, *results, *notifications, *seen;
+    json_t *rules, *results, *notifications;
+    StringSet seen;
     StringList rule_ids;
     bool failed;
 } Sarif;
@@ -20,7 +21,7 @@ static void begin(Report *report) {
     *sarif = (Sarif){.rules = json_array(),
                      .results = json_array(),
                      .notifications = json_array(),
-                     .seen = json_object()};
+                     .seen = {.arena = report->arena}};
 }
 
 static json_t *message_of(const char *text) {
@@ -34,7 +35,7 @@ static json_t *locations_of(SourceLines *sources, Location location, const char 
     Arena *arena = sources->arena;
     json_t *region = NULL;
     if (location.line > 0) {
-        Span span = source_span_at(sources, location);
+        Utf16Span span = source_span_at(sources, location);
         region = json_pack("{si si si}", "startLine", location.line, "startColumn", span.start + 1,
                            "endColumn", span.end + 1);
     }
@@ -74,12 +75,12 @@ static void add(Report *report, const Analysis *analysis) {
     SourceLines sources = {.arena = report->console.arena, .files = analysis->sources};
     for (int i = 0; i < analysis->findings.count; i++) {
         const Finding *finding = &analysis->findings.items[i];
-        if (finding_is_new(sources.arena, sarif->seen, finding))
+        if (finding_is_new(sources.arena, &sarif->seen, finding))
             json_array_append_new(sarif->results, result_of(report, analysis, &sources, finding));
     }
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
-        if (!message_is_new(sources.arena, sarif->seen, analysis, message))
+        if (!message_is_new(sources.arena, &sarif->seen, analysis, message))
             continue;
         Severity severity = message_severity(analysis, message);
         sarif->failed |= severity == SEVERITY_ERROR;
@@ -103,7 +104,6 @@ static void end(Report *report) {
     json_dumpf(log, report->console.stream, JSON_INDENT(2));
     fputc('\n', report->console.stream);
     json_decref(log);
-    json_decref(sarif->seen);
 }
 
 const ReportFormat sarif_format = {.id = "sarif", .begin = begin, .add = add, .end = end};

@@ -31,6 +31,7 @@ typedef struct {
     const Program *program;
     const Estimate *estimate;
     FindingList findings; // on this GPU alone
+    const char *digest;   // of the kernel's input, where the driver has worked it out
 } Result;
 
 // A diagnostic, said once for all the GPUs that it holds for.

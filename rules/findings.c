@@ -40,7 +40,7 @@ void findings_merge(Arena *arena, Analysis *analysis) {
             Finding finding = result->findings.items[k];
             finding.quoted = result->gpu;
             int index = string_set_index(&causes, finding.cause);
-            if (index == all.count)
+            if (!all.count || index == all.count)
                 ARRAY_PUSH(arena, &all, (MergedFinding){finding, .order = index});
             merge(arena, &all.items[index], finding);
         }

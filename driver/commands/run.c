@@ -21,7 +21,7 @@ typedef struct {
     Unmatched *unmatched;
     Misnamed *misnamed;
     Depfile depfile;
-    json_t *printed; // the messages so far, for message_is_new()
+    StringSet *printed; // the messages so far, for message_is_new()
     bool shows_progress;
     int delivered, total, results;
     bool lost_a_kernel; // to an error, so that what its options match is not known
@@ -181,7 +181,6 @@ static void write_report(Run *run, RequestList requests, const Output *output,
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,
                                         .timeout_seconds = options->timeout_seconds,
                                         .memory_mib = options->memory_mib,
-                                        .cancel_descriptor = -1,
                                         .deliver = deliver,
                                         .context = run,
                                         .delivery_is_brief = output->destination != NULL});
@@ -211,9 +210,8 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
                           .options = options->report,
                           .state = state};
     run.report.options.define_names = define_names(arena, requests);
-    run.printed = json_object();
+    run.printed = &(StringSet){.arena = arena};
     write_report(&run, requests, &output, diagnostics);
-    json_decref(run.printed);
     close_output(&run, &output, diagnostics);
     if (options->depfile)
         write_depfile(&run, diagnostics);

@@ -240,7 +240,6 @@ Outcome command_emulate(Arena *arena, const Options *options, Diagnostics *diagn
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,
                                         .timeout_seconds = options->timeout_seconds,
                                         .memory_mib = options->memory_mib,
-                                        .cancel_descriptor = -1,
                                         .deliver = deliver,
                                         .context = &emulation});
     if (emulation.is_json) {
