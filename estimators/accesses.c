@@ -1,7 +1,4 @@
-// Describes each memory instruction of the listing by what the probe saw of its addresses.
-#include "estimators/model.h"
-
-#include "support/numbers.h"
+#include "estimators/accesses.h"
 
 #include <math.h>
 
@@ -10,13 +7,14 @@ static bool interleaves_plainly(const Gpu *gpu) {
     return gpu->generation <= GENERATION_GCN4 && !gpu->shares_host_memory;
 }
 
-double channels_reached(const Model *model, const AccessProfile *access, double *ideal) {
-    int count = gpu_memory_channels(model->gpu);
-    double groups = access->channels.step ? model->resident_groups : 1;
+double channels_reached(const Gpu *gpu, double resident_groups, const AccessProfile *access,
+                        double *ideal) {
+    int count = gpu_memory_channels(gpu);
+    double groups = access->channels.step ? resident_groups : 1;
     // Threads that lie far apart could each have had a channel; those side by side could not.
     bool apart = fabs(access->stride) >= CHANNEL_INTERLEAVE_BYTES;
     *ideal = fmin(count, groups * (apart ? access->lines : 1));
-    if (!interleaves_plainly(model->gpu) || count > CHANNEL_PERIOD)
+    if (!interleaves_plainly(gpu) || count > CHANNEL_PERIOD)
         return *ideal;
     bool reached[CHANNEL_PERIOD] = {0};
     int channels = 0, step = (int)(access->channels.step % count);
@@ -46,8 +44,8 @@ static AccessKind kind_of(const Instruction *instruction) {
     return writes ? ACCESS_WRITE : ACCESS_READ;
 }
 
-static void add_pattern(const Model *model, const AccessProfile *seen, Access *access) {
-    const Grid *grid = &model->work->grid;
+static void add_pattern(const Grid *grid, const Gpu *gpu, double resident_groups,
+                        const AccessProfile *seen, Access *access) {
     access->space = seen->space;
     access->assumed = seen->assumed || (grid->local_assumed && grid->dimensions > 1);
     if (!seen->known)
@@ -58,7 +56,7 @@ static void add_pattern(const Model *model, const AccessProfile *seen, Access *a
     } else if (seen->region >= 0) {
         access->lines = seen->lines;
         access->ideal_lines = seen->ideal_lines;
-        access->channels = channels_reached(model, seen, &access->ideal_channels);
+        access->channels = channels_reached(gpu, resident_groups, seen, &access->ideal_channels);
     }
 }
 
@@ -69,7 +67,7 @@ static bool is_access(const Workload *work, const Instruction *instruction) {
     case UNIT_WRITE:
         return true;
     case UNIT_LDS: // not a shuffle or a pixel's parameter, which only pass through it
-        return instruction->ir_access || !work->probe;
+        return instruction->ir_access || !work->profile->slice;
     case UNIT_SCALAR_MEMORY:
         return instruction->ir_access;
     default:
@@ -77,8 +75,8 @@ static bool is_access(const Workload *work, const Instruction *instruction) {
     }
 }
 
-void accesses_describe(Model *model) {
-    const Workload *work = model->work;
+Accesses accesses_of(Arena *arena, const Workload *work, const Gpu *gpu, double resident_groups) {
+    Accesses accesses = {0};
     for (int i = 0; i < work->program->instructions.count; i++) {
         const Instruction *instruction = &work->program->instructions.items[i];
         if (!is_access(work, instruction))
@@ -87,7 +85,7 @@ void accesses_describe(Model *model) {
                          .space = space_of(instruction),
                          .kind = kind_of(instruction),
                          .bytes = instruction->traits & TRAIT_IMAGE
-                                      ? texel_bytes_of(work, instruction)
+                                      ? texel_bytes(&work->texels, instruction)
                                       : instruction->bytes,
                          .frequency = instruction_frequency(work, i),
                          .stride = NAN,
@@ -96,9 +94,10 @@ void accesses_describe(Model *model) {
                          .channels = NAN,
                          .ideal_channels = NAN,
                          .conflict = NAN};
-        const AccessProfile *seen = profile_access(work->probe, instruction->ir_access);
+        const AccessProfile *seen = profile_access(work->profile, instruction->ir_access);
         if (seen)
-            add_pattern(model, seen, &access);
-        ARRAY_PUSH(work->arena, &model->estimate->accesses, access);
+            add_pattern(work->grid, gpu, resident_groups, seen, &access);
+        ARRAY_PUSH(arena, &accesses, access);
     }
+    return accesses;
 }

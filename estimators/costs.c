@@ -1,7 +1,4 @@
-// Counts the listing's instructions, and prices each in clocks of the unit that runs it.
-#include "estimators/model.h"
-
-#include "support/numbers.h"
+#include "estimators/costs.h"
 
 #include <math.h>
 
@@ -30,8 +27,9 @@ StaticCounts count_instructions(const Program *program) {
     return counts;
 }
 
-static double simds_per_compute_unit(const Model *model) {
-    return (double)model->facts->simds_per_unit / model->facts->compute_units_per_unit;
+int simds_per_compute_unit(const Gpu *gpu) {
+    const GenerationFacts *facts = generation_facts(gpu->generation);
+    return facts->simds_per_unit / facts->compute_units_per_unit;
 }
 
 static int words_of(const Instruction *instruction) {
@@ -39,64 +37,61 @@ static int words_of(const Instruction *instruction) {
 }
 
 // Clocks for a wavefront if each of `per_chip` units takes one thread a clock.
-static double clocks_at_one_each(const Model *model, int per_chip) {
-    return (double)model->gpu->target.wave_size * model->gpu->compute_units / max_int(per_chip, 1);
+static double clocks_at_one_each(const Gpu *gpu, int per_chip) {
+    return (double)gpu->target.wave_size * gpu->compute_units / max_int(per_chip, 1);
 }
 
-static double address_clocks(const Model *model, const Instruction *instruction) {
+static double address_clocks(const Workload *work, const Gpu *gpu, const Instruction *instruction) {
     static const double rdna_clocks[] = {2, 3, 4,
                                          5}; // for 32 threads, by the words that each moves
-    const Gpu *gpu = model->gpu;
-    double clocks = clocks_at_one_each(model, gpu->texture_units);
+    double clocks = clocks_at_one_each(gpu, gpu->texture_units);
     bool rdna = gpu->target.arch == ARCH_RDNA, image = instruction->traits & TRAIT_IMAGE;
     if (rdna && !(instruction->traits & TRAIT_SAMPLES))
         return (image ? 4 : rdna_clocks[min_int(words_of(instruction), 4) - 1]) *
                gpu->target.wave_size / 32;
     if (image || arch_is_vliw(gpu->target.arch) || instruction->unit == UNIT_WRITE)
-        return clocks * filter_passes(model, instruction);
+        return clocks * filter_passes(&work->texels, gpu, instruction);
     // GCN reads four times as fast where the threads' words are side by side, or the same.
-    const AccessProfile *access = profile_access(model->work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
     bool in_order = !access || (access->known && fabs(access->stride) <= 4);
     return words_of(instruction) == 1 && in_order ? clocks / 4 : clocks;
 }
 
 // For 64 threads and 32 banks, without conflicts.
-static double lds_base_clocks(const Model *model, const Instruction *instruction) {
+static double lds_base_clocks(const Gpu *gpu, const Instruction *instruction) {
     int words = words_of(instruction);
-    if (arch_is_vliw(model->gpu->target.arch))
+    if (arch_is_vliw(gpu->target.arch))
         return 4;
     return instruction->traits & (TRAIT_WRITES | TRAIT_ATOMIC) ? 2 + 2 * words : 2 * words;
 }
 
-static void price_lds(const Model *model, const Instruction *instruction, Cost *cost) {
-    const AccessProfile *access = profile_access(model->work->probe, instruction->ir_access);
-    double base = lds_base_clocks(model, instruction);
+static void price_lds(const Workload *work, const Gpu *gpu, const Instruction *instruction,
+                      UnitClocks *cost) {
+    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
+    double base = lds_base_clocks(gpu, instruction);
     double in_banks = 2 * words_of(instruction) * (access ? access->conflict : 1);
-    double clocks = arch_is_vliw(model->gpu->target.arch)
-                        ? fmax(base, in_banks)
-                        : base + in_banks - 2 * words_of(instruction);
-    double scale = (double)model->gpu->target.wave_size / FULL_WAVE * FULL_BANKS /
-                   max_int(model->gpu->lds_banks, 1);
+    double clocks = arch_is_vliw(gpu->target.arch) ? fmax(base, in_banks)
+                                                   : base + in_banks - 2 * words_of(instruction);
+    double scale =
+        (double)gpu->target.wave_size / FULL_WAVE * FULL_BANKS / max_int(gpu->lds_banks, 1);
     cost->clocks[LIMIT_LDS] = clocks * scale;
     cost->conflict_clocks = (clocks - base) * scale;
 }
 
 // A ROP takes a pixel a clock, and half of one at 128 bits.
-static double export_clocks(const Model *model) {
-    const Workload *work = model->work;
+static double export_clocks(const Workload *work, const Gpu *gpu) {
     int targets = 0, passes = 0;
     for (int i = 0; i < work->program->kernel->outputs.count; i++) {
-        targets += work->colour_bytes[i] > 0;
-        passes += (int)divide_up(work->colour_bytes[i], 8);
+        targets += work->texels.colour_bytes[i] > 0;
+        passes += (int)divide_up(work->texels.colour_bytes[i], 8);
     }
-    return clocks_at_one_each(model, model->gpu->rops) * (targets ? (double)passes / targets : 1);
+    return clocks_at_one_each(gpu, gpu->rops) * (targets ? (double)passes / targets : 1);
 }
 
-static Cost price(const Model *model, const Instruction *instruction) {
-    const Gpu *gpu = model->gpu;
+static UnitClocks price(const Workload *work, const Gpu *gpu, const Instruction *instruction) {
     InstructionCost each = gpu_instruction_cost(gpu, instruction->cost);
-    double simds = simds_per_compute_unit(model);
-    Cost cost = {0};
+    double simds = simds_per_compute_unit(gpu);
+    UnitClocks cost = {0};
     switch (instruction->unit) {
     case UNIT_ALU:
         cost.clocks[LIMIT_ALU] = each.busy_clocks / simds;
@@ -109,19 +104,19 @@ static Cost price(const Model *model, const Instruction *instruction) {
         cost.clocks[LIMIT_SALU] = gpu_instruction_cost(gpu, COST_SCALAR).busy_clocks / simds;
         break;
     case UNIT_FETCH:
-        cost.clocks[LIMIT_FETCH] = address_clocks(model, instruction);
+        cost.clocks[LIMIT_FETCH] = address_clocks(work, gpu, instruction);
         break;
     case UNIT_WRITE:
         cost.clocks[LIMIT_WRITE] = arch_is_vliw(gpu->target.arch)
-                                       ? clocks_at_one_each(model, gpu->rops)
-                                       : address_clocks(model, instruction);
+                                       ? clocks_at_one_each(gpu, gpu->rops)
+                                       : address_clocks(work, gpu, instruction);
         break;
     case UNIT_LDS:
-        price_lds(model, instruction, &cost);
+        price_lds(work, gpu, instruction, &cost);
         break;
     case UNIT_EXPORT:
         if (instruction->traits & TRAIT_COLOUR)
-            cost.clocks[LIMIT_EXPORT] = export_clocks(model);
+            cost.clocks[LIMIT_EXPORT] = export_clocks(work, gpu);
         break;
     case UNIT_CONTROL:
         break;
@@ -132,38 +127,44 @@ static Cost price(const Model *model, const Instruction *instruction) {
 }
 
 // A bundle takes as long as its slowest operation, however full it is. Its slots share that.
-static void share_bundle(Model *model, int first) {
-    const Program *program = model->work->program;
+static void share_bundle(const Program *program, const Gpu *gpu, int first, UnitClocks *each) {
     const Instruction *items = program->instructions.items;
-    double clocks = gpu_instruction_cost(model->gpu, COST_SIMPLE).busy_clocks;
+    double clocks = gpu_instruction_cost(gpu, COST_SIMPLE).busy_clocks;
     int end = first, interpolating = 0;
     for (; end < program->instructions.count && items[end].bundle == items[first].bundle; end++) {
-        clocks = fmax(clocks, model->costs[end].clocks[LIMIT_ALU]);
+        clocks = fmax(clocks, each[end].clocks[LIMIT_ALU]);
         interpolating += (items[end].traits & TRAIT_INTERPOLATES) != 0;
     }
     for (int i = first; i < end; i++) {
-        model->costs[i].clocks[LIMIT_ALU] = clocks / (end - first);
+        each[i].clocks[LIMIT_ALU] = clocks / (end - first);
         if (items[i].traits & TRAIT_INTERPOLATES)
-            model->costs[i].clocks[LIMIT_INTERPOLATION] = clocks / interpolating;
+            each[i].clocks[LIMIT_INTERPOLATION] = clocks / interpolating;
     }
 }
 
-void cost_add(Cost *sum, const Cost *cost, double times) {
+void unit_clocks_add(UnitClocks *sum, const UnitClocks *part, double times) {
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        sum->clocks[limit] += times * cost->clocks[limit];
-    sum->side_clocks += times * cost->side_clocks;
-    sum->conflict_clocks += times * cost->conflict_clocks;
+        sum->clocks[limit] += times * part->clocks[limit];
+    sum->side_clocks += times * part->side_clocks;
+    sum->conflict_clocks += times * part->conflict_clocks;
 }
 
-void costs_find(Model *model) {
-    const Program *program = model->work->program;
+Costs costs_of(Arena *arena, const Workload *work, const Gpu *gpu) {
+    const Program *program = work->program;
     int count = program->instructions.count;
-    model->costs = ARENA_ARRAY(model->work->scratch, Cost, count);
+    Costs costs = {.each = ARENA_ARRAY(arena, UnitClocks, count)};
     for (int i = 0; i < count; i++)
-        model->costs[i] = price(model, &program->instructions.items[i]);
+        costs.each[i] = price(work, gpu, &program->instructions.items[i]);
     for (int i = 0; i < count; i++) {
         if (starts_bundle(program, i))
-            share_bundle(model, i);
-        cost_add(&model->total, &model->costs[i], instruction_frequency(model->work, i));
+            share_bundle(program, gpu, i, costs.each);
+        unit_clocks_add(&costs.total, &costs.each[i], instruction_frequency(work, i));
     }
+    return costs;
+}
+
+const char *limit_id(Limit limit) {
+    static const char *const ids[LIMIT_COUNT] = {"alu", "salu",      "fetch",         "write",
+                                                 "lds", "bandwidth", "interpolation", "export"};
+    return ids[limit];
 }

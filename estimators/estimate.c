@@ -1,90 +1,99 @@
 // The steps from a Program to its Estimates, in order.
-#include "estimators/model.h"
+#include "estimators/estimate.h"
 
-#include <string.h>
+#include "estimators/closed_form/closed_form.h"
 
-const char *limit_id(Limit limit) {
-    static const char *const ids[LIMIT_COUNT] = {"alu", "salu",      "fetch",         "write",
-                                                 "lds", "bandwidth", "interpolation", "export"};
-    return ids[limit];
+#include <math.h>
+
+static Workload workload_of(Arena *arena, const Program *program, const Profile *profile) {
+    const Launch *launch = profile->launch;
+    bool loses_pixels = program->kernel->stage == STAGE_PIXEL && launch->quad_efficiency > 0;
+    Workload work = {program, profile, &profile->grid, frequencies_of(arena, program, profile),
+                     .quad_efficiency = loses_pixels ? launch->quad_efficiency : 1};
+    bool samples = instructions_run(&work, UNIT_FETCH, TRAIT_SAMPLES) > 0;
+    work.texels = texel_sizes_of(arena, program, launch, samples);
+    return work;
 }
 
-const char *resource_id(Resource resource) {
-    static const char *const ids[RESOURCE_COUNT] = {"gprs", "sgprs", "lds", "group_size"};
-    return ids[resource];
+static Guesses all_guesses(Arena *arena, const Workload *work) {
+    const Guesses lists[] = {work->profile->guesses, work->frequencies.guesses,
+                             work->texels.guesses};
+    Guesses guesses = {0};
+    for (int list = 0; list < COUNT_OF(lists); list++)
+        for (int i = 0; i < lists[list].count; i++)
+            ARRAY_PUSH(arena, &guesses, lists[list].items[i]);
+    Locations assembly = work->program->assembly_branches;
+    for (int i = 0; i < assembly.count; i++)
+        guesses_add(arena, &guesses, (Guess){GUESS_ASSEMBLY, .location = assembly.items[i]});
+    return guesses;
 }
 
-void assume(Workload *work, Guess guess) {
-    guesses_add(work->arena, &work->guesses, guess);
+// What is the same on every GPU.
+static Estimate describe_launch(Arena *arena, const Workload *work) {
+    const Grid *grid = work->grid;
+    Estimate common = {.global_assumed = grid->global_assumed,
+                       .local_assumed = grid->local_assumed,
+                       .lds_bytes = work->profile->lds_bytes,
+                       .quad_efficiency = work->quad_efficiency,
+                       .guesses = all_guesses(arena, work),
+                       .counts = count_instructions(work->program)};
+    memcpy(common.global, grid->global, sizeof common.global);
+    memcpy(common.local, grid->local, sizeof common.local);
+    return common;
 }
 
-void show_working(Model *model, const char *field, const char *format, ...) {
-    Arena *arena = model->work->arena;
-    va_list arguments;
-    va_start(arguments, format);
-    ARRAY_PUSH(arena, &model->estimate->workings,
-               (Working){arena_strdup(arena, field), arena_vprintf(arena, format, arguments)});
-    va_end(arguments);
-}
+static bool estimate_on(Arena *arena, Arena *scratch, const Workload *work, const Gpu *gpu,
+                        Estimate *result, Diagnostics *diagnostics) {
+    const Program *program = work->program;
+    result->occupancy = occupancy_of(arena, work, gpu);
+    if (result->occupancy.waves == 0)
+        return diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, program->kernel->location,
+                        "a group of %d threads, with %d registers each and %d bytes of local "
+                        "memory, doesn't fit in a %s",
+                        work->grid->group_threads, program->gprs, result->lds_bytes,
+                        unit_name(gpu));
+    double room = groups_at_once(work->grid, gpu, result->occupancy.waves);
+    double resident_groups = fmax(1, fmin(room, work->grid->group_count));
+    result->filled_share = fmin(1, work->grid->group_count / room);
+    result->accesses = accesses_of(arena, work, gpu, resident_groups);
 
-static bool prepare_workload(Workload *work, const Profile *profile, Diagnostics *diagnostics) {
-    for (int i = 0; i < profile->guesses.count; i++)
-        assume(work, profile->guesses.items[i]);
-    for (int i = 0; i < work->program->assembly_branches.count; i++)
-        assume(work,
-               (Guess){GUESS_ASSEMBLY, .location = work->program->assembly_branches.items[i]});
-    flow_find(work);
-    return texels_choose(work, diagnostics);
-}
+    Costs costs = costs_of(scratch, work, gpu);
+    result->weights = weigh_instructions(arena, work, gpu, &costs);
+    result->lines = weigh_lines(arena, scratch, program, result->weights);
+    result->loops = weigh_loops(arena, scratch, work, &costs, result->weights);
+    result->branches = weigh_branches(arena, scratch, work, result->weights);
 
-static Estimate *start_estimate(const Workload *work) {
-    Estimate *result = ARENA_NEW(work->arena, Estimate);
-    result->counts = count_instructions(work->program);
-    result->lds_bytes = work->lds_bytes;
-    memcpy(result->global, work->grid.global, sizeof result->global);
-    memcpy(result->local, work->grid.local, sizeof result->local);
-    result->global_assumed = work->grid.global_assumed;
-    result->local_assumed = work->grid.local_assumed;
-    result->guesses = work->guesses;
-    return result;
-}
+    Traffic traffic = traffic_of(scratch, work, gpu, resident_groups);
+    result->ceiling = ceiling_of(scratch, work, gpu, &costs, traffic.needed);
+    result->roofline = roofline_of(work, gpu, traffic.needed);
+    result->overheads = overheads_of(work->profile->launch, gpu, traffic.transferred);
 
-static Estimate *estimate_on(const Workload *work, const Gpu *gpu, Diagnostics *diagnostics) {
-    const GenerationFacts *facts = generation_facts(gpu->generation);
-    Model model = {.work = work,
-                   .gpu = gpu,
-                   .facts = facts,
-                   .constants = constants_of(gpu->generation),
-                   .estimate = start_estimate(work),
-                   .hertz = gpu->core_mhz * 1e6,
-                   .units = (double)gpu->compute_units / facts->compute_units_per_unit};
-    if (!occupancy_find(&model, diagnostics))
-        return NULL;
-    costs_find(&model);
-    traffic_find(&model);
-    ceiling_find(&model);
-    shares_find(&model);
-    accesses_describe(&model);
-    latency_find(&model);
-    timing_find(&model);
-    model.estimate->reason = reason_find(&model);
-    counters_find(&model);
-    return model.estimate;
+    ExpectedTime time =
+        expected_time(arena, scratch, work, gpu, &costs, &result->occupancy, resident_groups,
+                      result->accesses, &traffic, result->ceiling.seconds);
+    result->seconds = time.seconds;
+    result->full_quad_seconds = time.full_quad_seconds;
+    result->full_occupancy_seconds = time.full_occupancy_seconds;
+    result->reason = time.reason;
+    result->time_arithmetic = time.arithmetic;
+    result->counters = counters_of(arena, work, gpu, &costs, result->weights, &result->occupancy,
+                                   time.seconds, &time.memory);
+    return true;
 }
 
 Estimate **estimate(Arena *arena, const Program *program, const Profile *profile, GpuList gpus,
                     Diagnostics *diagnostics) {
     Estimate **estimates = ARENA_ARRAY(arena, Estimate *, gpus.count);
-    Workload work = {.arena = arena,
-                     .scratch = arena_create(),
-                     .program = program,
-                     .launch = profile->launch,
-                     .grid = profile->grid,
-                     .lds_bytes = profile->lds_bytes,
-                     .probe = profile->slice ? profile : NULL};
-    if (gpus.count && prepare_workload(&work, profile, diagnostics))
-        for (int i = 0; i < gpus.count; i++)
-            estimates[i] = estimate_on(&work, gpus.items[i], diagnostics);
-    arena_destroy(work.scratch);
+    if (!texel_formats_check(profile->launch, diagnostics))
+        return estimates;
+    Arena *scratch = arena_create();
+    Workload work = workload_of(scratch, program, profile);
+    Estimate common = describe_launch(arena, &work);
+    for (int i = 0; i < gpus.count; i++) {
+        Estimate *result = arena_copy(arena, &common, sizeof common);
+        if (estimate_on(arena, scratch, &work, gpus.items[i], result, diagnostics))
+            estimates[i] = result;
+    }
+    arena_destroy(scratch);
     return estimates;
 }

@@ -1,21 +1,18 @@
-// Shares the ALU's time out among instructions, source lines, loops and branches.
-#include "estimators/model.h"
-
-#include "support/numbers.h"
+#include "estimators/shares.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static void weigh_instructions(Model *model) {
-    const Workload *work = model->work;
+InstructionWeight *weigh_instructions(Arena *arena, const Workload *work, const Gpu *gpu,
+                                      const Costs *costs) {
     int count = work->program->instructions.count;
-    double simds = (double)model->facts->simds_per_unit / model->facts->compute_units_per_unit;
+    double simds = simds_per_compute_unit(gpu);
     // On RDNA the transcendental unit may be what the ALU waits for.
-    bool by_side = model->total.side_clocks > model->total.clocks[LIMIT_ALU];
+    bool by_side = costs->total.side_clocks > costs->total.clocks[LIMIT_ALU];
     double total = 0;
-    InstructionWeight *weights = ARENA_ARRAY(work->arena, InstructionWeight, count);
+    InstructionWeight *weights = ARENA_ARRAY(arena, InstructionWeight, count);
     for (int i = 0; i < count; i++) {
-        const Cost *cost = &model->costs[i];
+        const UnitClocks *cost = &costs->each[i];
         weights[i].frequency = instruction_frequency(work, i);
         weights[i].clocks = weights[i].frequency * simds *
                             fmax(cost->clocks[LIMIT_ALU], by_side ? cost->side_clocks : 0);
@@ -23,39 +20,40 @@ static void weigh_instructions(Model *model) {
     }
     for (int i = 0; i < count; i++)
         weights[i].share = share_of(weights[i].clocks, total);
-    model->estimate->weights = weights;
+    return weights;
 }
 
 static int compare_line_costs(const void *a, const void *b) {
     return compare_lines(((const LineCost *)a)->location, ((const LineCost *)b)->location);
 }
 
-static void weigh_lines(Model *model) {
-    const Workload *work = model->work;
-    Estimate *result = model->estimate;
-    int count = work->program->instructions.count;
-    LineCost *each = ARENA_ARRAY(work->scratch, LineCost, count + 1);
+LineCosts weigh_lines(Arena *arena, Arena *scratch, const Program *program,
+                      const InstructionWeight *weights) {
+    LineCosts lines = {0};
+    int count = program->instructions.count;
+    LineCost *each = ARENA_ARRAY(scratch, LineCost, count + 1);
     for (int i = 0; i < count; i++) {
-        const Instruction *instruction = &work->program->instructions.items[i];
+        const Instruction *instruction = &program->instructions.items[i];
         // What belongs to no line, such as setting up, is charged to the kernel's first.
         Location at =
-            instruction->location.line ? instruction->location : work->program->kernel->location;
-        each[i] = (LineCost){
-            {at.file, at.line, 0}, result->weights[i].share, instruction->live_registers};
+            instruction->location.line ? instruction->location : program->kernel->location;
+        each[i] = (LineCost){{at.file, at.line, 0}, weights[i].share, instruction->live_registers};
     }
     qsort(each, count, sizeof *each, compare_line_costs);
     for (int i = 0; i < count; i++) {
         if (i == 0 || compare_line_costs(&each[i - 1], &each[i]) != 0)
-            ARRAY_PUSH(work->arena, &result->lines, (LineCost){.location = each[i].location});
-        LineCost *line = &ARRAY_LAST(&result->lines);
+            ARRAY_PUSH(arena, &lines, (LineCost){.location = each[i].location});
+        LineCost *line = &ARRAY_LAST(&lines);
         line->share += each[i].share;
         line->live = max_int(line->live, each[i].live);
     }
+    return lines;
 }
 
 static const BlockProfile *block_around(const Workload *work, int instruction) {
-    return profile_block(work->probe,
-                         work->program->blocks.items[work->flow.block_of[instruction]].ir_block);
+    return profile_block(
+        work->profile,
+        work->program->blocks.items[work->frequencies.block_of[instruction]].ir_block);
 }
 
 static bool keeps_count(const LoopProfile *loop, const Instruction *instruction) {
@@ -68,72 +66,80 @@ static bool keeps_count(const LoopProfile *loop, const Instruction *instruction)
 }
 
 // The scalar unit works beside the vector one, so a counter costs only what it adds to the busier.
-static double overhead_share(const Cost *own, const Cost *counting) {
+static double overhead_share(const UnitClocks *own, const UnitClocks *counting) {
     double with = fmax(own->clocks[LIMIT_ALU], own->clocks[LIMIT_SALU]);
     double without = fmax(own->clocks[LIMIT_ALU] - counting->clocks[LIMIT_ALU],
                           own->clocks[LIMIT_SALU] - counting->clocks[LIMIT_SALU]);
     return share_of(with - without, with);
 }
 
-static void weigh_loops(Model *model) {
-    const Workload *work = model->work;
-    const Profile *probe = work->probe;
-    Estimate *result = model->estimate;
-    Cost *own = ARENA_ARRAY(work->scratch, Cost, probe->loops.count);
-    Cost *counting = ARENA_ARRAY(work->scratch, Cost, probe->loops.count);
-    for (int loop = 0; loop < probe->loops.count; loop++) {
-        const LoopProfile *seen = &probe->loops.items[loop];
-        ARRAY_PUSH(work->arena, &result->loops,
-                   (Loop){seen->location, seen->trips, .assumed = seen->assumed});
+static Loops weigh_listing_loops(Arena *arena, const Workload *work,
+                                 const InstructionWeight *weights) {
+    const Frequencies *frequencies = &work->frequencies;
+    Loops loops = {0};
+    for (int index = 0; index < frequencies->graph.loops.count; index++) {
+        Loop loop = {listing_loop_location(work->program, &frequencies->graph, index),
+                     frequencies->trips[index], .assumed = true};
+        for (int i = 0; i < work->program->instructions.count; i++)
+            if (flow_graph_loop_holds(&frequencies->graph, index, frequencies->block_of[i]))
+                loop.alu_share += weights[i].share;
+        ARRAY_PUSH(arena, &loops, loop);
+    }
+    return loops;
+}
+
+Loops weigh_loops(Arena *arena, Arena *scratch, const Workload *work, const Costs *costs,
+                  const InstructionWeight *weights) {
+    if (!work->profile->slice)
+        return weigh_listing_loops(arena, work, weights);
+    const Profile *profile = work->profile;
+    int count = profile->loops.count;
+    Loops loops = {ARENA_ARRAY(arena, Loop, count), count, count};
+    UnitClocks *own = ARENA_ARRAY(scratch, UnitClocks, count);
+    UnitClocks *counting = ARENA_ARRAY(scratch, UnitClocks, count);
+    for (int loop = 0; loop < count; loop++) {
+        const LoopProfile *seen = &profile->loops.items[loop];
+        loops.items[loop] = (Loop){seen->location, seen->trips, .assumed = seen->assumed};
     }
     for (int i = 0; i < work->program->instructions.count; i++) {
         const BlockProfile *block = block_around(work, i);
         if (!block || block->loop == NO_LOOP)
             continue;
-        if (keeps_count(&probe->loops.items[block->loop], &work->program->instructions.items[i]))
-            cost_add(&counting[block->loop], &model->costs[i], block->frequency);
-        for (int loop = block->loop; loop != NO_LOOP; loop = probe->loops.items[loop].parent) {
-            result->loops.items[loop].alu_share += result->weights[i].share;
-            cost_add(&own[loop], &model->costs[i], block->frequency);
+        if (keeps_count(&profile->loops.items[block->loop], &work->program->instructions.items[i]))
+            unit_clocks_add(&counting[block->loop], &costs->each[i], block->frequency);
+        for (int loop = block->loop; loop != NO_LOOP; loop = profile->loops.items[loop].parent) {
+            loops.items[loop].alu_share += weights[i].share;
+            unit_clocks_add(&own[loop], &costs->each[i], block->frequency);
         }
     }
-    for (int loop = 0; loop < probe->loops.count; loop++)
-        result->loops.items[loop].overhead_share = overhead_share(&own[loop], &counting[loop]);
+    for (int loop = 0; loop < count; loop++)
+        loops.items[loop].overhead_share = overhead_share(&own[loop], &counting[loop]);
+    return loops;
 }
 
-static void weigh_branches(Model *model) {
-    const Workload *work = model->work;
-    const Profile *probe = work->probe;
-    Estimate *result = model->estimate;
-    double *wasted = ARENA_ARRAY(work->scratch, double, probe->branches.count);
+Branches weigh_branches(Arena *arena, Arena *scratch, const Workload *work,
+                        const InstructionWeight *weights) {
+    Branches branches = {0};
+    const Profile *profile = work->profile;
+    double *wasted = ARENA_ARRAY(scratch, double, profile->branches.count);
     for (int i = 0; i < work->program->instructions.count; i++) {
         const BlockProfile *block = block_around(work, i);
         // Each branch on the way here answers for the lanes that it lost.
         double lanes = block ? block->lanes : 0;
         for (int guard = block ? block->guard : NO_BRANCH; guard != NO_BRANCH;
-             guard = probe->branches.items[guard].outer) {
-            double arriving = fmax(lanes, probe->branches.items[guard].lanes);
-            wasted[guard] += result->weights[i].share * (arriving - lanes) / work->grid.wave_size;
+             guard = profile->branches.items[guard].outer) {
+            double arriving = fmax(lanes, profile->branches.items[guard].lanes);
+            wasted[guard] += weights[i].share * (arriving - lanes) / work->grid->wave_size;
             lanes = arriving;
         }
     }
-    for (int i = 0; i < probe->branches.count; i++) {
-        const BranchProfile *seen = &probe->branches.items[i];
+    for (int i = 0; i < profile->branches.count; i++) {
+        const BranchProfile *seen = &profile->branches.items[i];
         Branch branch = {seen->location, seen->taken,  seen->divergent_share, 0,
                          seen->assumed,  seen->barrier};
         branch.wasted_share = branch.divergent_share > 0 ? wasted[i] : 0;
-        if (probe->branches.items[i].is_reported)
-            ARRAY_PUSH(work->arena, &result->branches, branch);
+        if (profile->branches.items[i].is_reported)
+            ARRAY_PUSH(arena, &branches, branch);
     }
-}
-
-void shares_find(Model *model) {
-    weigh_instructions(model);
-    weigh_lines(model);
-    if (model->work->probe) {
-        weigh_loops(model);
-        weigh_branches(model);
-    } else {
-        flow_describe_loops(model);
-    }
+    return branches;
 }

@@ -1,12 +1,14 @@
 #include "results/assumptions.h"
 
-#include "estimators/phrases.h"
+#include "support/figures.h"
+#include "support/paths.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 5 };
+enum { MOST_NAMED = 5, MOST_LINES_NAMED = 4 };
 
 // The guesses of one kind, and what the sentence about them may refer to.
 typedef struct {
@@ -23,10 +25,23 @@ static bool has_guess(const Topic *topic, GuessKind kind) {
     return false;
 }
 
+static const char *number_text(Arena *arena, double value) {
+    return value < 1e4 ? figure_number(arena, value) : figure_count(arena, value);
+}
+
+// Past `most` items, "a, b and 5 more".
+static const char *short_list(Arena *arena, StringList items, int most) {
+    if (items.count > most) {
+        items.items[most - 1] = arena_printf(arena, "%d more", items.count - most + 1);
+        items.count = most;
+    }
+    return figure_list(arena, items);
+}
+
 static const char *sizes_text(Arena *arena, const int64_t sizes[3]) {
     Text text = {.arena = arena};
     for (int d = 0; d < (sizes[2] > 1 ? 3 : sizes[1] > 1 ? 2 : 1); d++)
-        text_printf(&text, "%s%s", d ? " × " : "", phrase_number(arena, (double)sizes[d]));
+        text_printf(&text, "%s%s", d ? " × " : "", number_text(arena, (double)sizes[d]));
     return text_string(&text);
 }
 
@@ -61,33 +76,57 @@ static const char *names_text(const Topic *topic, bool with_values) {
         const Guess *guess = &topic->guesses.items[i];
         ARRAY_PUSH(topic->arena, &names,
                    with_values ? arena_printf(topic->arena, "%s = %s", guess->name,
-                                              phrase_number(topic->arena, guess->value))
+                                              number_text(topic->arena, guess->value))
                                : guess->name);
     }
     if (topic->guesses.items[0].kind != GUESS_LOCAL_MEMORY)
         strings_sort(names);
-    return phrase_list(topic->arena, names, MOST_NAMED);
+    return short_list(topic->arena, names, MOST_NAMED);
+}
+
+static int in_line_order(const void *a, const void *b) {
+    return compare_lines(((const Guess *)a)->location, ((const Guess *)b)->location);
+}
+
+// "4", or in another file than the kernel's, "a.h:4". Those come last, since after another file's
+// name a bare number would seem to be a line of that file.
+static StringList line_names(const Topic *topic) {
+    Arena *arena = topic->arena;
+    size_t count = (size_t)topic->guesses.count;
+    Guess *sorted = arena_copy(arena, topic->guesses.items, count * sizeof(Guess));
+    qsort(sorted, count, sizeof(Guess), in_line_order);
+    StringList names = {0};
+    for (int elsewhere = 0; elsewhere < 2; elsewhere++) {
+        for (size_t i = 0; i < count; i++) {
+            Location at = sorted[i].location;
+            if (elsewhere == (at.file && !string_equal(at.file, topic->kernel->location.file)))
+                strings_add_once(arena, &names,
+                                 elsewhere
+                                     ? arena_printf(arena, "%s:%d", path_name(at.file), at.line)
+                                     : arena_printf(arena, "%d", at.line));
+        }
+    }
+    return names;
 }
 
 // "the loop at line 4", "the loops at lines 4 and 9".
 static const char *places_text(const Topic *topic, const char *noun) {
-    Locations places = {0};
-    for (int i = 0; i < topic->guesses.count; i++)
-        ARRAY_PUSH(topic->arena, &places, topic->guesses.items[i].location);
-    int count;
-    const char *lines = phrase_lines(topic->arena, places, topic->kernel->location.file, &count);
-    return arena_printf(topic->arena, "the %s at %s", phrase_noun(topic->arena, count != 1, noun),
-                        lines);
+    StringList lines = line_names(topic);
+    bool several = lines.count > 1;
+    const char *plural = ends_with(noun, "ch") || ends_with(noun, "s") ? "es" : "s";
+    return arena_printf(topic->arena, "the %s%s at line%s %s", noun, several ? plural : "",
+                        several ? "s" : "", short_list(topic->arena, lines, MOST_LINES_NAMED));
 }
 
 // What stands before the `=` of --trips or --taken.
 static const char *line_key(const Topic *topic) {
-    return topic->guesses.count > 1 ? "LINE" : places_text(topic, "") + strlen("the  at line ");
+    StringList lines = line_names(topic);
+    return lines.count == 1 ? lines.items[0] : "LINE";
 }
 
 static const char *about_loops(const Topic *topic, Guess guess) {
     Arena *arena = topic->arena;
-    const char *loops = places_text(topic, "loop"), *trips = phrase_number(arena, guess.value);
+    const char *loops = places_text(topic, "loop"), *trips = number_text(arena, guess.value);
     if (guess.kind == GUESS_LISTING_TRIPS)
         return arena_printf(arena, "%s trips for %s; set --trips LINE=N.", trips, loops);
     return arena_printf(

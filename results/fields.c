@@ -246,7 +246,7 @@ static const Field FIELDS[] = {
      NUMBER(seconds)},
     {{"ceiling_seconds", "At ceiling", "The time that the launch would take at the ceiling.",
       BETTER_LESS},
-     NUMBER(ceiling_seconds)},
+     NUMBER(ceiling.seconds)},
     {{"full_quad_seconds", "Full quads",
       "A pixel shader's time if every 2x2 quad were wholly covered. Pixels are shaded in quads, so "
       "a triangle's edges cost more than they show.",
@@ -255,12 +255,12 @@ static const Field FIELDS[] = {
     {{"launch_seconds", "Launch",
       "What starting the kernel costs, on top of its run time. Set it with --launch-cost.",
       BETTER_LESS},
-     NUMBER(launch_seconds)},
+     NUMBER(overheads.launch_seconds)},
     {{"transfer_seconds", "Transfer",
       "What copying the kernel's buffers to the card and back costs. Set the rate with "
       "--transfer-rate.",
       BETTER_LESS},
-     NUMBER(transfer_seconds)},
+     NUMBER(overheads.transfer_seconds)},
     {{"reason", "Reason", "What holds the expected time above the time at the ceiling.",
       BETTER_NEITHER},
      FROM(read_reason)},

@@ -92,8 +92,10 @@ const char *figure_sizes(Arena *arena, const int64_t sizes[3]) {
     return text_string(&text);
 }
 
-const char *figure_counted(Arena *arena, int count, const char *noun) {
-    return arena_printf(arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
+const char *figure_counted(Arena *arena, double count, const char *noun) {
+    const char *plural = ends_with(noun, "ch") || ends_with(noun, "s") ? "es" : "s";
+    return arena_printf(arena, "%s %s%s", figure_number(arena, count), noun,
+                        count == 1 ? "" : plural);
 }
 
 const char *figure_list(Arena *arena, StringList items) {

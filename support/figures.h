@@ -13,6 +13,7 @@ const char *figure_bytes(Arena *arena, double bytes);           // "16 KiB"
 const char *figure_share(Arena *arena, double share);           // "54%" for 0.54
 const char *figure_sizes(Arena *arena, const int64_t sizes[3]); // "1920×1080"
 
-const char *figure_change(Arena *arena, double before, double after);  // "+12.5%"
-const char *figure_counted(Arena *arena, int count, const char *noun); // "1 file", "2 files"
-const char *figure_list(Arena *arena, StringList items);               // "a, b and c"
+const char *figure_change(Arena *arena, double before, double after); // "+12.5%"
+const char *figure_counted(Arena *arena, double count,
+                           const char *noun);            // "1 file", "2.50 fetches"
+const char *figure_list(Arena *arena, StringList items); // "a, b and c"

@@ -20,6 +20,10 @@ static inline int64_t round_up(int64_t value, int64_t multiple) {
     return divide_up(value, multiple) * multiple;
 }
 
+static inline double share_of(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
 static inline uint32_t float_bits(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -4,6 +4,7 @@
 #include "report/findings.h"
 #include "report/html/code.h"
 #include "report/pack/words.h"
+#include "report/text/arithmetic.h"
 #include "results/fields.h"
 
 json_t *html_words(void) {
@@ -75,11 +76,11 @@ static json_t *roofline_to_json(const Roofline *roofline) {
                      json_from_number(roofline->peak_bytes_per_second));
 }
 
-static json_t *workings_to_json(const Estimate *estimate) {
+static json_t *derivations_to_json(Derivations derivations) {
     json_t *array = json_array();
-    for (int i = 0; i < estimate->workings.count; i++)
-        json_array_append_new(array, json_pack("[so]", estimate->workings.items[i].field,
-                                               json_from_text(estimate->workings.items[i].text)));
+    for (int i = 0; i < derivations.count; i++)
+        json_array_append_new(array, json_pack("[so]", derivations.items[i].field,
+                                               json_from_text(derivations.items[i].text)));
     return array;
 }
 
@@ -91,7 +92,7 @@ static json_t *card_to_json(Arena *arena, const Result *result, int program) {
                                            shown_to_json(arena, result), "resources",
                                            resources_to_json(&estimate->occupancy), "roofline",
                                            roofline_to_json(&estimate->roofline), "workings",
-                                           workings_to_json(estimate)));
+                                           derivations_to_json(derivations_of(arena, result))));
     return card;
 }
 

@@ -1,4 +1,5 @@
 // --explain: every figure, the arithmetic behind it, and what it means.
+#include "report/text/arithmetic.h"
 #include "report/text/sections.h"
 #include "results/fields.h"
 #include "support/numbers.h"
@@ -235,18 +236,18 @@ static void print_control_flow(const KernelView *view, const Result *result) {
     table_print(&table, view->console);
 }
 
-static void print_workings(const KernelView *view, const Result *result) {
-    const Estimate *estimate = result->estimate;
+static void print_derivations(const KernelView *view, const Result *result) {
+    Derivations derivations = derivations_of(view->arena, result);
     print_section_heading(
         view, arena_printf(view->arena, "Arithmetic for the %s", result->gpu->short_name));
     Table table = {.arena = view->arena};
     table_column(&table, "", ALIGN_LEFT);
     table_column(&table, "", ALIGN_LEFT);
-    for (int i = 0; i < estimate->workings.count; i++) {
-        const Working *working = &estimate->workings.items[i];
-        const FieldInfo *field = field_find(working->field);
-        table_cell(&table, STYLE_CYAN, "%s", field ? field->heading : working->field);
-        table_cell(&table, STYLE_PLAIN, "%s", working->text);
+    for (int i = 0; i < derivations.count; i++) {
+        const Derivation *derivation = &derivations.items[i];
+        const FieldInfo *field = field_find(derivation->field);
+        table_cell(&table, STYLE_CYAN, "%s", field ? field->heading : derivation->field);
+        table_cell(&table, STYLE_PLAIN, "%s", derivation->text);
     }
     table_print(&table, view->console);
 }
@@ -280,7 +281,7 @@ void print_explanation(const KernelView *view) {
         }
     }
     for (int i = 0; i < view->count; i++) {
-        print_workings(view, &view->results[i]);
+        print_derivations(view, &view->results[i]);
         json_decref(objects[i]);
     }
 }

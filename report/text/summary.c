@@ -183,8 +183,8 @@ static void print_overheads(const KernelView *view) {
     Arena *arena = view->arena;
     Range launch = {NAN, NAN}, transfer = {NAN, NAN};
     for (int i = 0; i < view->count; i++) {
-        widen(&launch, view->results[i].estimate->launch_seconds);
-        widen(&transfer, view->results[i].estimate->transfer_seconds);
+        widen(&launch, view->results[i].estimate->overheads.launch_seconds);
+        widen(&transfer, view->results[i].estimate->overheads.transfer_seconds);
     }
     StringList costs = {0};
     if (launch.most > 0)

@@ -48,7 +48,7 @@ static void a_program_outlives_llvm_and_serves_two_launches(void **state) {
         assert_float_equal(small->loops.items[0].trips, 31, 0);
         assert_float_equal(large->loops.items[0].trips, 63, 0);
         // Four times the threads, and each moves 64 floats in place of 32.
-        assert_float_equal(large->ceiling_seconds / small->ceiling_seconds, 8, 0.2);
+        assert_float_equal(large->ceiling.seconds / small->ceiling.seconds, 8, 0.2);
     }
 }
 

@@ -1,7 +1,7 @@
 // The expected time. The groups pass through the GPU in rounds. A round lasts until the busiest
 // unit has served all its wavefronts, and no less than one wavefront takes by itself. Nor can
 // the launch end before its longest wavefront does.
-#include "estimators/model.h"
+#include "estimators/closed_form/model.h"
 
 #include <math.h>
 
@@ -12,12 +12,12 @@ static double overlap(double a, double b, double sharpness) {
 }
 
 static bool takes_slow_path(const Workload *work, const Instruction *instruction) {
-    const AccessProfile *access = profile_access(work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
     if (instruction->traits & (TRAIT_IMAGE | TRAIT_SCRATCH))
         return instruction->traits & TRAIT_ATOMIC;
     return instruction->traits & TRAIT_SLOW_PATH ||
            (access && access->region >= 0 &&
-            work->probe->regions.items[access->region].has_slow_store);
+            work->profile->regions.items[access->region].has_slow_store);
 }
 
 static void add_store(Model *model, int index) {
@@ -25,18 +25,18 @@ static void add_store(Model *model, int index) {
     const Instruction *instruction = &work->program->instructions.items[index];
     Timing *timing = &model->timing;
     double frequency = instruction_frequency(work, index);
-    double lanes = work->flow.lanes[work->flow.block_of[index]];
+    double lanes = work->frequencies.lanes[work->frequencies.block_of[index]];
     if (arch_is_vliw(model->gpu->target.arch)) {
         bool slow = takes_slow_path(work, instruction);
         timing->slow_stores += slow ? frequency : 0;
         timing->demands[DEMAND_STORE_PATH] +=
             frequency * lanes * (slow ? SLOW_STORE_CLOCKS : FAST_STORE_CLOCKS) / model->gpu->rops;
     }
-    const AccessProfile *access = profile_access(work->probe, instruction->ir_access);
+    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
     if (access && access->kind == ACCESS_ATOMIC) {
         // Atomics on one address take turns. Different lines go to different channels.
         double lines = access->region < 0 ? INFINITY
-                                          : work->probe->regions.items[access->region].bytes /
+                                          : work->profile->regions.items[access->region].bytes /
                                                 model->facts->l1_line_bytes;
         double channels = fmax(1, fmin(gpu_memory_channels(model->gpu), lines));
         timing->demands[DEMAND_ATOMICS] +=
@@ -46,7 +46,7 @@ static void add_store(Model *model, int index) {
 
 static void find_memory_demands(Model *model) {
     const Traffic *traffic = &model->traffic;
-    double *demands = model->timing.demands, waves = model->work->grid.wave_count;
+    double *demands = model->timing.demands, waves = model->work->grid->wave_count;
     double writing = share_of(traffic->written, traffic->read + traffic->written);
     double efficiency =
         model->constants->memory_efficiency / (1 + TURNAROUND_COST * 4 * writing * (1 - writing));
@@ -64,7 +64,7 @@ static void find_memory_demands(Model *model) {
 
 static void find_demands(Model *model) {
     const Workload *work = model->work;
-    const Cost *total = &model->total;
+    const UnitClocks *total = &model->total;
     double *demands = model->timing.demands;
     demands[DEMAND_ALU] =
         fmax(total->clocks[LIMIT_ALU], total->side_clocks) / model->constants->alu_efficiency;
@@ -82,7 +82,7 @@ static void find_demands(Model *model) {
     find_memory_demands(model);
     demands[DEMAND_EXPORT] = total->clocks[LIMIT_EXPORT] / model->gpu->compute_units;
     if (work->program->kernel->stage != STAGE_PIXEL)
-        demands[DEMAND_DISPATCH] = work->grid.wave_size / DISPATCHED_THREADS_PER_CLOCK /
+        demands[DEMAND_DISPATCH] = work->grid->wave_size / DISPATCHED_THREADS_PER_CLOCK /
                                    ceil(model->units / UNITS_PER_DISPATCHER);
 }
 
@@ -90,7 +90,7 @@ static void find_demands(Model *model) {
 // of their quads, the helper pixels take the units' time but neither memory's nor the ROPs'.
 static Round time_round(const Model *model, double unit_groups, double chip_groups, double quads) {
     const Timing *timing = &model->timing;
-    int group_waves = model->work->grid.group_waves;
+    int group_waves = model->work->grid->group_waves;
     Round round = {0};
     double group_busy = 0;
     for (Demand demand = 0; demand < DEMAND_COUNT; demand++) {
@@ -118,8 +118,8 @@ static Round time_round(const Model *model, double unit_groups, double chip_grou
     return round;
 }
 
-static Schedule time_launch(const Model *model, double resident_groups, double quads) {
-    double groups = model->work->grid.group_count / quads;
+static Rounds time_launch(const Model *model, double resident_groups, double quads) {
+    double groups = model->work->grid->group_count / quads;
     double busiest_groups = ceil(groups / model->units);
     double at_once = fmin(busiest_groups, ceil(resident_groups / model->units));
     double full_rounds = floor(busiest_groups / at_once),
@@ -133,43 +133,12 @@ static Schedule time_launch(const Model *model, double resident_groups, double q
     if (rest > 0)
         clocks += time_round(model, rest, last_groups, quads).clocks;
     double tail = fmax(1, model->timing.longest_clocks / clocks);
-    return (Schedule){.seconds = tail * clocks / model->hertz + START_SECONDS,
-                      .tail = tail,
-                      .even_seconds =
-                          full.clocks * groups / (at_once * model->units) / model->hertz,
-                      .rounds = busiest_groups / at_once,
-                      .round_waves = at_once * model->work->grid.group_waves,
-                      .round = full};
-}
-
-// With every wave slot in use, and the traffic as it is.
-static double time_at_full_occupancy(const Model *model) {
-    const Estimate *result = model->estimate;
-    double groups = groups_at_once(model, result->occupancy.max_waves);
-    double seconds = time_launch(model, groups, quad_efficiency(model->work)).seconds;
-    return fmax(result->ceiling_seconds, fmin(seconds, result->seconds));
-}
-
-static void find_system_costs(Model *model) {
-    const Launch *launch = model->work->launch;
-    const Gpu *gpu = model->gpu;
-    Estimate *result = model->estimate;
-    Arena *scratch = model->work->scratch;
-    bool early_apu = gpu->shares_host_memory && arch_is_vliw(gpu->target.arch);
-    double gbps = launch->transfer_gbps > 0 ? launch->transfer_gbps
-                  : early_apu               ? EARLY_APU_TRANSFER_GBPS
-                                            : model->constants->transfer_gbps;
-    result->launch_seconds = launch->has_launch_seconds ? launch->launch_seconds
-                             : early_apu                ? EARLY_APU_LAUNCH_SECONDS
-                                                        : LAUNCH_SECONDS;
-    result->transfer_seconds = model->traffic.transferred / (gbps * 1e9);
-    show_working(model, "launch_seconds", "%s, %s", phrase_seconds(scratch, result->launch_seconds),
-                 launch->has_launch_seconds ? "as --launch-cost says"
-                                            : "usual for such a system; set --launch-cost");
-    show_working(model, "transfer_seconds", "%s in and out ÷ %s GB/s = %s%s",
-                 phrase_count(scratch, model->traffic.transferred, "byte"),
-                 phrase_number(scratch, gbps), phrase_seconds(scratch, result->transfer_seconds),
-                 launch->transfer_gbps > 0 ? "" : "; set --transfer-rate");
+    return (Rounds){.seconds = tail * clocks / model->hertz + START_SECONDS,
+                    .tail = tail,
+                    .even_seconds = full.clocks * groups / (at_once * model->units) / model->hertz,
+                    .rounds = busiest_groups / at_once,
+                    .round_waves = at_once * model->work->grid->group_waves,
+                    .round = full};
 }
 
 const char *demand_name(Demand demand) {
@@ -182,36 +151,72 @@ const char *demand_name(Demand demand) {
     return names[demand];
 }
 
-static void show_time(Model *model) {
-    Arena *scratch = model->work->scratch;
-    const Schedule *schedule = &model->timing.schedule;
+static const char *time_arithmetic(Arena *arena, const Model *model) {
+    Arena *scratch = model->scratch;
+    const Rounds *schedule = &model->timing.schedule;
     const char *longest =
         schedule->tail > 1
             ? arena_printf(scratch, ", but the longest %s",
-                           phrase_number(scratch, round(model->timing.longest_clocks)))
+                           figure_number(scratch, round(model->timing.longest_clocks)))
             : "";
-    show_working(model, "seconds",
-                 "%s of %s a %s; in a round, %s needs %s and a wavefront by itself %s%s; with %s "
-                 "to start: %s",
-                 phrase_count(scratch, schedule->rounds, "round"),
-                 phrase_count(scratch, schedule->round_waves, "wavefront"), unit_name(model->gpu),
-                 demand_name(schedule->round.busiest),
-                 phrase_count(scratch, round(schedule->round.busy_clocks), "clock"),
-                 phrase_number(scratch, round(schedule->round.alone_clocks)), longest,
-                 phrase_seconds(scratch, START_SECONDS),
-                 phrase_seconds(scratch, model->estimate->seconds));
+    return arena_printf(
+        arena,
+        "%s of %s a %s; in a round, %s needs %s and a wavefront by itself %s%s; with %s "
+        "to start: %s",
+        figure_counted(scratch, schedule->rounds, "round"),
+        figure_counted(scratch, schedule->round_waves, "wavefront"), unit_name(model->gpu),
+        demand_name(schedule->round.busiest),
+        figure_counted(scratch, round(schedule->round.busy_clocks), "clock"),
+        figure_number(scratch, round(schedule->round.alone_clocks)), longest,
+        figure_seconds(scratch, START_SECONDS), figure_seconds(scratch, model->seconds));
 }
 
-void timing_find(Model *model) {
-    Estimate *result = model->estimate;
-    find_demands(model);
-    double quads = quad_efficiency(model->work);
-    model->timing.schedule = time_launch(model, model->resident_groups, quads);
-    result->seconds = fmax(model->timing.schedule.seconds, result->ceiling_seconds);
-    result->full_occupancy_seconds = time_at_full_occupancy(model);
-    result->full_quad_seconds = model->work->program->kernel->stage != STAGE_PIXEL ? NAN
-                                : quads < 1 ? time_launch(model, model->resident_groups, 1).seconds
-                                            : result->seconds;
-    show_time(model);
-    find_system_costs(model);
+// The stalls are rough: the time that memory needs beyond what the addresses take, split between
+// reads and writes by their bytes.
+static MemoryActivity memory_activity(const Model *model) {
+    const Traffic *traffic = &model->traffic;
+    const double *demands = model->timing.demands;
+    double share = model->work->grid->wave_count / model->work->quad_efficiency /
+                   (model->seconds * model->hertz);
+    double addressing = fmin(1, share * demands[DEMAND_TEXTURE] / model->gpu->compute_units);
+    double in_memory = fmin(1, share * fmax(demands[DEMAND_MEMORY], demands[DEMAND_L2]));
+    double stalled = fmax(0, in_memory - addressing);
+    double writing = share_of(traffic->written, traffic->read + traffic->written);
+    return (MemoryActivity){traffic->past_l1, traffic->past_l2_read,   traffic->past_l2_written,
+                            addressing,       stalled * (1 - writing), stalled * writing};
+}
+
+ExpectedTime expected_time(Arena *arena, Arena *scratch, const Workload *work, const Gpu *gpu,
+                           const Costs *costs, const Occupancy *occupancy, double resident_groups,
+                           Accesses accesses, const Traffic *traffic, double ceiling_seconds) {
+    Model model = {scratch,
+                   work,
+                   gpu,
+                   generation_facts(gpu->generation),
+                   constants_of(gpu->generation),
+                   gpu->core_mhz * 1e6,
+                   unit_count(gpu),
+                   resident_groups,
+                   costs->each,
+                   costs->total,
+                   occupancy,
+                   accesses,
+                   *traffic,
+                   .ceiling_seconds = ceiling_seconds};
+    double quads = work->quad_efficiency;
+    latency_find(&model);
+    find_demands(&model);
+    model.timing.schedule = time_launch(&model, resident_groups, quads);
+    model.seconds = fmax(model.timing.schedule.seconds, ceiling_seconds);
+    double most_groups = groups_at_once(work->grid, gpu, occupancy->max_waves);
+    double when_full = time_launch(&model, most_groups, quads).seconds;
+    double without_helpers =
+        quads < 1 ? time_launch(&model, resident_groups, 1).seconds : model.seconds;
+    return (ExpectedTime){
+        .seconds = model.seconds,
+        .full_quad_seconds = work->program->kernel->stage == STAGE_PIXEL ? without_helpers : NAN,
+        .full_occupancy_seconds = fmax(ceiling_seconds, fmin(when_full, model.seconds)),
+        .reason = arena_strdup(arena, reason_find(&model)),
+        .arithmetic = time_arithmetic(arena, &model),
+        .memory = memory_activity(&model)};
 }

@@ -11,7 +11,6 @@ typedef struct {
     double l1_clocks, l2_clocks, memory_clocks; // latency of a read that is served there
     double lds_clocks, scalar_clocks;           // likewise
     double cache_efficiency; // how large L2 acts, for the lines of wavefronts that take turns
-    double transfer_gbps;    // over the bus of its day
 } Constants;
 
 const Constants *constants_of(Generation generation);
@@ -26,8 +25,6 @@ static const double HIDING_SHARPNESS = 2;
 static const double TURNAROUND_COST = 0.08;
 
 static const double START_SECONDS = 2e-6; // to fill the pipelines, and to drain them
-static const double LAUNCH_SECONDS = 20e-6;
-static const double EARLY_APU_LAUNCH_SECONDS = 0.7e-3, EARLY_APU_TRANSFER_GBPS = 2;
 
 static const double CLAUSE_SWITCH_CLOCKS = 40;
 static const double BRANCH_CLOCKS = 12; // the mean of one that is taken and one that is not

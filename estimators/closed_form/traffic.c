@@ -1,6 +1,6 @@
 // The bytes that get past each cache. The probe says who had a line before, and how long ago; this
 // asks whether a cache of a given size, shared by the resident wavefronts, would still hold it.
-#include "estimators/model.h"
+#include "estimators/closed_form/model.h"
 
 #include <math.h>
 
@@ -14,12 +14,12 @@ typedef struct {
     double trip_waves; // that do between one trip of a wavefront's loop and the next
     double groups;     // that run side by side and may share its lines
     bool serves_chip;  // else one compute unit, which neighbouring groups don't land on
-} Cache;
+} CacheUse;
 
 // The bytes that one access asks for in the whole launch.
 static double requested_bytes(const Model *model, const AccessProfile *access) {
     return access->frequency * access->pieces * access->lines * model->facts->l1_line_bytes *
-           model->work->grid.wave_count;
+           model->work->grid->wave_count;
 }
 
 // Under least-recently-used replacement hits would stop dead; wavefronts out of step soften that.
@@ -29,15 +29,15 @@ static double miss_share(double working_set_bytes, double cache_bytes) {
 }
 
 // By who shares a line, the chance that this wavefront is the one to bring it into the cache.
-static void find_first_misses(const Model *model, Cache cache, double misses[SHARING_COUNT]) {
-    const Grid *grid = &model->work->grid;
-    const Profile *probe = model->work->probe;
+static void find_first_misses(const Model *model, CacheUse cache, double misses[SHARING_COUNT]) {
+    const Grid *grid = model->work->grid;
+    const Profile *profile = model->work->profile;
     double across = 1, down = 1;
     if (cache.serves_chip) {
         double row_groups = (double)grid->groups[0], rows = grid->group_count / row_groups;
         double row_bytes = 0;
-        for (int i = 0; i < probe->accesses.count; i++) {
-            const AccessProfile *access = &probe->accesses.items[i];
+        for (int i = 0; i < profile->accesses.count; i++) {
+            const AccessProfile *access = &profile->accesses.items[i];
             row_bytes += requested_bytes(model, access) / rows *
                          (access->first_use[SHARED_WITH_NONE] + access->first_use[SHARED_ALONG_Y]);
         }
@@ -57,14 +57,13 @@ typedef struct {
 } FirstUse;
 
 // Fills in, by access, the bytes that miss the cache.
-static void find_misses(const Model *model, Cache cache, double *missed) {
-    const Profile *probe = model->work->probe;
+static void find_misses(const Model *model, CacheUse cache, double *missed) {
+    const Profile *profile = model->work->profile;
     double first_misses[SHARING_COUNT];
     find_first_misses(model, cache, first_misses);
-    FirstUse all = {0},
-             *regions = ARENA_ARRAY(model->work->scratch, FirstUse, probe->regions.count);
-    for (int i = 0; i < probe->accesses.count; i++) {
-        const AccessProfile *access = &probe->accesses.items[i];
+    FirstUse all = {0}, *regions = ARENA_ARRAY(model->scratch, FirstUse, profile->regions.count);
+    for (int i = 0; i < profile->accesses.count; i++) {
+        const AccessProfile *access = &profile->accesses.items[i];
         missed[i] = 0;
         if (access->region < 0)
             continue;
@@ -77,9 +76,9 @@ static void find_misses(const Model *model, Cache cache, double *missed) {
     }
     // Sharing between groups that are not neighbours shows as more misses than the region has
     // bytes.
-    double *kept = ARENA_ARRAY(model->work->scratch, double, probe->regions.count), span = 0;
-    for (int r = 0; r < probe->regions.count; r++) {
-        const RegionProfile *region = &probe->regions.items[r];
+    double *kept = ARENA_ARRAY(model->scratch, double, profile->regions.count), span = 0;
+    for (int r = 0; r < profile->regions.count; r++) {
+        const RegionProfile *region = &profile->regions.items[r];
         double copies = cache.serves_chip ? 1 : model->gpu->compute_units;
         bool stays = (cache.serves_chip ? region->group_bytes : region->bytes) <= cache.bytes;
         kept[r] = stays ? fmin(1, share_of(region->bytes * copies, regions[r].missed)) : 1;
@@ -91,8 +90,8 @@ static void find_misses(const Model *model, Cache cache, double *missed) {
     double line = model->facts->l1_line_bytes, unshared = share_of(all.missed, all.first);
     double pressure = line * fmax(1, cache.waves * unshared);
     double trip_pressure = line * fmax(1, cache.trip_waves * unshared);
-    for (int i = 0; i < probe->accesses.count; i++) {
-        const AccessProfile *access = &probe->accesses.items[i];
+    for (int i = 0; i < profile->accesses.count; i++) {
+        const AccessProfile *access = &profile->accesses.items[i];
         if (access->region < 0)
             continue;
         int r = access->region;
@@ -109,12 +108,12 @@ static void find_misses(const Model *model, Cache cache, double *missed) {
 }
 
 typedef struct {
-    Cache l1, l2, last, ideal;
+    CacheUse l1, l2, last, ideal;
 } Caches;
 
 static Caches caches_of(const Model *model) {
     const Gpu *gpu = model->gpu;
-    double groups = model->resident_groups, waves = groups * model->work->grid.group_waves;
+    double groups = model->resident_groups, waves = groups * model->work->grid->group_waves;
     double l2_bytes = gpu->l2_kib * 1024.0, more_bytes = gpu->last_level_cache_mib * 1048576.0;
     double acting_bytes = l2_bytes * model->constants->cache_efficiency;
     double busy_units = fmin(groups, gpu->compute_units);
@@ -155,7 +154,7 @@ static void add_write(Traffic *traffic, Levels levels) {
 // TeraScale caches only what it knows that nothing writes.
 static bool bypasses_caches(const Model *model, const AccessProfile *access) {
     const Workload *work = model->work;
-    int argument = work->probe->regions.items[access->region].argument;
+    int argument = work->profile->regions.items[access->region].argument;
     if (!arch_is_vliw(model->gpu->target.arch) || access->space != SPACE_GLOBAL ||
         access->kind == ACCESS_ATOMIC)
         return false;
@@ -164,18 +163,18 @@ static bool bypasses_caches(const Model *model, const AccessProfile *access) {
 }
 
 static void add_buffers(Model *model, Caches caches) {
-    const Profile *probe = model->work->probe;
+    const Profile *profile = model->work->profile;
     Traffic *traffic = &model->traffic;
-    int count = probe->accesses.count;
-    const Cache each[] = {caches.l1, caches.l2, caches.last, caches.ideal};
+    int count = profile->accesses.count;
+    const CacheUse each[] = {caches.l1, caches.l2, caches.last, caches.ideal};
     double *missed[COUNT_OF(each)];
     for (int level = 0; level < COUNT_OF(each); level++) {
-        missed[level] = ARENA_ARRAY(model->work->scratch, double, count);
+        missed[level] = ARENA_ARRAY(model->scratch, double, count);
         find_misses(model, each[level], missed[level]);
     }
-    double *touched = ARENA_ARRAY(model->work->scratch, double, probe->regions.count);
+    double *touched = ARENA_ARRAY(model->scratch, double, profile->regions.count);
     for (int i = 0; i < count; i++) {
-        const AccessProfile *access = &probe->accesses.items[i];
+        const AccessProfile *access = &profile->accesses.items[i];
         if (access->region < 0)
             continue;
         Levels levels = {requested_bytes(model, access), missed[0][i], missed[1][i], missed[2][i],
@@ -188,13 +187,14 @@ static void add_buffers(Model *model, Caches caches) {
             add_read(traffic, levels);
         if (access->kind != ACCESS_READ)
             add_write(traffic, levels);
-        double ideal, channels = channels_reached(model, access, &ideal);
+        double ideal,
+            channels = channels_reached(model->gpu, model->resident_groups, access, &ideal);
         if (channels < ideal)
             traffic->crowding += levels.past_last * (ideal / channels - 1);
         touched[access->region] += levels.needed;
     }
-    for (int r = 0; r < probe->regions.count; r++) {
-        const RegionProfile *region = &probe->regions.items[r];
+    for (int r = 0; r < profile->regions.count; r++) {
+        const RegionProfile *region = &profile->regions.items[r];
         if (region->argument >= 0)
             traffic->transferred += region->bytes < WRAPPED_SPAN_BYTES
                                         ? region->bytes
@@ -203,7 +203,7 @@ static void add_buffers(Model *model, Caches caches) {
 }
 
 static void add_scratch(Model *model, Caches caches, const Instruction *instruction, double bytes) {
-    double wave_bytes = (double)model->work->program->scratch_bytes * model->work->grid.wave_size;
+    double wave_bytes = (double)model->work->program->scratch_bytes * model->work->grid->wave_size;
     bool cached = !arch_is_vliw(model->gpu->target.arch);
     Levels levels = {bytes, bytes * miss_share(wave_bytes * caches.l1.waves, caches.l1.bytes),
                      bytes * miss_share(wave_bytes * caches.l2.waves, caches.l2.bytes),
@@ -220,7 +220,7 @@ static void add_scratch(Model *model, Caches caches, const Instruction *instruct
 // Neighbouring threads read neighbouring texels, so however many taps a thread takes of an image,
 // about one texel comes from memory for each. `unread` is the share of that still to be counted.
 static void add_image_read(Model *model, double texel_bytes, double runs, double *unread) {
-    double fresh = fmin(runs, *unread), threads = model->work->grid.thread_count;
+    double fresh = fmin(runs, *unread), threads = model->work->grid->thread_count;
     *unread -= fresh;
     Levels levels = uncached_levels(fresh * texel_bytes * threads);
     levels.requested = runs * texel_bytes * threads;
@@ -231,31 +231,32 @@ static void add_image_read(Model *model, double texel_bytes, double runs, double
 // Outside a vertex shader, the only fetch of TeraScale's that the IR lacks is an atomic's result.
 static bool is_unseen(const Workload *work, const Instruction *instruction) {
     const Program *program = work->program;
-    bool collects_result = work->probe && arch_is_vliw(program->target.arch) &&
+    bool collects_result = work->profile->slice && arch_is_vliw(program->target.arch) &&
                            instruction->unit == UNIT_FETCH &&
                            program->kernel->stage != STAGE_VERTEX;
-    return !collects_result && !profile_access(work->probe, instruction->ir_access);
+    return !collects_result && !profile_access(work->profile, instruction->ir_access);
 }
 
 // Images, scratch, and what the probe has not seen, which is taken to be side by side.
 static void add_other_instructions(Model *model, Caches caches) {
     const Workload *work = model->work;
     int images = work->program->kernel->arguments.count + 1; // the first is any unnamed one
-    double *unread = ARENA_ARRAY(work->scratch, double, images);
+    double *unread = ARENA_ARRAY(model->scratch, double, images);
     for (int i = 0; i < images; i++)
         unread[i] = 1;
     for (int i = 0; i < work->program->instructions.count; i++) {
         const Instruction *instruction = &work->program->instructions.items[i];
         if (instruction->unit != UNIT_FETCH && instruction->unit != UNIT_WRITE)
             continue;
-        double threads = instruction_frequency(work, i) * work->flow.lanes[work->flow.block_of[i]] *
-                         work->grid.wave_count;
+        double threads = instruction_frequency(work, i) *
+                         work->frequencies.lanes[work->frequencies.block_of[i]] *
+                         work->grid->wave_count;
         bool image = instruction->traits & TRAIT_IMAGE, reads = instruction->unit == UNIT_FETCH;
-        double bytes = image ? texel_bytes_of(work, instruction) : instruction->bytes;
+        double bytes = image ? texel_bytes(&work->texels, instruction) : instruction->bytes;
         if (instruction->traits & TRAIT_SCRATCH) {
             add_scratch(model, caches, instruction, threads * bytes);
         } else if (image && reads) {
-            add_image_read(model, bytes, threads / work->grid.thread_count,
+            add_image_read(model, bytes, threads / work->grid->thread_count,
                            &unread[instruction->argument + 1]);
         } else if (image || is_unseen(work, instruction)) {
             (reads ? add_read : add_write)(&model->traffic, uncached_levels(threads * bytes));
@@ -268,16 +269,23 @@ static void add_colour_targets(Model *model) {
     const Workload *work = model->work;
     double bytes = 0;
     for (int i = 0; i < work->program->kernel->outputs.count; i++)
-        bytes += work->colour_bytes[i];
-    if (!work->probe) // a listing declares no outputs
-        bytes = 4 * flow_count(work, UNIT_EXPORT, TRAIT_COLOUR);
-    add_write(&model->traffic, uncached_levels(bytes * work->grid.thread_count));
+        bytes += work->texels.colour_bytes[i];
+    if (!work->profile->slice) // a listing declares no outputs
+        bytes = 4 * instructions_run(work, UNIT_EXPORT, TRAIT_COLOUR);
+    add_write(&model->traffic, uncached_levels(bytes * work->grid->thread_count));
 }
 
-void traffic_find(Model *model) {
-    Caches caches = caches_of(model);
-    if (model->work->probe)
-        add_buffers(model, caches);
-    add_other_instructions(model, caches);
-    add_colour_targets(model);
+Traffic traffic_of(Arena *scratch, const Workload *work, const Gpu *gpu, double resident_groups) {
+    Model model = {scratch,
+                   work,
+                   gpu,
+                   generation_facts(gpu->generation),
+                   constants_of(gpu->generation),
+                   .resident_groups = resident_groups};
+    Caches caches = caches_of(&model);
+    if (work->profile->slice)
+        add_buffers(&model, caches);
+    add_other_instructions(&model, caches);
+    add_colour_targets(&model);
+    return model.traffic;
 }

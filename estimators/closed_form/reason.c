@@ -1,6 +1,6 @@
 // Says in a sentence what holds the expected time above the ceiling: how the launch fills the GPU,
 // then what a round waits for, and then the access pattern behind that.
-#include "estimators/model.h"
+#include "estimators/closed_form/model.h"
 
 #include "support/string_list.h"
 
@@ -12,20 +12,20 @@ static const char TOO_SHORT[] = "so short a launch is largely starting and drain
 static const char LAST_ROUND[] = "the last round of groups part-fills the GPU";
 
 static const char *share_of_peak(const Model *model, Demand unit, double efficiency) {
-    return arena_printf(model->work->scratch, "%s delivers %.0f%% of its peak", demand_name(unit),
+    return arena_printf(model->scratch, "%s delivers %.0f%% of its peak", demand_name(unit),
                         100 * efficiency);
 }
 
 static const char *long_tail(const Model *model) {
     double times = model->timing.longest_clocks / model->timing.schedule.round.alone_clocks;
-    return arena_printf(model->work->scratch, "the longest wavefront takes %s times the mean",
-                        phrase_number(model->work->scratch, times));
+    return arena_printf(model->scratch, "the longest wavefront takes %s times the mean",
+                        figure_number(model->scratch, times));
 }
 
 static const char *filling(const Model *model) {
-    const Grid *grid = &model->work->grid;
-    Arena *scratch = model->work->scratch;
-    double seconds = model->estimate->seconds;
+    const Grid *grid = model->work->grid;
+    Arena *scratch = model->scratch;
+    double seconds = model->seconds;
     const char *unit = unit_name(model->gpu);
     if (grid->group_count * WORTH_SAYING < model->units)
         return grid->group_count == 1
@@ -62,15 +62,16 @@ static const char *unhidden_latency(const Model *model) {
     if (timing->delays[longest] * 4 < timing->delays[DELAY_ISSUE])
         longest = DELAY_ISSUE;
     bool clauses = longest == DELAY_CONTROL && arch_is_vliw(model->gpu->target.arch);
-    Arena *scratch = model->work->scratch;
+    Arena *scratch = model->scratch;
     const char *cause = arena_printf(scratch, "%s%s", latency_matters(model) ? "" : "quite ",
                                      clauses ? "hide clause switches" : causes[longest]);
     int pool = model->gpu->wavefront_pool;
-    if (model->estimate->filled_share == 1 && pool &&
-        pool < model->units * model->estimate->occupancy.waves)
+    if (model->resident_groups ==
+            groups_at_once(model->work->grid, model->gpu, model->occupancy->waves) &&
+        pool && pool < model->units * model->occupancy->waves)
         return arena_printf(scratch, "the chip's pool of %d wavefronts can't %s", pool, cause);
     return arena_printf(scratch, "%s a %s can't %s",
-                        phrase_count(scratch, timing->schedule.round_waves, "wavefront"),
+                        figure_counted(scratch, timing->schedule.round_waves, "wavefront"),
                         unit_name(model->gpu), cause);
 }
 
@@ -78,8 +79,8 @@ static const char *unhidden_latency(const Model *model) {
 static const char *scattered_lines(const Model *model) {
     const Access *worst = NULL;
     double most = 0, all = 0;
-    for (int i = 0; i < model->estimate->accesses.count; i++) {
-        const Access *access = &model->estimate->accesses.items[i];
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *access = &model->accesses.items[i];
         if (isnan(access->lines))
             continue;
         all += access->frequency * access->ideal_lines;
@@ -89,19 +90,19 @@ static const char *scattered_lines(const Model *model) {
             most = access->frequency * access->lines;
         }
     }
-    if (!worst || most * model->estimate->accesses.count < all)
+    if (!worst || most * model->accesses.count < all)
         return NULL;
-    return arena_printf(model->work->scratch, "each wavefront touches %.0f lines", worst->lines);
+    return arena_printf(model->scratch, "each wavefront touches %.0f lines", worst->lines);
 }
 
 static const char *crowded_channels(const Model *model) {
     double fewest = INFINITY;
-    for (int i = 0; i < model->estimate->accesses.count; i++) {
-        const Access *access = &model->estimate->accesses.items[i];
+    for (int i = 0; i < model->accesses.count; i++) {
+        const Access *access = &model->accesses.items[i];
         if (access->channels < access->ideal_channels)
             fewest = fmin(fewest, access->channels);
     }
-    return arena_printf(model->work->scratch, "the stride reaches %.0f of %d memory channels",
+    return arena_printf(model->scratch, "the stride reaches %.0f of %d memory channels",
                         isfinite(fewest) ? fewest : 1, gpu_memory_channels(model->gpu));
 }
 
@@ -124,7 +125,7 @@ static const char *slow_memory(const Model *model) {
 
 static const char *busiest_unit(const Model *model) {
     const char *lines = scattered_lines(model);
-    const Cost *total = &model->total;
+    const UnitClocks *total = &model->total;
     switch (model->timing.schedule.round.busiest) {
     case DEMAND_ALU:
         return arch_is_vliw(model->gpu->target.arch) &&
@@ -169,15 +170,15 @@ static const char *contention(const Model *model) {
     for (Demand demand = 0; demand < DEMAND_COUNT; demand++)
         if (demand != round->busiest && round->demands[demand] > round->demands[second])
             second = demand;
-    return arena_printf(model->work->scratch, "%s and %s wait for each other at times",
+    return arena_printf(model->scratch, "%s and %s wait for each other at times",
                         demand_name(round->busiest), demand_name(second));
 }
 
 // Where no cause stands out: the time is the ceiling's times these factors, so name the greatest.
 static const char *greatest_factor(const Model *model) {
-    const Schedule *schedule = &model->timing.schedule;
+    const Rounds *schedule = &model->timing.schedule;
     const Round *round = &schedule->round;
-    Arena *scratch = model->work->scratch;
+    Arena *scratch = model->scratch;
     double running = schedule->seconds - START_SECONDS, busiest = round->demands[round->busiest];
     const char *slowed = busiest_unit(model);
     if (!slowed && round->busiest == DEMAND_ALU)
@@ -186,14 +187,14 @@ static const char *greatest_factor(const Model *model) {
         double factor;
         const char *cause;
     } factors[] = {
-        {schedule->even_seconds * busiest / round->clocks / model->estimate->ceiling_seconds,
+        {schedule->even_seconds * busiest / round->clocks / model->ceiling_seconds,
          slowed ? slowed : arena_printf(scratch, "%s can't keep up", demand_name(round->busiest))},
         {round->busy_clocks / busiest, contention(model)},
         {round->clocks / round->busy_clocks, unhidden_latency(model)},
         {running / schedule->tail / schedule->even_seconds, LAST_ROUND},
         {schedule->tail, long_tail(model)},
         {schedule->seconds / running, arena_printf(scratch, "starting and draining take %s",
-                                                   phrase_seconds(scratch, START_SECONDS))}};
+                                                   figure_seconds(scratch, START_SECONDS))}};
     int greatest = 0;
     for (int i = 1; i < COUNT_OF(factors); i++)
         greatest = factors[i].factor > factors[greatest].factor ? i : greatest;
@@ -201,22 +202,20 @@ static const char *greatest_factor(const Model *model) {
 }
 
 const char *reason_find(const Model *model) {
-    const Workload *work = model->work;
     const Round *round = &model->timing.schedule.round;
-    double ratio = model->estimate->seconds / model->estimate->ceiling_seconds;
+    double ratio = model->seconds / model->ceiling_seconds;
     if (ratio < 1.005)
         return "nothing: it runs at the ceiling";
-    if (model->estimate->seconds < 2 * START_SECONDS)
+    if (model->seconds < 2 * START_SECONDS)
         return TOO_SHORT;
     if (model->timing.schedule.tail > WORTH_SAYING)
-        return arena_strdup(work->arena, long_tail(model));
+        return long_tail(model);
     bool waits = round->alone_clocks > round->busy_clocks;
     const char *found[] = {filling(model), waits ? scattered_lines(model) : busiest_unit(model),
                            latency_matters(model) ? unhidden_latency(model) : NULL};
     StringList causes = {0};
     for (int i = 0; i < COUNT_OF(found) && ratio > WORTH_SAYING; i++)
         if (found[i] && causes.count < MOST_CAUSES)
-            ARRAY_PUSH(work->scratch, &causes, found[i]);
-    return arena_strdup(work->arena, causes.count ? strings_join(work->scratch, causes, "; ")
-                                                  : greatest_factor(model));
+            ARRAY_PUSH(model->scratch, &causes, found[i]);
+    return (causes.count ? strings_join(model->scratch, causes, "; ") : greatest_factor(model));
 }

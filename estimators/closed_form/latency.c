@@ -1,6 +1,6 @@
 // How long one wavefront takes with nothing in its way. It walks the listing with a clock, notes
 // when each read will return, and weighs every stall by how often its block runs.
-#include "estimators/model.h"
+#include "estimators/closed_form/model.h"
 
 #include "support/numbers.h"
 
@@ -102,7 +102,7 @@ static void run_on_gcn(Timeline *timeline, int index) {
 static void run_on_terascale(Timeline *timeline, int index) {
     const Model *model = timeline->model;
     const Instruction *instruction = &model->work->program->instructions.items[index];
-    const Cost *cost = &model->costs[index];
+    const UnitClocks *cost = &model->costs[index];
     if (instruction->bundle >= 0) {
         spend(timeline, DELAY_ISSUE, 2 * cost->clocks[LIMIT_ALU]);
         spend(timeline, DELAY_LDS, cost->conflict_clocks);
@@ -121,11 +121,11 @@ static void run_on_terascale(Timeline *timeline, int index) {
 
 double texture_clocks(const Model *model, int instruction) {
     const Workload *work = model->work;
-    const Cost *cost = &model->costs[instruction];
+    const UnitClocks *cost = &model->costs[instruction];
     bool vliw = arch_is_vliw(model->gpu->target.arch);
     double clocks = cost->clocks[LIMIT_FETCH] + (vliw ? 0 : cost->clocks[LIMIT_WRITE]);
     const AccessProfile *access =
-        profile_access(work->probe, work->program->instructions.items[instruction].ir_access);
+        profile_access(work->profile, work->program->instructions.items[instruction].ir_access);
     if (clocks == 0 || !access || access->region < 0)
         return clocks;
     return fmax(clocks,
@@ -134,7 +134,7 @@ double texture_clocks(const Model *model, int instruction) {
 
 static void find_delays(const Model *model, const double *frequencies, double delays[DELAY_COUNT]) {
     const Workload *work = model->work;
-    const FlowGraph *graph = &work->flow.graph;
+    const FlowGraph *graph = &work->frequencies.graph;
     Timeline timeline = {.model = model, .memory_clocks = mean_memory_clocks(model)};
     timeline.delays = delays;
     bool vliw = arch_is_vliw(model->gpu->target.arch);
@@ -145,7 +145,7 @@ static void find_delays(const Model *model, const double *frequencies, double de
             int index = block->first_instruction + i;
             (vliw ? run_on_terascale : run_on_gcn)(&timeline, index);
             if (work->program->instructions.items[index].traits & TRAIT_BARRIER &&
-                work->grid.group_waves > 1)
+                work->grid->group_waves > 1)
                 spend(&timeline, DELAY_BARRIER, BARRIER_CLOCKS);
         }
     }
@@ -153,8 +153,8 @@ static void find_delays(const Model *model, const double *frequencies, double de
 
 void latency_find(Model *model) {
     double longest[DELAY_COUNT] = {0};
-    find_delays(model, model->work->flow.frequency, model->timing.delays);
-    find_delays(model, model->work->flow.longest_frequency, longest);
+    find_delays(model, model->work->frequencies.mean, model->timing.delays);
+    find_delays(model, model->work->frequencies.longest, longest);
     for (Delay delay = 0; delay < DELAY_COUNT; delay++)
         model->timing.longest_clocks += longest[delay];
 }
