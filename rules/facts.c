@@ -81,6 +81,14 @@ static json_t *branch_facts(const Branch *branch, SourceLines *sources) {
                      branch->barrier.line ? location_facts(branch->barrier) : NULL);
 }
 
+static json_t *guess_facts(Guesses guesses) {
+    json_t *array = json_array();
+    for (int i = 0; i < guesses.count; i++)
+        json_array_append_new(array,
+                              json_pack("{ss?}", "option", guess_option(guesses.items[i].kind)));
+    return array;
+}
+
 static bool has_effect(const Program *program) {
     for (int i = 0; i < program->instructions.count; i++) {
         const Instruction *instruction = &program->instructions.items[i];
@@ -107,6 +115,7 @@ json_t *facts_of(const Result *result, SourceLines *sources, bool with_listing) 
                          "has_effect", has_effect(program), "filled_share",
                          json_from_number(estimate->filled_share), "full_occupancy_seconds",
                          json_from_number(estimate->full_occupancy_seconds)));
+    json_object_set_new(facts, "guesses", guess_facts(estimate->guesses));
     json_object_update_new(json_object_get(facts, "occupancy"),
                            occupancy_facts(&estimate->occupancy));
     json_object_update_new(json_object_get(facts, "launch"),

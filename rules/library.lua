@@ -112,7 +112,12 @@ end
 ---@param option string Such as "--arg".
 ---@return boolean
 function kanalyze.assumes(result, option)
-    return table.concat(result.assumptions, " "):find(option, 1, true) ~= nil
+    for _, guess in ipairs(result.guesses) do
+        if guess.option == option then
+            return true
+        end
+    end
+    return false
 end
 
 ---Adds up a weight for each source line. Items that weigh nothing are left out.
