@@ -6,8 +6,10 @@
 #include "frontend/opencl/opencl.h"
 #include "frontend/shader/shader.h"
 #include "frontend/source.h"
+#include "support/string_list.h"
 
 #include <llvm-c/Target.h>
+#include <string.h>
 #include <sys/resource.h>
 
 enum { STACK_BYTES = 100 << 20 };
@@ -62,6 +64,16 @@ static bool compile_language(const SourceReader *reader, const Target *target, M
     return false;
 }
 
+static StringList defined_names(Arena *arena, const BuildOptions *options) {
+    StringList names = {0};
+    for (int i = 0; i < options->macros.count; i++) {
+        const char *text = options->macros.items[i].text;
+        if (!options->macros.items[i].undefine)
+            strings_add_once(arena, &names, arena_strndup(arena, text, strcspn(text, "=(")));
+    }
+    return names;
+}
+
 bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *target,
                       Module *module, Diagnostics *diagnostics) {
     frontend_warm_up();
@@ -69,6 +81,7 @@ bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *
     BuildOptions options;
     if (!build_options_parse(arena, request->build_options, &options, diagnostics))
         return false;
+    module->facts.unused_macros = defined_names(arena, &options);
     SourceRequest resolved = *request;
     SourceReader reader = {arena, &resolved, &module->sources, diagnostics};
     resolved.language = frontend_language(request);

@@ -5,10 +5,14 @@
 // spaces.
 #pragma once
 
+#include "frontend/facts.h"
 #include "frontend/kernel.h"
 #include "gpus/gpus.h"
 
-#include <llvm-c/Types.h>
+// Only the back ends look inside these, so the stages after them need no header of LLVM's.
+struct LLVMOpaqueContext;
+struct LLVMOpaqueModule;
+struct LLVMOpaqueValue;
 
 // A file's text as UTF-8.
 typedef struct {
@@ -31,7 +35,7 @@ typedef struct {
 
 typedef struct {
     Kernel kernel;
-    LLVMValueRef function;
+    struct LLVMOpaqueValue *function;
     // Errors that concern this kernel alone, such as a call that nothing defines or a feature that
     // the target lacks (`function` is then NULL), and notes on what was left out of it.
     Diagnostics diagnostics;
@@ -51,12 +55,13 @@ typedef int ShaderTables;
 
 typedef struct {
     Arena *arena; // holds everything here but the LLVM objects
-    LLVMContextRef context;
-    LLVMModuleRef ir;
+    struct LLVMOpaqueContext *context;
+    struct LLVMOpaqueModule *ir;
     ARRAY(ModuleKernel) kernels;
     SourceFiles sources; // every file of the user's that was read, also when compiling failed
-    bool lacks_kernel;   // compiling failed only because there is no kernel, or none of that name
-    bool knows_aspects;  // the front end has noted in `aspects` all that it asked about the target
+    SourceFacts facts;
+    bool lacks_kernel;  // compiling failed only because there is no kernel, or none of that name
+    bool knows_aspects; // the front end has noted in `aspects` all that it asked about the target
     unsigned aspects;
     ShaderTables shader_tables; // that compiling it took
 } Module;
@@ -85,4 +90,4 @@ Language frontend_language(const SourceRequest *request);
 
 // The line of the user's source that an instruction came from. The file's name is in the module's
 // arena, spelt as in `sources`.
-Location module_location(const Module *module, LLVMValueRef instruction);
+Location module_location(const Module *module, struct LLVMOpaqueValue *instruction);

@@ -8,11 +8,12 @@ static void ignore_token(void *state, const ClangToken *token) {
     (void)token;
 }
 
-bool preprocess_stays_within_limits(const SourceReader *reader, const SourceFile *main) {
+bool preprocess_stays_within_limits(const SourceReader *reader, const SourceFile *main,
+                                    SourceFacts *facts) {
     Diagnostics complaints = {.arena = reader->arena};
     SourceReader quiet = *reader;
     quiet.diagnostics = &complaints;
-    ClangJob job = {.reader = &quiet, .path = main->path};
+    ClangJob job = {.reader = &quiet, .path = main->path, .facts = facts};
     ARRAY_PUSH(reader->arena, &job.arguments, "-xc");
     ARRAY_PUSH(reader->arena, &job.stand_ins, *main);
     if (clang_scan(&job, ignore_token, NULL))
@@ -21,7 +22,7 @@ bool preprocess_stays_within_limits(const SourceReader *reader, const SourceFile
     return false;
 }
 
-const char *preprocess(const SourceReader *reader, const SourceFile *main, StringList defines) {
+const char *preprocess(const SourceReader *reader, const SourceFile *main, SourceFacts *facts) {
     static const char *const arguments[] = {"-E",
                                             "-x",
                                             "c",
@@ -31,12 +32,9 @@ const char *preprocess(const SourceReader *reader, const SourceFile *main, Strin
                                             "-Wno-invalid-token-paste",
                                             "-Wno-invalid-pp-token",
                                             "-Wno-pragma-once-outside-header"};
-    ClangJob job = {.reader = reader, .path = main->path};
+    ClangJob job = {.reader = reader, .path = main->path, .facts = facts};
     for (int i = 0; i < COUNT_OF(arguments); i++)
         ARRAY_PUSH(reader->arena, &job.arguments, arguments[i]);
-    for (int i = 0; i < defines.count; i++)
-        ARRAY_PUSH(reader->arena, &job.arguments,
-                   arena_printf(reader->arena, "-D%s", defines.items[i]));
     ARRAY_PUSH(reader->arena, &job.stand_ins, *main);
     return clang_preprocess(&job);
 }

@@ -1,4 +1,4 @@
-// What the optimiser did to a loop that it unrolled in part.
+// What the optimiser notes on an instruction: how its loop was unrolled, and where it came from.
 #pragma once
 
 #include <llvm-c/Types.h>
@@ -11,3 +11,6 @@ typedef struct {
 
 // Of the innermost loop that the instruction was in at the time.
 Unrolling unrolling_of(LLVMValueRef instruction);
+
+// Whether it was inlined from a built-in function, and so only bears the location of the call.
+bool is_from_builtin(LLVMValueRef instruction);

@@ -1,8 +1,9 @@
-// Sets up a compiler for a job, and runs one of three actions in it. Its helpers are headers
+// Sets up a compiler for a job, and runs an action in it. Its helpers are headers
 // because each file that includes Clang's is slow to build.
 #include "frontend/clang/collector.h"
 #include "frontend/clang/kernels.h"
-#include "frontend/clang/watcher.h"
+#include "frontend/clang/preprocessor_hooks.h"
+#include "frontend/clang/syntax_facts.h"
 
 extern "C" {
 #include "frontend/build_options.h"
@@ -35,12 +36,13 @@ class HelperDeferrer final : public clang::ASTConsumer {
 
 class CompileAction final : public clang::ASTFrontendAction {
   public:
-    CompileAction(const ClangJob &job, Module &module) : job(job), module(module) {}
+    CompileAction(ClangJob &job, Module &module) : job(job), module(module) {}
 
   private:
-    const ClangJob &job;
+    ClangJob &job;
     Module &module;
     clang::CodeGenerator *generator = nullptr;
+    std::vector<NamedKernel> definitions;
 
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                           llvm::StringRef) override {
@@ -60,6 +62,7 @@ class CompileAction final : public clang::ASTFrontendAction {
         delete llvm::unwrap(module.ir);
         module.ir = llvm::wrap(generator->ReleaseModule());
         list_kernels(*getCompilerInstance().getASTContext().getTranslationUnitDecl());
+        record_syntax_facts(job, definitions);
     }
 
     void list_kernels(const clang::DeclContext &scope) {
@@ -74,8 +77,10 @@ class CompileAction final : public clang::ASTFrontendAction {
             kernel.kernel = describe_kernel(job, module.arena, *function);
             kernel.function = llvm::wrap(
                 llvm::unwrap(module.ir)->getFunction(generator->GetMangledName(function)));
-            if (kernel.function)
-                ARRAY_PUSH(module.arena, &module.kernels, kernel);
+            if (!kernel.function)
+                continue;
+            ARRAY_PUSH(module.arena, &module.kernels, kernel);
+            definitions.push_back({function, kernel.kernel.name});
         }
     }
 };
@@ -95,11 +100,11 @@ class PrintAction final : public clang::PreprocessorFrontendAction {
 
 class ScanAction final : public clang::PreprocessorFrontendAction {
   public:
-    ScanAction(const ClangJob &job, llvm::function_ref<void(const ClangToken &)> take)
+    ScanAction(ClangJob &job, llvm::function_ref<void(const ClangToken &)> take)
         : job(job), take(take) {}
 
   private:
-    const ClangJob &job;
+    ClangJob &job;
     llvm::function_ref<void(const ClangToken &)> take;
 
     void find_source(const clang::Token &token, ClangToken &found) const {
@@ -140,6 +145,66 @@ class ScanAction final : public clang::PreprocessorFrontendAction {
     }
 };
 
+class LexAction final : public clang::PreprocessorFrontendAction {
+  public:
+    LexAction(ClangJob &job, llvm::function_ref<void(const ClangToken &)> take)
+        : job(job), take(take) {}
+
+  private:
+    ClangJob &job;
+    llvm::function_ref<void(const ClangToken &)> take;
+
+    struct UnknownPragma final : clang::PragmaHandler {
+        LexAction &action;
+        explicit UnknownPragma(LexAction &action) : action(action) {}
+
+        void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer introducer,
+                          clang::Token &word) override {
+            std::string text = "#pragma";
+            for (; !word.isOneOf(clang::tok::eod, clang::tok::eof);
+                 preprocessor.LexUnexpandedToken(word))
+                text += " " + preprocessor.getSpelling(word);
+            action.hand_over(text, introducer.Loc, false);
+        }
+    };
+
+    void hand_over(const std::string &spelling, clang::SourceLocation where, bool is_string) {
+        const clang::SourceManager &sources = getCompilerInstance().getSourceManager();
+        ClangToken found = {};
+        found.spelling = spelling.c_str();
+        found.is_string = is_string;
+        found.location = locate(job, sources, where);
+        found.spelt = locate_in_user_file(job, sources, sources.getSpellingLoc(where));
+        take(found);
+    }
+
+    void ExecuteAction() override {
+        clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+        UnknownPragma pragmas(*this);
+        preprocessor.AddPragmaHandler(&pragmas);
+        preprocessor.EnterMainSourceFile();
+        clang::Token token;
+        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token))
+            if (!token.isAnnotation())
+                hand_over(preprocessor.getSpelling(token), token.getLocation(),
+                          clang::tok::isStringLiteral(token.getKind()));
+        preprocessor.RemovePragmaHandler(&pragmas);
+    }
+};
+
+void drop_used_macros(StringList &macros, const clang::Preprocessor &preprocessor) {
+    auto is_used = [&](const char *name) {
+        const clang::MacroDirective *directive =
+            preprocessor.getLocalMacroDirectiveHistory(preprocessor.getIdentifierInfo(name));
+        for (; directive; directive = directive->getPrevious())
+            if (directive->getMacroInfo() && directive->getMacroInfo()->isUsed())
+                return true;
+        return false;
+    };
+    macros.count = static_cast<int>(
+        std::remove_if(macros.items, macros.items + macros.count, is_used) - macros.items);
+}
+
 void apply_request(const ClangJob &job, clang::CompilerInstance &compiler) {
     BuildOptions options = build_options_of(job.reader->arena, job.reader->request->build_options);
     clang::PreprocessorOptions &preprocessing = compiler.getPreprocessorOpts();
@@ -176,8 +241,11 @@ bool run(ClangJob &job, clang::FrontendAction &action) {
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     auto overloads = llvm::makeIntrusiveRefCnt<OverloadMemo>(compiler.getLangOpts());
     compiler.setExternalSemaSource(overloads);
-    preprocessor.addPPCallbacks(std::make_unique<Watcher>(job, *files, preprocessor, *overloads));
+    preprocessor.addPPCallbacks(
+        std::make_unique<PreprocessorHooks>(job, *files, preprocessor, *overloads));
     llvm::consumeError(action.Execute());
+    if (job.facts)
+        drop_used_macros(job.facts->unused_macros, preprocessor);
     action.EndSourceFile();
     return !diagnostics_failed(job.reader->diagnostics);
 }
@@ -192,6 +260,12 @@ bool clang_compile(ClangJob *job, Module *module) {
 bool clang_scan(ClangJob *job, void (*take)(void *state, const ClangToken *token), void *state) {
     auto hand_over = [=](const ClangToken &token) { take(state, &token); };
     ScanAction action(*job, hand_over);
+    return run(*job, action);
+}
+
+bool clang_lex(ClangJob *job, void (*take)(void *state, const ClangToken *token), void *state) {
+    auto hand_over = [=](const ClangToken &token) { take(state, &token); };
+    LexAction action(*job, hand_over);
     return run(*job, action);
 }
 

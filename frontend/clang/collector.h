@@ -10,18 +10,18 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Lexer.h>
 
-inline std::optional<ObjectionKind> objection_of(unsigned id) {
+inline std::optional<DialectErrorKind> dialect_error_of(unsigned id) {
     switch (id) {
     case clang::diag::err_opencl_invalid_access_qualifier:
-        return OBJECTION_ACCESS_QUALIFIER;
+        return DIALECT_ERROR_ACCESS_QUALIFIER;
     case clang::diag::err_opencl_global_invalid_addr_space:
-        return OBJECTION_UNPLACED_CONSTANT;
+        return DIALECT_ERROR_UNPLACED_CONSTANT;
     case clang::diag::err_opencl_scalar_type_rank_greater_than_vector_type:
-        return OBJECTION_WIDE_SCALAR;
+        return DIALECT_ERROR_WIDE_SCALAR;
     case clang::diag::err_bad_kernel_param_type:
-        return OBJECTION_SIZE_ARGUMENT;
+        return DIALECT_ERROR_SIZE_ARGUMENT;
     case clang::diag::err_ovl_ambiguous_call:
-        return OBJECTION_AMBIGUOUS_CALL;
+        return DIALECT_ERROR_AMBIGUOUS_CALL;
     default:
         return std::nullopt;
     }
@@ -54,7 +54,7 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
         if (is_noise(id) || (is_note && (!location.line || message.starts_with("candidate"))))
             return;
         if (is_error)
-            record_objection(diagnostic, location);
+            record_dialect_error(diagnostic, location);
         if (id == clang::diag::err_pp_include_too_deep)
             message.append(" (the limit is " + std::to_string(MAX_INCLUDE_DEPTH) + ")");
         bool is_limit = id == clang::diag::err_pp_include_too_deep ||
@@ -72,12 +72,12 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
     const clang::CompilerInstance &compiler;
 
     // The diagnostic has the two operands' types and ranges.
-    clang::CharSourceRange find_scalar(const clang::Diagnostic &diagnostic, Objection &objection) {
+    clang::CharSourceRange find_scalar(const clang::Diagnostic &diagnostic, DialectError &error) {
         for (unsigned i = 0; i < 2 && diagnostic.getNumRanges() == 2; i++) {
             auto other = clang::QualType::getFromOpaquePtr(
                 llvm::bit_cast<void *>(static_cast<uintptr_t>(diagnostic.getRawArg(1 - i))));
             if (const auto *vector = other->getAs<clang::VectorType>()) {
-                objection.element_type =
+                error.element_type =
                     keep(job.reader->arena, vector->getElementType().getAsString());
                 return clang::Lexer::makeFileCharRange(
                     diagnostic.getRange(i), diagnostic.getSourceManager(), compiler.getLangOpts());
@@ -86,21 +86,21 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
         return {};
     }
 
-    void record_objection(const clang::Diagnostic &diagnostic, Location location) {
-        std::optional<ObjectionKind> kind = objection_of(diagnostic.getID());
+    void record_dialect_error(const clang::Diagnostic &diagnostic, Location location) {
+        std::optional<DialectErrorKind> kind = dialect_error_of(diagnostic.getID());
         if (!kind)
             return;
         const clang::SourceManager &sources = diagnostic.getSourceManager();
-        Objection objection = {*kind, location, "", 0, 0, nullptr};
+        DialectError error = {*kind, location, "", 0, 0, nullptr};
         clang::SourceLocation spelling = sources.getSpellingLoc(diagnostic.getLocation());
-        clang::CharSourceRange range = kind == OBJECTION_WIDE_SCALAR
-                                           ? find_scalar(diagnostic, objection)
+        clang::CharSourceRange range = kind == DIALECT_ERROR_WIDE_SCALAR
+                                           ? find_scalar(diagnostic, error)
                                            : clang::CharSourceRange::getCharRange(spelling);
         if (range.isValid()) {
-            objection.path = keep(job.reader->arena, sources.getFilename(range.getBegin()));
-            objection.start = sources.getFileOffset(range.getBegin());
-            objection.end = sources.getFileOffset(range.getEnd());
+            error.path = keep(job.reader->arena, sources.getFilename(range.getBegin()));
+            error.start = sources.getFileOffset(range.getBegin());
+            error.end = sources.getFileOffset(range.getEnd());
         }
-        ARRAY_PUSH(job.reader->arena, &job.objections, objection);
+        ARRAY_PUSH(job.reader->arena, &job.dialect_errors, error);
     }
 };

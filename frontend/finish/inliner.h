@@ -5,7 +5,28 @@
 #include "frontend/finish/late_builtins.h"
 #include "frontend/finish/runner.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
+
 constexpr llvm::StringRef CLEAN_UP = "sroa<modify-cfg>,early-cse,simplifycfg";
+
+// What is inlined from a function without lines takes the call's place, and so its scope. A block
+// at line 0, which no source has, tells the two apart.
+inline void mark_as_builtin(llvm::CallInst &call) {
+    const llvm::DILocation *place = call.getDebugLoc();
+    if (!place)
+        return;
+    auto *block =
+        llvm::DILexicalBlock::get(call.getContext(), place->getScope(), place->getFile(), 0, 0);
+    call.setDebugLoc(llvm::DILocation::get(call.getContext(), place->getLine(), place->getColumn(),
+                                           block, place->getInlinedAt()));
+}
+
+inline bool is_marked_as_builtin(const llvm::Instruction &instruction) {
+    const llvm::DILocation *place = instruction.getDebugLoc();
+    const auto *block = llvm::dyn_cast_or_null<llvm::DILexicalBlock>(
+        place ? place->getScope()->getNonLexicalBlockFileScope() : nullptr);
+    return block && block->getLine() == 0;
+}
 
 class Inliner {
   public:
@@ -43,6 +64,8 @@ class Inliner {
         // Last first: inlining moves what follows the call to a new block.
         for (llvm::CallInst *call : llvm::reverse(calls)) {
             flatten(*call->getCalledFunction());
+            if (!call->getCalledFunction()->getSubprogram())
+                mark_as_builtin(*call);
             if (call->getCalledFunction()->hasFnAttribute(INLINED_LATE))
                 continue;
             llvm::InlineFunctionInfo information;

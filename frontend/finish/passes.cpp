@@ -175,6 +175,10 @@ Unrolling unrolling_of(LLVMValueRef instruction) {
     return {place ? std::max(mark / 2, 1) : 0, mark % 2 != 0};
 }
 
+bool is_from_builtin(LLVMValueRef instruction) {
+    return is_marked_as_builtin(*llvm::unwrap<llvm::Instruction>(instruction));
+}
+
 void drop_unused(Module *module) {
     llvm::ModuleAnalysisManager analyses;
     llvm::GlobalDCEPass().run(*llvm::unwrap(module->ir), analyses);

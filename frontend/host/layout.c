@@ -14,14 +14,14 @@ typedef struct {
     Text output;
     Location at; // of the next character of the output, as Clang will count
     bool line_is_blank, in_directive, after_token_end;
-} Layout;
+} SourceLayout;
 
-static char peek(const Layout *layout, int ahead) {
+static char peek(const SourceLayout *layout, int ahead) {
     int index = layout->next + ahead;
     return index < layout->text->count ? layout->text->items[index].character : '\0';
 }
 
-static void put(Layout *layout, char character) {
+static void put(SourceLayout *layout, char character) {
     text_append_char(&layout->output, character);
     layout->at.column++;
     if (character == '\n') {
@@ -30,12 +30,12 @@ static void put(Layout *layout, char character) {
     }
 }
 
-static void copy(Layout *layout) {
+static void copy(SourceLayout *layout) {
     put(layout, peek(layout, 0));
     layout->next++;
 }
 
-static void put_line_directive(Layout *layout, Location to) {
+static void put_line_directive(SourceLayout *layout, Location to) {
     text_printf(&layout->output, "\n#line %d \"", to.line);
     for (const char *name = to.file; *name; name++)
         text_printf(&layout->output,
@@ -44,7 +44,7 @@ static void put_line_directive(Layout *layout, Location to) {
     layout->at = (Location){to.file, to.line, 1};
 }
 
-static void move_to(Layout *layout, Location to) {
+static void move_to(SourceLayout *layout, Location to) {
     bool is_other_line = to.line != layout->at.line || strcmp(to.file, layout->at.file) != 0;
     if (to.line > 0 && is_other_line)
         put_line_directive(layout, to);
@@ -52,7 +52,7 @@ static void move_to(Layout *layout, Location to) {
         put(layout, ' ');
 }
 
-static bool skip_comment(Layout *layout) {
+static bool skip_comment(SourceLayout *layout) {
     if (peek(layout, 0) != '/' || (peek(layout, 1) != '/' && peek(layout, 1) != '*'))
         return false;
     bool is_block = peek(layout, 1) == '*';
@@ -65,7 +65,7 @@ static bool skip_comment(Layout *layout) {
     return true;
 }
 
-static void copy_quoted(Layout *layout) {
+static void copy_quoted(SourceLayout *layout) {
     char quote = peek(layout, 0);
     for (copy(layout); peek(layout, 0) && peek(layout, 0) != '\n';) {
         char character = peek(layout, 0);
@@ -82,7 +82,7 @@ static bool stands_alone(char character) {
 }
 
 // A directive has to stay on one line, and nothing may come between the characters of a token.
-static void copy_visible(Layout *layout, char character) {
+static void copy_visible(SourceLayout *layout, char character) {
     if (!layout->in_directive && (layout->after_token_end || stands_alone(character)))
         move_to(layout, layout->text->items[layout->next].location);
     layout->in_directive |= layout->line_is_blank && character == '#';
@@ -95,11 +95,11 @@ static void copy_visible(Layout *layout, char character) {
 }
 
 const char *placed_text_lay_out(Arena *arena, const PlacedText *text) {
-    Layout layout = {.text = text,
-                     .output = {.arena = arena},
-                     .at = {"", 1, 1},
-                     .line_is_blank = true,
-                     .after_token_end = true};
+    SourceLayout layout = {.text = text,
+                           .output = {.arena = arena},
+                           .at = {"", 1, 1},
+                           .line_is_blank = true,
+                           .after_token_end = true};
     for (char character; (character = peek(&layout, 0));) {
         if (character == '\r') {
             layout.next++;

@@ -39,6 +39,7 @@ typedef struct {
     Arena *arena;
     regex_t patterns[PATTERN_COUNT];
     HostPrograms *found;
+    SourceFacts *facts;
     Text shared_source;
     PlacedText text; // the one being gathered
     Text glue;       // the tokens since its last literal
@@ -148,7 +149,7 @@ static const char *macro_around_kernel(const Scanner *scanner, const char *text)
 static bool scan(Scanner *scanner, const SourceReader *reader, SourceFile host,
                  const char *stringifying_macro) {
     Arena *arena = scanner->arena;
-    ClangJob job = {.reader = reader, .path = host.path};
+    ClangJob job = {.reader = reader, .path = host.path, .facts = scanner->facts};
     ARRAY_PUSH(arena, &job.arguments, ends_with(host.path, ".c") ? "-xc" : "-xc++");
     if (stringifying_macro)
         ARRAY_PUSH(arena, &job.arguments,
@@ -161,9 +162,9 @@ static bool scan(Scanner *scanner, const SourceReader *reader, SourceFile host,
 }
 
 bool host_find_programs(Arena *arena, const SourceReader *reader, SourceFile host,
-                        HostPrograms *found) {
+                        SourceFacts *facts, HostPrograms *found) {
     *found = (HostPrograms){0};
-    Scanner scanner = {.arena = arena, .found = found};
+    Scanner scanner = {.arena = arena, .found = found, .facts = facts};
     for (int i = 0; i < PATTERN_COUNT; i++)
         regcomp(&scanner.patterns[i], patterns[i], REG_EXTENDED);
     bool ok = scan(&scanner, reader, host, NULL);

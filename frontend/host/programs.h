@@ -16,4 +16,4 @@ typedef struct {
 
 // The result is in `arena`. False if a limit was hit.
 bool host_find_programs(Arena *arena, const SourceReader *reader, SourceFile host,
-                        HostPrograms *found);
+                        SourceFacts *facts, HostPrograms *found);

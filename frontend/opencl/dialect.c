@@ -85,7 +85,7 @@ static void add(ClangJob *job, const char *format, ...) {
     va_end(values);
 }
 
-static void add_extensions(ClangJob *job, const Target *target, Dialect dialect) {
+static void add_extensions(ClangJob *job, const Target *target, OpenclDialect dialect) {
     add(job, "-cl-ext=+cl_amd_media_ops,+cl_amd_media_ops2,+cl_khr_3d_image_writes,"
              "-cl_khr_mipmap_image,-cl_khr_mipmap_image_writes,+cl_khr_depth_images,"
              "+__opencl_c_images,+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,"
@@ -127,7 +127,7 @@ static bool may_use_amd_operations(const ClangJob *job, const BuildOptions *opti
     return strstr(main, "amd") || strstr(main, "include") || options->forced_includes.count;
 }
 
-void dialect_configure(ClangJob *job, const Target *target, Dialect dialect) {
+void dialect_configure(ClangJob *job, const Target *target, OpenclDialect dialect) {
     Arena *arena = job->reader->arena;
     BuildOptions options = build_options_of(arena, job->reader->request->build_options);
     for (int i = 0; i < COUNT_OF(fixed_arguments); i++)

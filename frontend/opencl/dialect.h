@@ -8,11 +8,11 @@ typedef struct {
     bool float_literals;          // 0.5 is a float
     const char *standard;         // as in -cl-std=; NULL for the request's
     bool samples_writable;        // a read_write image can be read through a sampler
-} Dialect;
+} OpenclDialect;
 
 // A job's word_bits are the Aspects that the source asked about, and these.
 enum { SIGN_OF_VERSION_2 = 1 << 16, SIGN_OF_CXX = 1 << 17, SIGN_OF_READ_WRITE = 1 << 18 };
 
 // Sets the job's arguments, and adds the headers that they name to its stand-ins, of which the
 // first is the main file.
-void dialect_configure(ClangJob *job, const Target *target, Dialect dialect);
+void dialect_configure(ClangJob *job, const Target *target, OpenclDialect dialect);

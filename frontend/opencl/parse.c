@@ -13,12 +13,12 @@
 enum { MAX_REPAIR_ROUNDS = 16 };
 
 typedef struct {
-    Dialect dialect;
+    OpenclDialect dialect;
     Diagnostics diagnostics;
     int errors;
     bool hit_limit;
     Diagnostic first_error;
-    unsigned word_bits, objection_bits; // the latter by ObjectionKind
+    unsigned word_bits, error_kinds; // the latter by DialectErrorKind
 } Attempt;
 
 typedef struct {
@@ -31,8 +31,8 @@ typedef struct {
 
 static void sum_up(Attempt *attempt, const ClangJob *job) {
     attempt->word_bits = job->word_bits;
-    for (int i = 0; i < job->objections.count; i++)
-        attempt->objection_bits |= 1U << job->objections.items[i].kind;
+    for (int i = 0; i < job->dialect_errors.count; i++)
+        attempt->error_kinds |= 1U << job->dialect_errors.items[i].kind;
     for (int i = 0; i < attempt->diagnostics.count; i++) {
         const Diagnostic *diagnostic = &attempt->diagnostics.items[i];
         attempt->hit_limit |= diagnostic->kind == DIAGNOSTIC_LIMIT;
@@ -41,7 +41,7 @@ static void sum_up(Attempt *attempt, const ClangJob *job) {
     }
 }
 
-static Attempt compile_as(const Parser *parser, Dialect dialect) {
+static Attempt compile_as(const Parser *parser, OpenclDialect dialect) {
     Arena *arena = parser->reader->arena;
     SourceFiles stand_ins = {0};
     ARRAY_PUSH(arena, &stand_ins, parser->program);
@@ -51,7 +51,10 @@ static Attempt compile_as(const Parser *parser, Dialect dialect) {
         diagnostics_append(&attempt.diagnostics, &warnings);
         SourceReader reader = *parser->reader;
         reader.diagnostics = &attempt.diagnostics;
-        ClangJob job = {.reader = &reader, .path = parser->program.path, .stand_ins = stand_ins};
+        ClangJob job = {.reader = &reader,
+                        .path = parser->program.path,
+                        .stand_ins = stand_ins,
+                        .facts = &parser->module->facts};
         dialect_configure(&job, parser->target, dialect);
         clang_compile(&job, parser->module);
         sum_up(&attempt, &job);
@@ -66,17 +69,17 @@ static bool stops_at_template(const Attempt *attempt) {
     return strcmp(attempt->first_error.message, "unknown type name 'template'") == 0;
 }
 
-// `liberty` is what to warn of, if this dialect is taken.
-static void try_dialect(Parser *parser, Dialect dialect, const char *liberty) {
+// `warning` is given if this dialect is taken.
+static void try_dialect(Parser *parser, OpenclDialect dialect, const char *warning) {
     if (parser->best.errors == 0 || parser->best.hit_limit)
         return;
     parser->module->aspects |= ASPECT_NAME;
     Attempt attempt = compile_as(parser, dialect);
     if (attempt.errors >= parser->best.errors && !stops_at_template(&parser->best))
         return;
-    if (liberty)
+    if (warning)
         diagnose(&attempt.diagnostics, DIAGNOSTIC_WARNING, parser->best.first_error.location, "%s",
-                 liberty);
+                 warning);
     parser->best = attempt;
 }
 
@@ -84,13 +87,13 @@ static void try_other_standards(Parser *parser) {
     const SourceReader *reader = parser->reader;
     if (build_options_of(reader->arena, reader->request->build_options).version)
         return;
-    Dialect dialect = parser->best.dialect;
+    OpenclDialect dialect = parser->best.dialect;
     dialect.standard = "CLC++";
     if (parser->best.word_bits & SIGN_OF_CXX)
         try_dialect(parser, dialect, "this is C++, so the file is read as with -cl-std=CLC++");
     dialect.standard = "CL2.0";
     if (parser->best.word_bits & SIGN_OF_VERSION_2 ||
-        parser->best.objection_bits & 1U << OBJECTION_UNPLACED_CONSTANT)
+        parser->best.error_kinds & 1U << DIALECT_ERROR_UNPLACED_CONSTANT)
         try_dialect(parser, dialect,
                     "this is not OpenCL C 1.2, so the file is read as with -cl-std=CL2.0");
 }
@@ -99,7 +102,7 @@ static void try_sampling_writable(Parser *parser) {
     if (!(parser->best.word_bits & SIGN_OF_READ_WRITE))
         return;
     const SourceReader *reader = parser->reader;
-    Dialect dialect = parser->best.dialect;
+    OpenclDialect dialect = parser->best.dialect;
     dialect.samples_writable = true;
     if (!dialect.standard &&
         !build_options_of(reader->arena, reader->request->build_options).version)
@@ -111,29 +114,30 @@ static void try_sampling_writable(Parser *parser) {
 
 // AMD's compiler took pow(x, 2.0) and sqrt(2) to be about floats.
 static void try_floats(Parser *parser) {
-    if (!(parser->best.objection_bits &
-          (1U << OBJECTION_AMBIGUOUS_CALL | 1U << OBJECTION_WIDE_SCALAR)))
+    if (!(parser->best.error_kinds &
+          (1U << DIALECT_ERROR_AMBIGUOUS_CALL | 1U << DIALECT_ERROR_WIDE_SCALAR)))
         return;
-    const char *liberty = "the types here are mixed or ambiguous; the file's literals, such as "
+    const char *warning = "the types here are mixed or ambiguous; the file's literals, such as "
                           "0.5, are taken to be floats, as by AMD's compiler";
-    Dialect dialect = parser->best.dialect;
+    OpenclDialect dialect = parser->best.dialect;
     dialect.float_literals = true;
-    try_dialect(parser, dialect, liberty);
+    try_dialect(parser, dialect, warning);
     dialect.has_doubles = dialect.has_halves = false;
-    try_dialect(parser, dialect, liberty);
+    try_dialect(parser, dialect, warning);
 }
 
 bool opencl_parse(const SourceReader *reader, SourceFile program, const Target *target,
                   Module *module) {
     Parser parser = {
         reader, without_kernel_templates(reader->arena, program), target, module, {.errors = 0}};
-    parser.best = compile_as(
-        &parser, (Dialect){.has_doubles = target->has_doubles, .has_halves = target->has_halves});
+    parser.best = compile_as(&parser, (OpenclDialect){.has_doubles = target->has_doubles,
+                                                      .has_halves = target->has_halves});
     // With types that the chip lacks, only the kernels that use them are lost.
     unsigned lacking =
         (target->has_doubles ? 0 : ASPECT_DOUBLES) | (target->has_halves ? 0 : ASPECT_HALVES);
     if (parser.best.word_bits & lacking)
-        try_dialect(&parser, (Dialect){true, true, .float_literals = !target->has_doubles}, NULL);
+        try_dialect(&parser, (OpenclDialect){true, true, .float_literals = !target->has_doubles},
+                    NULL);
     try_other_standards(&parser);
     try_sampling_writable(&parser);
     try_floats(&parser);

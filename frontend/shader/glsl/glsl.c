@@ -156,8 +156,9 @@ bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
     if (!stages_select(&found, request, job->module, diagnostics) ||
         !tokens_check_depth(&tokens, diagnostics))
         return false;
-    bool may_have_macros = strstr(file->text, "define") || strstr(file->text, "include");
-    if (may_have_macros && !preprocess_stays_within_limits(&job->reader, file))
+    bool may_have_macros = strstr(file->text, "define") || strstr(file->text, "include") ||
+                           job->module->facts.unused_macros.count;
+    if (may_have_macros && !preprocess_stays_within_limits(&job->reader, file, &job->module->facts))
         return false;
 
     Glsl glsl = {.job = job, .dialect = glsl_dialect(&tokens), .stage = entry.stage};

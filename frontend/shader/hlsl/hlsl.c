@@ -78,7 +78,7 @@ static bool translate_entry(Hlsl *hlsl, const EntryPoint *entry) {
 }
 
 bool hlsl_translate(const ShaderJob *job, const SourceFile *file) {
-    const char *text = preprocess(&job->reader, file, (StringList){0});
+    const char *text = preprocess(&job->reader, file, &job->module->facts);
     if (!text)
         return false;
     Hlsl hlsl = {.job = job, .tokens = tokens_scan(job->scratch, file->path, text)};

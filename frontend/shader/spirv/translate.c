@@ -1,5 +1,6 @@
 // Finds a module's entry points, and takes each through the steps of translation.
 #include "frontend/shader/spirv/emit.h"
+#include "frontend/shader/spirv/source_facts.h"
 #include "frontend/shader/stages.h"
 
 #include <llvm-c/Analysis.h>
@@ -249,6 +250,8 @@ bool spirv_translate(const void *bytes, size_t length, const SpirvOptions *optio
     bool translated =
         spirv_read(scratch, options->request->path, bytes, length, &spirv, diagnostics) &&
         translate_module(&spirv, options, module, diagnostics);
+    if (translated && !options->has_facts)
+        spirv_record_facts(module->arena, &spirv, &module->facts);
     arena_destroy(scratch);
     return translated;
 }

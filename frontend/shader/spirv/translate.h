@@ -20,6 +20,7 @@ typedef struct {
     Location entry;    // where the entry point stands in the source, if known
     // Constant buffers are packed by Direct3D's rules, which glslang's offsets only come near.
     bool packs_as_direct3d;
+    bool has_facts; // the source's compiler has filled in the module's facts
 } SpirvOptions;
 
 // Adds to `module`, which has its LLVM module already, a kernel for each entry point that the

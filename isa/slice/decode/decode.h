@@ -5,6 +5,8 @@
 #include "isa/slice/slice.h"
 #include "support/map.h"
 
+#include <llvm-c/Types.h>
+
 // A slice, and the way to it from the IR, with which a back end ties its machine code to it.
 typedef struct {
     LLVMValueRef function;

@@ -1,4 +1,4 @@
-// Watches the preprocessor: for includes in the wrong case, for the words that the user's source
+// Watches the preprocessor: for includes and their case, for the words that the user's source
 // has, and for macros and includes that expand past the limits.
 #pragma once
 
@@ -8,10 +8,10 @@
 
 #include <clang/Lex/Preprocessor.h>
 
-class Watcher final : public clang::PPCallbacks {
+class PreprocessorHooks final : public clang::PPCallbacks {
   public:
-    Watcher(ClangJob &job, const ReaderFileSystem &files, clang::Preprocessor &preprocessor,
-            OverloadMemo &overloads)
+    PreprocessorHooks(ClangJob &job, const ReaderFileSystem &files,
+                      clang::Preprocessor &preprocessor, OverloadMemo &overloads)
         : job(job), files(files), preprocessor(preprocessor), overloads(overloads) {
         preprocessor.setPreprocessToken(true);
         preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
@@ -21,9 +21,16 @@ class Watcher final : public clang::PPCallbacks {
                             clang::CharSourceRange range, clang::OptionalFileEntryRef file,
                             llvm::StringRef, llvm::StringRef, const clang::Module *, bool,
                             clang::SrcMgr::CharacteristicKind) override {
-        if (file && files.has_wrong_case(file->getNameAsRequested()))
+        if (!file)
+            return;
+        Location location = locate(job, preprocessor.getSourceManager(), range.getBegin());
+        if (files.has_wrong_case(file->getNameAsRequested()))
             source_warn_of_case(job.reader, name.str().c_str(), file->getName().str().c_str(),
-                                locate(job, preprocessor.getSourceManager(), range.getBegin()));
+                                location);
+        if (job.facts && location.line && !is_built_in(job, file->getName()) &&
+            included.insert(file->getName()).second)
+            ARRAY_PUSH(job.reader->arena, &job.facts->includes,
+                       SourceInclude{location, keep(job.reader->arena, file->getName())});
     }
 
     void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason,
@@ -51,6 +58,7 @@ class Watcher final : public clang::PPCallbacks {
     int expanded_tokens = 0; // since the last that came straight from a file
     int64_t entered_files = 0, entered_bytes = 0;
     bool has_given_up = false;
+    llvm::StringSet<> included;
 
     bool in_user_code = false;
     llvm::SmallPtrSet<const clang::IdentifierInfo *, 32> classified;
