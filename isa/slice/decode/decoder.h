@@ -41,9 +41,6 @@ void trace_origins(Slice *slice);
 void find_loop_tests(SliceDecoder *decoder);
 void find_guards(SliceDecoder *decoder);
 
-// jumps.c: where the `return` or the like ends that is all an `if` does; line 0 if it does more.
-Location end_of_guarded_jump(const Module *module, Location branch);
-
 // accesses.c: the parameter, global or allocation that a pointer leads into, or NULL.
 LLVMValueRef pointer_root(LLVMValueRef pointer);
 int parameter_index(LLVMValueRef value); // -1 if it is not one

@@ -3,6 +3,7 @@
 #include "isa/slice/decode/paths.h"
 
 #include "frontend/ir.h"
+#include "isa/slice/decode/sides.h"
 #include "isa/slice/decode/slots.h"
 
 static void build_graph(SliceDecoder *decoder) {
@@ -35,37 +36,6 @@ static bool leaves_loop(const SliceDecoder *decoder, const ForcedPath *path) {
         if (!flow_graph_loop_holds(&decoder->slice->graph, loop, path->blocks[i]))
             return true;
     return false;
-}
-
-static long distance_between(Location from, Location to) {
-    enum { COLUMNS = 4096 };
-    return (long)(to.line - from.line) * COLUMNS + to.column - from.column;
-}
-
-// How far after the branch the first work on the path stands in the source.
-static long distance_to_work(const SliceDecoder *decoder, const ForcedPath *path) {
-    Location from = decoder->slice->blocks[path->blocks[0]].location;
-    for (int i = 1; i < path->length; i++) {
-        FOR_EACH_INSTRUCTION (instruction, decoder->ir_blocks[path->blocks[i]]) {
-            if (LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction))
-                continue;
-            Location at = decoder_location(decoder, instruction);
-            long distance = distance_between(from, at);
-            at.line = from.line;
-            if (distance > 0 && compare_lines(at, from) == 0)
-                return distance;
-        }
-    }
-    return INT32_MAX;
-}
-
-static int find_then_side(const SliceDecoder *decoder, const ForcedPath paths[2]) {
-    long distances[2] = {distance_to_work(decoder, &paths[0]),
-                         distance_to_work(decoder, &paths[1])};
-    int nearer = distances[1] < distances[0];
-    Location branch = decoder->slice->blocks[paths[0].blocks[0]].location;
-    Location jump = end_of_guarded_jump(decoder->module, branch);
-    return jump.line && distances[nearer] > distance_between(branch, jump) ? !nearer : nearer;
 }
 
 // A test that the optimiser made or merged has no place. It takes that of the value that it tests,
