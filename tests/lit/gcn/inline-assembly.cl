@@ -12,7 +12,7 @@ kernel void good(global float *p) {
 }
 
 kernel void loop(void) {
-    // LOOP: inline assembly at line [[@LINE+1]] runs once
+    // LOOP: inline assembly statement at line [[@LINE+1]] runs once
     __asm volatile("1: s_sub_u32 s0, s0, 1\n s_cbranch_scc0 1b" ::: "s0", "scc");
 }
 
