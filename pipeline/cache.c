@@ -24,25 +24,27 @@ struct CompileCache {
     const Request *request;
     struct GcnGenerators *generators;
     const Target *target; // that the module was made for
-    Module module;
+    Module *module;
     Diagnostics diagnostics; // of making it
     ProgramList listed;      // a listing's programs
     KernelCache *kernels;    // for each of the module's
 };
 
 CompileCache *cache_create(Arena *arena, const Request *request, struct GcnGenerators *generators) {
-    return arena_copy(arena, &(CompileCache){arena, request, .generators = generators},
+    return arena_copy(arena,
+                      &(CompileCache){arena, request, .generators = generators,
+                                      .module = ARENA_NEW(arena, Module)},
                       sizeof(CompileCache));
 }
 
 void cache_destroy(CompileCache *cache) {
-    module_dispose(&cache->module);
+    module_dispose(cache->module);
 }
 
 static void read_listing(CompileCache *cache, const Target *target) {
     Arena *arena = cache->arena;
     const SourceRequest *source = &cache->request->source;
-    Module *module = &cache->module;
+    Module *module = cache->module;
     *module = (Module){.arena = arena};
     cache->listed = (ProgramList){0};
     SourceReader reader = {arena, source, &module->sources, &cache->diagnostics};
@@ -67,30 +69,33 @@ static void read_listing(CompileCache *cache, const Target *target) {
 
 static void compile_module(CompileCache *cache, const Target *target) {
     const Request *request = cache->request;
-    if (frontend_compile(cache->arena, &request->source, target, &cache->module,
-                         &cache->diagnostics)) {
-        cache->target = target;
+    if (frontend_compile(cache->arena, &request->source, target, cache->module,
+                         &cache->diagnostics))
         return;
-    }
-    cache->module.kernels.count = 0;
-    if (cache->module.lacks_kernel && request->may_lack_kernel)
+    cache->module->kernels.count = 0;
+    cache->module->knows_aspects = false;
+    if (cache->module->lacks_kernel && request->may_lack_kernel)
         cache->diagnostics.count = 0;
 }
 
-const Module *cached_module(CompileCache *cache, const Target *target, Diagnostics *diagnostics) {
-    if (!cache->target || !(target_equal(cache->target, target) ||
-                            module_serves(&cache->module, cache->target, target))) {
-        module_dispose(&cache->module);
-        cache->target = NULL;
-        cache->diagnostics = (Diagnostics){.arena = cache->arena};
-        if (frontend_language(&cache->request->source) == LANGUAGE_ISA)
-            read_listing(cache, target);
-        else
-            compile_module(cache, target);
-        cache->kernels = ARENA_ARRAY(cache->arena, KernelCache, cache->module.kernels.count);
-    }
-    diagnostics_append(diagnostics, &cache->diagnostics);
-    return &cache->module;
+const Module *cached_module(CompileCache *cache, const Target *target) {
+    if (cache->target && (target_equal(cache->target, target) ||
+                          module_serves(cache->module, cache->target, target)))
+        return cache->module;
+    module_dispose(cache->module);
+    cache->module = ARENA_NEW(cache->arena, Module);
+    cache->target = target;
+    cache->diagnostics = (Diagnostics){.arena = cache->arena};
+    if (frontend_language(&cache->request->source) == LANGUAGE_ISA)
+        read_listing(cache, target);
+    else
+        compile_module(cache, target);
+    cache->kernels = ARENA_ARRAY(cache->arena, KernelCache, cache->module->kernels.count);
+    return cache->module;
+}
+
+Diagnostics cached_module_diagnostics(const CompileCache *cache) {
+    return cache->diagnostics;
 }
 
 static int group_size_of(const Launch *launch) {
@@ -117,7 +122,7 @@ static CompiledKernel compile_kernel(CompileCache *cache, int kernel, const Targ
         CompileOptions options = cache->request->compile;
         options.generators = cache->generators;
         options.group_size = group_size;
-        compiled.program = isa_compile(&cache->module, &cache->module.kernels.items[kernel], target,
+        compiled.program = isa_compile(cache->module, &cache->module->kernels.items[kernel], target,
                                        &options, &compiled.diagnostics);
     }
     ARRAY_PUSH(cache->arena, &known->compiles, compiled);
@@ -128,7 +133,7 @@ const Program *cached_program(CompileCache *cache, int kernel, const Target *tar
                               const Launch *launch, Diagnostics *diagnostics) {
     if (cache->listed.count)
         return cache->listed.items[kernel];
-    const ModuleKernel *source = &cache->module.kernels.items[kernel];
+    const ModuleKernel *source = &cache->module->kernels.items[kernel];
     diagnostics_append(diagnostics, &source->diagnostics);
     if (!source->function)
         return NULL;

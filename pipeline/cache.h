@@ -13,7 +13,10 @@ CompileCache *cache_create(Arena *arena, const Request *request, struct GcnGener
 void cache_destroy(CompileCache *cache);
 
 // A listing becomes a module without IR. One that failed has no kernels.
-const Module *cached_module(CompileCache *cache, const Target *target, Diagnostics *diagnostics);
+const Module *cached_module(CompileCache *cache, const Target *target);
+
+// What was said in making the latest module.
+Diagnostics cached_module_diagnostics(const CompileCache *cache);
 
 // `kernel` is an index in the latest module. NULL, with the reason, if it can't be compiled.
 const Program *cached_program(CompileCache *cache, int kernel, const Target *target,

@@ -118,10 +118,20 @@ static void add_rule_messages(Arena *arena, Analysis *analysis, const Diagnostic
             message_for(arena, analysis, diagnostics->items[i], NULL);
 }
 
-static void add_sources(Arena *arena, Analysis *analysis, SourceFiles sources) {
-    for (int i = 0; i < sources.count; i++)
-        if (source_index(analysis->sources, sources.items[i].path) < 0)
-            ARRAY_PUSH(arena, &analysis->sources, sources.items[i]);
+static void add_module(Arena *arena, Analysis *analysis, const Module *module) {
+    StringList unused = module->facts.unused_macros, still_unused = {0};
+    for (int i = 0; i < unused.count; i++)
+        if (!analysis->sources.count || strings_find(analysis->unused_macros, unused.items[i]) >= 0)
+            ARRAY_PUSH(arena, &still_unused, unused.items[i]);
+    analysis->unused_macros = still_unused;
+    for (int i = 0; i < module->facts.includes.count; i++)
+        if (source_index(analysis->sources, module->facts.includes.items[i].path) < 0)
+            ARRAY_PUSH(arena, &analysis->includes, module->facts.includes.items[i]);
+    for (int i = 0; i < module->sources.count; i++)
+        if (source_index(analysis->sources, module->sources.items[i].path) < 0)
+            ARRAY_PUSH(arena, &analysis->sources, module->sources.items[i]);
+    if (module->shader_tables)
+        analysis->shader_tables = module->shader_tables;
 }
 
 // `steps` are one kernel's.
@@ -150,9 +160,8 @@ Analysis tasks_merge(Arena *arena, const Request *request, TaskList tasks) {
     for (int first = 0, end = 0; first < steps.count; first = end) {
         for (; end < steps.count && steps.items[end].rank == steps.items[first].rank; end++) {
             const TaskStep *step = steps.items[end].step;
-            add_sources(arena, &analysis, step->sources);
-            if (step->shader_tables)
-                analysis.shader_tables = step->shader_tables;
+            if (step->module)
+                add_module(arena, &analysis, step->module);
             add_messages(arena, &analysis, step, tasks.items[steps.items[end].task]->gpus);
         }
         add_results(arena, &analysis, request, &steps.items[first], end - first);

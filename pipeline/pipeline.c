@@ -2,45 +2,52 @@
 
 #include "rules/rules.h"
 
-static bool finish(TaskStep *step) {
-    step->is_finished = true;
-    return !diagnostics_failed(&step->diagnostics);
+// The stages, for one kernel in one launch on one GPU. Returns false if one of them refuses it.
+static bool run_stages(Pipeline *pipeline, TaskStep *step, Result *result) {
+    CompileCache *cache = pipeline->cache;
+    const Gpu *gpu = result->gpu;
+    Diagnostics *problems = &step->diagnostics;
+
+    const Module *module = cached_module(cache, &gpu->target);
+
+    result->program = cached_program(cache, step->kernel, &gpu->target, result->launch, problems);
+    if (!result->program || pipeline->request->compile_only)
+        return result->program;
+
+    result->profile = cached_profile(cache, step->kernel, result, problems);
+    if (!result->profile)
+        return false;
+
+    result->estimate = estimate(pipeline->arena, result->program, result->profile,
+                                (GpuList){&gpu, 1, 1}, problems)[0];
+    if (!result->estimate)
+        return false;
+
+    result->findings = rules_check(pipeline->rules, result, module, &step->rule_diagnostics);
+    return true;
 }
 
-// source -> Module -> Program -> Profile -> Estimate -> findings
-bool pipeline_run_task(Pipeline *pipeline, Task *task) {
-    Arena *arena = pipeline->arena;
-    const Request *request = pipeline->request;
-    CompileCache *cache = pipeline->cache;
-    TaskStep *step = task_begin_step(arena, task, WHOLE_FILE, NULL);
-    const Module *module = cached_module(cache, task->target, &step->diagnostics);
-    step->sources = module->sources;
-    step->shader_tables = module->shader_tables;
-    bool is_sound = finish(step);
-
-    for (int kernel; (kernel = task_claim_kernel(task, module->kernels.count)) >= 0;) {
-        step = task_begin_step(arena, task, kernel, &module->kernels.items[kernel].kernel);
-        Diagnostics *problems = &step->diagnostics;
-        LaunchList launches = task_launches(task, step);
-        for (int i = 0; i < launches.count; i++) {
-            Result result = {request->source.path, pipeline->defines, .launch = launches.items[i]};
-            result.program = cached_program(cache, kernel, task->target, result.launch, problems);
-            for (int k = 0; result.program && k < task->gpus.count; k++) {
-                result.gpu = task->gpus.items[k];
-                if (!request->compile_only) {
-                    const Profile *profile = cached_profile(cache, kernel, &result, problems);
-                    result.estimate = profile ? estimate(arena, result.program, profile,
-                                                         (GpuList){&result.gpu, 1, 1}, problems)[0]
-                                              : NULL;
-                    if (!result.estimate)
-                        continue;
-                    result.findings =
-                        rules_check(pipeline->rules, &result, module, &step->rule_diagnostics);
-                }
-                ARRAY_PUSH(arena, &step->results, result);
-            }
+static void run_kernel(Pipeline *pipeline, const Task *task, TaskStep *step) {
+    LaunchList launches = task_launches(task, step);
+    for (int i = 0; i < launches.count; i++)
+        for (int k = 0; k < task->gpus.count; k++) {
+            Result result = {pipeline->request->source.path, pipeline->defines, task->gpus.items[k],
+                             .launch = launches.items[i]};
+            if (run_stages(pipeline, step, &result))
+                ARRAY_PUSH(pipeline->arena, &step->results, result);
         }
-        is_sound &= finish(step);
+}
+
+bool pipeline_run_task(Pipeline *pipeline, Task *task) {
+    TaskStep *step = task_begin_step(pipeline->arena, task, WHOLE_FILE, NULL);
+    const Module *module = step->module = cached_module(pipeline->cache, task->target);
+    step->diagnostics = cached_module_diagnostics(pipeline->cache);
+    bool is_sound = task_finish_step(step);
+    for (int kernel; (kernel = task_claim_kernel(task, module->kernels.count)) >= 0;) {
+        step =
+            task_begin_step(pipeline->arena, task, kernel, &module->kernels.items[kernel].kernel);
+        run_kernel(pipeline, task, step);
+        is_sound &= task_finish_step(step);
     }
     return is_sound;
 }

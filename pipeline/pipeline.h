@@ -1,4 +1,4 @@
-// From a source file to its findings. Every command goes through pipeline_run_task().
+// From a source file to its findings. Every command goes through run_stages() in pipeline.c.
 #pragma once
 
 #include "pipeline/cache.h"

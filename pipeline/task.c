@@ -61,6 +61,11 @@ TaskStep *task_begin_step(Arena *arena, Task *task, int index, const Kernel *ker
     return step;
 }
 
+bool task_finish_step(TaskStep *step) {
+    step->is_finished = true;
+    return !diagnostics_failed(&step->diagnostics);
+}
+
 LaunchList task_launches(const Task *task, TaskStep *step) {
     const TaskStep *skipped = task->skipped;
     if (!skipped || !string_equal(skipped->kernel_name, step->kernel_name))

@@ -22,8 +22,7 @@ typedef struct TaskStep {
 
     Diagnostics diagnostics;
     Diagnostics rule_diagnostics; // about the rules themselves
-    SourceFiles sources;          // of WHOLE_FILE
-    ShaderTables shader_tables;   // likewise
+    const Module *module;         // of WHOLE_FILE; its LLVM objects are gone
     ARRAY(Result) results;        // by launch, then by GPU
 } TaskStep;
 
@@ -51,6 +50,9 @@ int task_unclaimed_kernels(const Task *task);
 
 // `kernel` is NULL for WHOLE_FILE.
 TaskStep *task_begin_step(Arena *arena, Task *task, int index, const Kernel *kernel);
+
+// Returns false if it met an error.
+bool task_finish_step(TaskStep *step);
 
 // The launches that a step's kernel is to be analysed for. Where there is none, it may say why.
 LaunchList task_launches(const Task *task, TaskStep *step);

@@ -29,6 +29,7 @@ typedef struct {
     const Gpu *gpu;
     const Launch *launch; // as it was asked for
     const Program *program;
+    const Profile *profile;
     const Estimate *estimate;
     FindingList findings; // on this GPU alone
     const char *digest;   // of the kernel's input, where the driver has worked it out
@@ -46,6 +47,8 @@ typedef struct {
     NamedValues defines;
     const char *variant; // "TAPS=5, FOG=1" if the file is analysed in several ways; else NULL
     SourceFiles sources;
+    ARRAY(SourceInclude) includes;
+    StringList unused_macros; // on every target
     ShaderTables shader_tables;
     GpuList gpus;          // those asked for, in order
     ARRAY(Result) results; // by kernel, then by GPU

@@ -214,8 +214,7 @@ static void add(Report *report, const Analysis *analysis) {
     }
     add_failures(sweep, scratch, analysis);
     for (int i = 0; i < sweep->names.count; i++)
-        for (int j = 0; j < analysis->sources.count; j++)
-            sweep->mentioned[i] |= mentions(analysis->sources.items[j].text, sweep->names.items[i]);
+        sweep->mentioned[i] |= strings_find(analysis->unused_macros, sweep->names.items[i]) < 0;
     sweep->delivered++;
 }
 

@@ -6,8 +6,6 @@
 #include "support/numbers.h"
 #include "support/paths.h"
 
-#include <string.h>
-
 typedef struct {
     Arena *arena; // for scratch
     Digest *digest;
@@ -45,14 +43,16 @@ static Remark *add_remark(Digester *digester, RemarkKind kind, Location location
     return &ARRAY_LAST(remarks);
 }
 
-// The document's #include of a file, or else its first line.
-static Location include_of(Digester *digester, const char *file) {
-    Lines lines = source_lines_of(&digester->sources, digester->path);
-    for (int i = 0; i < lines.count; i++) {
-        const char *line =
-            arena_strndup(digester->arena, lines.items[i].text, (size_t)lines.items[i].length);
-        if (strchr(line, '#') && strstr(line, "include") && strcasestr(line, path_name(file)))
-            return (Location){digester->path, i + 1, 0};
+// The document's #include that leads to a file, or else its first line.
+static Location include_of(const Digester *digester, const Analysis *analysis, const char *file) {
+    // A file is first included after its includer.
+    for (int i = analysis->includes.count - 1; i >= 0; i--) {
+        SourceInclude include = analysis->includes.items[i];
+        if (!string_equal(include.path, file) || !include.location.file)
+            continue;
+        file = include.location.file;
+        if (string_equal(path_absolute(digester->arena, file), digester->path))
+            return (Location){file, include.location.line, 0};
     }
     return (Location){digester->path, 1, 0};
 }
@@ -70,7 +70,7 @@ static void add_message(Digester *digester, const Analysis *analysis, const Mess
         return;
     digester->digest->failed = true;
     if (!string_equal(path_absolute(arena, location.file), digester->path))
-        add_remark(digester, REMARK_DIAGNOSTIC, include_of(digester, location.file),
+        add_remark(digester, REMARK_DIAGNOSTIC, include_of(digester, analysis, location.file),
                    arena_printf(arena, "in %s: %s", figure_location(arena, location), text))
             ->severity = severity;
 }

@@ -49,7 +49,7 @@ typedef struct {
     const char *name, *method;
     const char *const *arguments;
     const json_t *value;
-} Task;
+} LuaCall;
 
 static Sandbox *sandbox_of(lua_State *lua) {
     return *(Sandbox **)lua_getextraspace(lua);
@@ -155,8 +155,8 @@ static void blame(Sandbox *sandbox, const Script *script) {
         arena_printf(sandbox->arena, "@%.*s", MAX_CHUNK_NAME_BYTES, path_name(script->path));
 }
 
-// Runs `body` on the task, under the caps. Its result is left on top of sandbox->thread.
-static bool run_guarded(Sandbox *sandbox, const Script *script, lua_CFunction body, Task task) {
+// Runs `body` on the call, under the caps. Its result is left on top of sandbox->thread.
+static bool run_guarded(Sandbox *sandbox, const Script *script, lua_CFunction body, LuaCall call) {
     if (sandbox->stopped)
         return false;
     blame(sandbox, script);
@@ -172,7 +172,7 @@ static bool run_guarded(Sandbox *sandbox, const Script *script, lua_CFunction bo
     sandbox->overdue = 0;
     lua_sethook(sandbox->thread, count_steps, LUA_MASKCOUNT, STEPS_PER_HOOK);
     lua_pushcfunction(sandbox->thread, body);
-    lua_pushlightuserdata(sandbox->thread, &task);
+    lua_pushlightuserdata(sandbox->thread, &call);
 
     // The timer takes three system calls, which is longer than most built-in rules take. Those are
     // shown only a short piece of any text, so none of their patterns can get stuck.
@@ -205,42 +205,42 @@ static json_t *copy_result(Sandbox *sandbox) {
     return copy;
 }
 
-// The bodies of the tasks. The registry keeps the named values, out of every script's reach.
+// The bodies of the calls. The registry keeps the named values, out of every script's reach.
 
 static int run_script(lua_State *lua) {
-    const Task *task = lua_touserdata(lua, 1);
+    const LuaCall *call = lua_touserdata(lua, 1);
     const Sandbox *sandbox = sandbox_of(lua);
     const Script *script = sandbox->script;
     const char *mode = script->precompiled ? "b" : "t";
     if (luaL_loadbufferx(lua, script->text, script->length, sandbox->chunk_name, mode) != LUA_OK)
         return lua_error(lua);
     lua_call(lua, 0, 1);
-    lua_setfield(lua, LUA_REGISTRYINDEX, task->name);
+    lua_setfield(lua, LUA_REGISTRYINDEX, call->name);
     return 0;
 }
 
 static int put_value(lua_State *lua) {
-    const Task *task = lua_touserdata(lua, 1);
+    const LuaCall *call = lua_touserdata(lua, 1);
     lua_pushnil(lua); // the old value need not fit beside the new
-    lua_setfield(lua, LUA_REGISTRYINDEX, task->name);
-    values_push(lua, task->value);
-    lua_setfield(lua, LUA_REGISTRYINDEX, task->name);
+    lua_setfield(lua, LUA_REGISTRYINDEX, call->name);
+    values_push(lua, call->value);
+    lua_setfield(lua, LUA_REGISTRYINDEX, call->name);
     return 0;
 }
 
 static int get_value(lua_State *lua) {
-    const Task *task = lua_touserdata(lua, 1);
-    lua_getfield(lua, LUA_REGISTRYINDEX, task->name);
+    const LuaCall *call = lua_touserdata(lua, 1);
+    lua_getfield(lua, LUA_REGISTRYINDEX, call->name);
     return 1;
 }
 
 static int call_method(lua_State *lua) {
-    const Task *task = lua_touserdata(lua, 1);
-    lua_getfield(lua, LUA_REGISTRYINDEX, task->name);
-    lua_getfield(lua, -1, task->method);
+    const LuaCall *call = lua_touserdata(lua, 1);
+    lua_getfield(lua, LUA_REGISTRYINDEX, call->name);
+    lua_getfield(lua, -1, call->method);
     int count = 0;
-    while (task->arguments[count])
-        lua_getfield(lua, LUA_REGISTRYINDEX, task->arguments[count++]);
+    while (call->arguments[count])
+        lua_getfield(lua, LUA_REGISTRYINDEX, call->arguments[count++]);
     lua_call(lua, count, 1);
     return 1;
 }
@@ -284,7 +284,7 @@ Sandbox *sandbox_create(Diagnostics *diagnostics) {
     }
     *(Sandbox **)lua_getextraspace(sandbox->lua) = sandbox;
     Script prelude = script_embedded(sandbox_prelude);
-    sandbox->stopped = !run_guarded(sandbox, &prelude, open_libraries, (Task){0}) ||
+    sandbox->stopped = !run_guarded(sandbox, &prelude, open_libraries, (LuaCall){0}) ||
                        !sandbox_run(sandbox, &prelude, "prelude");
     return sandbox;
 }
@@ -297,21 +297,21 @@ void sandbox_destroy(Sandbox *sandbox) {
 }
 
 bool sandbox_run(Sandbox *sandbox, const Script *script, const char *name) {
-    return run_guarded(sandbox, script, run_script, (Task){.name = name});
+    return run_guarded(sandbox, script, run_script, (LuaCall){.name = name});
 }
 
 bool sandbox_put(Sandbox *sandbox, const char *name, const json_t *value) {
     static const Script nobody = {.path = "kanalyze"};
-    return run_guarded(sandbox, &nobody, put_value, (Task){.name = name, .value = value});
+    return run_guarded(sandbox, &nobody, put_value, (LuaCall){.name = name, .value = value});
 }
 
 json_t *sandbox_get(Sandbox *sandbox, const Script *script, const char *name) {
-    return run_guarded(sandbox, script, get_value, (Task){.name = name}) ? copy_result(sandbox)
-                                                                         : NULL;
+    return run_guarded(sandbox, script, get_value, (LuaCall){.name = name}) ? copy_result(sandbox)
+                                                                            : NULL;
 }
 
 json_t *sandbox_call(Sandbox *sandbox, const Script *script, const char *table, const char *method,
                      const char *const arguments[]) {
-    Task task = {.name = table, .method = method, .arguments = arguments};
-    return run_guarded(sandbox, script, call_method, task) ? copy_result(sandbox) : NULL;
+    LuaCall call = {.name = table, .method = method, .arguments = arguments};
+    return run_guarded(sandbox, script, call_method, call) ? copy_result(sandbox) : NULL;
 }
