@@ -43,10 +43,10 @@ typedef enum {
 typedef struct {
     bool is_known;
     int amount;
-} ResourceUse;
+} StatedAmount;
 
 typedef struct {
     ARRAY(MachineInstruction) instructions;
     ARRAY(MachineLabel) labels; // in order
-    ResourceUse resources[RESOURCE_COUNT];
+    StatedAmount resources[RESOURCE_COUNT];
 } MachineCode;

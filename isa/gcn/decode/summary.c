@@ -173,7 +173,7 @@ static bool take_resources(const Summarizer *summarizer) {
     static const char *const names[RESOURCE_COUNT] = {"VGPRs", "AGPRs", "SGPRs", "bytes of scratch",
                                                       "bytes of LDS"};
     Program *program = summarizer->program;
-    const ResourceUse *uses = summarizer->code->resources;
+    const StatedAmount *uses = summarizer->code->resources;
     for (int i = 0; i < RESOURCE_COUNT; i++)
         if (!uses[i].is_known && (i != RESOURCE_AGPRS || program->target.arch == ARCH_CDNA))
             return diagnose(summarizer->diagnostics, DIAGNOSTIC_ERROR, program->kernel->location,

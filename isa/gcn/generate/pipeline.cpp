@@ -50,7 +50,7 @@ class Listener final : public DiagnosticHandler {
         static const char *const keys[RESOURCE_COUNT] = {"NumVGPR", "NumAGPR", "NumSGPR",
                                                          "ScratchSize", "BytesLDS"};
         for (int i = 0; i < RESOURCE_COUNT; i++) {
-            ResourceUse &use = generated.code.resources[i];
+            StatedAmount &use = generated.code.resources[i];
             if (key == keys[i])
                 use.is_known = !value.getAsInteger(10, use.amount);
         }
