@@ -3,7 +3,6 @@
 // .sqrt on floats mean the hardware's approximations, and llvm.fmuladd is `mad`.
 #pragma once
 
-#include <llvm-c/Types.h>
 #include <stdbool.h>
 
 typedef enum {
@@ -168,11 +167,17 @@ static inline bool neutral_uses_image(Neutral operation) {
     return operation >= NEUTRAL_IMAGE_SAMPLE && operation <= NEUTRAL_IMAGE_LEVEL;
 }
 
+// Spelt out, since the stages after the back ends use the enumerations above without LLVM.
+struct LLVMOpaqueBuilder;
+struct LLVMOpaqueModule;
+struct LLVMOpaqueValue;
+
 // The operation that an instruction calls, or NEUTRAL_NONE.
-Neutral neutral_of(LLVMValueRef instruction);
+Neutral neutral_of(struct LLVMOpaqueValue *instruction);
 
 // Declares the operation in the module, if need be, with the attributes of its effect.
-LLVMValueRef neutral_declare(LLVMModuleRef module, Neutral operation);
+struct LLVMOpaqueValue *neutral_declare(struct LLVMOpaqueModule *module, Neutral operation);
 
 // Calls the operation where the builder stands.
-LLVMValueRef neutral_call(LLVMBuilderRef builder, Neutral operation, LLVMValueRef *operands);
+struct LLVMOpaqueValue *neutral_call(struct LLVMOpaqueBuilder *builder, Neutral operation,
+                                     struct LLVMOpaqueValue **operands);
