@@ -11,15 +11,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-}
-
 static const SourceFile *find_file(const SourceFiles *files, const char *path) {
     for (int i = 0; i < files->count; i++)
-        if (same_file(path, files->items[i].path))
+        if (source_same_file(path, files->items[i].path))
             return &files->items[i];
     return NULL;
 }
@@ -48,6 +42,8 @@ static bool read_bytes(const SourceReader *reader, const char *path, Text *bytes
     const SourceFile *overlay = find_file(&reader->request->overlays, path);
     if (overlay)
         text_append_bytes(bytes, overlay->text, overlay->length);
+    else if (!source_may_read(reader->request, path, reader->diagnostics))
+        return false;
     int error = overlay ? 0 : read_from_disk(path, bytes);
     if (error)
         return diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path},
@@ -99,10 +95,10 @@ bool source_read_binary(const SourceReader *reader, const char *path, SourceFile
 
 // Finding includes
 
-static bool is_file(const SourceReader *reader, const char *path) {
+bool source_is_plain_file(const SourceRequest *request, const char *path) {
     struct stat status;
     return (stat(path, &status) == 0 && S_ISREG(status.st_mode)) ||
-           find_file(&reader->request->overlays, path);
+           find_file(&request->overlays, path);
 }
 
 // The folder's entry that has this name, or else the first that differs only in case.
@@ -138,12 +134,14 @@ static const char *tidy_path(Arena *arena, const char *path, bool ignore_case) {
 const char *source_resolve_path(const SourceReader *reader, const char *path, bool *wrong_case) {
     Arena *scratch = arena_create();
     const char *found = tidy_path(scratch, path, false);
-    if (!is_file(reader, found) && is_file(reader, path))
+    if (!source_is_plain_file(reader->request, found) &&
+        source_is_plain_file(reader->request, path))
         found = path;
-    *wrong_case = !is_file(reader, found);
+    *wrong_case = !source_is_plain_file(reader->request, found);
     if (*wrong_case)
         found = tidy_path(scratch, path, true);
-    found = is_file(reader, found) ? arena_strdup(reader->arena, found) : NULL;
+    found =
+        source_is_plain_file(reader->request, found) ? arena_strdup(reader->arena, found) : NULL;
     arena_destroy(scratch);
     return found;
 }

@@ -1,6 +1,6 @@
 // The one reader of users' files. It takes them as people save them (UTF-8 with or without a mark,
 // UTF-16, Latin-1, any line ending), prefers unsaved text to the disk, finds includes that were
-// written for Windows, and keeps the list of what was read.
+// written for Windows, keeps the list of what was read, and reads nothing that is out of reach.
 #pragma once
 
 #include "frontend/frontend.h"
@@ -14,6 +14,22 @@ typedef struct {
     SourceFiles *files;           // gains each file when it is first read
     Diagnostics *diagnostics;
 } SourceReader;
+
+// The one rule for all reading. Beside the request's own file, one whose real name is not that of
+// source is read only from under the project or a folder on the command line, and never if hidden.
+bool source_may_read(const SourceRequest *request, const char *path, Diagnostics *diagnostics);
+
+// Whether it is named as a kernel, a shader, a header or a Lua script.
+bool source_has_name_of_source(const char *path);
+
+// Whether it is unsaved text or a plain file, either of which can be read twice and without
+// waiting.
+bool source_is_plain_file(const SourceRequest *request, const char *path);
+
+bool source_same_file(const char *a, const char *b);
+
+// With every link followed; the path itself if it leads nowhere.
+const char *source_real_path(Arena *arena, const char *path);
 
 // The file's text as UTF-8 with \n line endings, followed by a 0. False, with a diagnostic, if it
 // can't be read, is too large or isn't text.

@@ -38,10 +38,11 @@ static const char *what_changed(Arena *arena, Pair pair) {
     const char *before = pair.before->bottleneck, *after = pair.after->bottleneck;
     if (before && after && !string_equal(before, after))
         ARRAY_PUSH(arena, &changes, arena_printf(arena, "bottleneck %s→%s", before, after));
-    if (pair.before->threads != pair.after->threads)
+    if (summary_threads(pair.before) != summary_threads(pair.after))
         ARRAY_PUSH(arena, &changes,
-                   arena_printf(arena, "threads %s→%s", figure_count(arena, pair.before->threads),
-                                figure_count(arena, pair.after->threads)));
+                   arena_printf(arena, "threads %s→%s",
+                                figure_count(arena, summary_threads(pair.before)),
+                                figure_count(arena, summary_threads(pair.after))));
     return strings_join(arena, changes, ", ");
 }
 
@@ -83,7 +84,9 @@ static void print_kernel(const Console *console, const Pair *pairs, int count) {
         table_cell(&table, VERDICT_STYLES[verdict], "%s", verdict_id(verdict));
         table_cell(&table, STYLE_PLAIN, "%s", figure_seconds(arena, before));
         table_cell(&table, STYLE_PLAIN, "%s", figure_seconds(arena, after));
-        table_cell(&table, STYLE_BOLD, "%s", figure_change(arena, before, after));
+        table_cell(
+            &table, STYLE_BOLD, "%s",
+            figure_change(arena, figure_is_comparable(pair, FIGURE_SECONDS) ? before : NAN, after));
         table_cell(&table, STYLE_PLAIN, "%s", what_changed(arena, pair));
     }
     table_print(&table, console);
@@ -173,8 +176,9 @@ static json_t *totals_to_json(const Totals *totals) {
 
 void changes_print_json(const Console *console, Pairs pairs) {
     Totals totals = pairs_total(pairs);
-    json_t *report = json_pack("{si so so}", "schema", REPORT_SCHEMA, "changes",
-                               pairs_to_json(pairs), "totals", totals_to_json(&totals));
+    json_t *report =
+        json_pack("{si ss so so}", "schema", REPORT_SCHEMA, "version", KANALYZE_VERSION, "changes",
+                  pairs_to_json(pairs), "totals", totals_to_json(&totals));
     json_report_print(console->stream, report);
     json_decref(report);
 }

@@ -2,10 +2,10 @@
 
 #include "report/json_report.h"
 #include "support/string_list.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 // A spreadsheet would run such text as a formula.
 static bool looks_like_formula(const char *text) {
@@ -45,14 +45,25 @@ static const char *cell_text(Arena *arena, const json_t *value) {
     return strings_join(arena, items, " ");
 }
 
+// Even a file or a pipe may end up on a terminal. A cell keeps its lines and tabs.
+static const char *harmless_text(Arena *arena, const char *text) {
+    Text harmless = {.arena = arena};
+    while (*text) {
+        size_t length = strcspn(text, "\n\t"), kept = strspn(text + length, "\n\t");
+        text_append(&harmless, console_safe(arena, arena_strndup(arena, text, length)));
+        text_append_bytes(&harmless, text + length, kept);
+        text += length + kept;
+    }
+    return text_string(&harmless);
+}
+
 static void print_line(const Console *console, StringList columns, const json_t *row) {
-    bool on_terminal = isatty(fileno(console->stream));
     for (int i = 0; i < columns.count; i++) {
         const char *name = columns.items[i];
         if (i)
             fputc(',', console->stream);
         const char *text = row ? cell_text(console->arena, field_value(row, name)) : name;
-        print_text(console->stream, on_terminal ? console_safe(console->arena, text) : text);
+        print_text(console->stream, harmless_text(console->arena, text));
     }
     fputc('\n', console->stream);
 }

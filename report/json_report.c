@@ -16,7 +16,8 @@ typedef struct {
 } State;
 
 json_t *json_report_create(void) {
-    json_t *report = json_pack("{si s[]}", "schema", REPORT_SCHEMA, "results");
+    json_t *report =
+        json_pack("{si ss s[]}", "schema", REPORT_SCHEMA, "version", KANALYZE_VERSION, "results");
     for (List list = 0; list < LIST_COUNT; list++)
         json_object_set_new(report, LIST_NAMES[list], json_array());
     return report;
@@ -81,7 +82,9 @@ void json_report_print(FILE *stream, json_t *report) {
 static void begin(Report *report) {
     State *state = report->state = ARENA_NEW(report->arena, State);
     state->remarks = json_report_create();
-    fprintf(report->console.stream, "{\n  \"schema\": %d,\n  \"results\": [", REPORT_SCHEMA);
+    fprintf(report->console.stream,
+            "{\n  \"schema\": %d,\n  \"version\": \"%s\",\n  \"results\": [", REPORT_SCHEMA,
+            KANALYZE_VERSION);
 }
 
 static void add(Report *report, const Analysis *analysis) {

@@ -13,7 +13,7 @@ typedef struct {
     json_t *rules, *results, *notifications;
     StringSet seen;
     StringList rule_ids;
-    bool failed;
+    bool failed, has_analysed;
 } Sarif;
 
 static void begin(Report *report) {
@@ -46,14 +46,23 @@ static json_t *locations_of(SourceLines *sources, Location location, const char 
                      "logicalLocations", logical);
 }
 
+// With all that GitHub's code scanning requires of a rule.
+static json_t *rule_of(Arena *arena, const Finding *finding) {
+    const char *summary = finding->summary ? finding->summary : finding->rule;
+    const char *help = arena_printf(
+        arena, "%s. Each result says what to do. The rules are described in docs/rules.md.",
+        summary);
+    return json_pack("{so so so so s{ss}}", "id", json_from_text(finding->rule), "shortDescription",
+                     message_of(summary), "fullDescription", message_of(summary), "help",
+                     message_of(help), "defaultConfiguration", "level",
+                     severity_id(finding->severity));
+}
+
 static int rule_index(Report *report, const Finding *finding) {
     Sarif *sarif = report->state;
     int index = strings_add_once(report->arena, &sarif->rule_ids, finding->rule);
     if ((size_t)index == json_array_size(sarif->rules))
-        json_array_append_new(
-            sarif->rules,
-            json_pack("{so so}", "id", json_from_text(finding->rule), "shortDescription",
-                      message_of(finding->summary ? finding->summary : finding->rule)));
+        json_array_append_new(sarif->rules, rule_of(report->console.arena, finding));
     return index;
 }
 
@@ -72,6 +81,7 @@ static json_t *result_of(Report *report, const Analysis *analysis, SourceLines *
 
 static void add(Report *report, const Analysis *analysis) {
     Sarif *sarif = report->state;
+    sarif->has_analysed |= analysis->results.count > 0;
     SourceLines sources = {.arena = report->console.arena, .files = analysis->sources};
     for (int i = 0; i < analysis->findings.count; i++) {
         const Finding *finding = &analysis->findings.items[i];
@@ -96,8 +106,10 @@ static void end(Report *report) {
     Sarif *sarif = report->state;
     json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", "kanalyze", "version",
                              KANALYZE_VERSION, "rules", sarif->rules);
-    json_t *invocation = json_pack("{sb so}", "executionSuccessful", !sarif->failed,
-                                   "toolExecutionNotifications", sarif->notifications);
+    // GitHub throws away every result of an unsuccessful run, so one failed file is not enough.
+    json_t *invocation =
+        json_pack("{sb so}", "executionSuccessful", sarif->has_analysed || !sarif->failed,
+                  "toolExecutionNotifications", sarif->notifications);
     json_t *log = json_pack("{ss ss s[{so s[o] ss so}]}", "$schema", SCHEMA, "version", "2.1.0",
                             "runs", "tool", tool, "invocations", invocation, "columnKind",
                             "utf16CodeUnits", "results", sarif->results);

@@ -1,11 +1,13 @@
 #include "results/comparison.h"
 
+#include "support/string_list.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-// A stored report has twelve digits, and a change far below a printed digit is none to a reader.
-static const double ROUNDING_SHARE = 1e-9, VISIBLE_TIME_SHARE = 5e-4;
+// A change far below a printed digit is none to a reader.
+static const double VISIBLE_TIME_SHARE = 5e-4;
 
 const FieldInfo *figure_field(Figure figure) {
     static const char *const NAMES[FIGURE_COUNT] = {[FIGURE_SECONDS] = "seconds",
@@ -29,60 +31,107 @@ const char *verdict_id(Verdict verdict) {
     return IDS[verdict];
 }
 
-static const char *text_of(Arena *arena, const json_t *value) {
-    return json_is_string(value) ? arena_strdup(arena, json_string_value(value)) : NULL;
-}
-
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const NamedValue *)a)->name, ((const NamedValue *)b)->name);
 }
 
-static NamedValues defines_from_json(Arena *arena, json_t *object) {
-    NamedValues defines = {0};
-    const char *name;
-    json_t *value;
-    json_object_foreach(object, name, value) {
-        const char *text = text_of(arena, value);
-        ARRAY_PUSH(arena, &defines, (NamedValue){arena_strdup(arena, name), text ? text : "1"});
-    }
-    if (defines.count)
-        qsort(defines.items, (size_t)defines.count, sizeof(NamedValue), compare_names);
-    return defines;
+void sort_by_name(NamedValues values) {
+    if (values.count)
+        qsort(values.items, (size_t)values.count, sizeof(NamedValue), compare_names);
 }
 
-bool summary_from_json(Arena *arena, const json_t *result, Summary *summary) {
-    *summary = (Summary){.file = text_of(arena, field_value(result, "file")),
-                         .kernel = text_of(arena, field_value(result, "kernel")),
-                         .gpu = text_of(arena, field_value(result, "gpu")),
-                         .bottleneck = text_of(arena, field_value(result, "bottleneck")),
-                         .defines = defines_from_json(arena, field_value(result, "defines")),
-                         .threads = 1};
-    for (size_t i = 0; i < 3; i++)
-        summary->threads *=
-            json_number_value(json_array_get(field_value(result, "launch.global"), i));
-    bool sound = summary->file && summary->kernel && summary->gpu;
-    bool has_figure = false;
-    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        const json_t *value = field_value(result, figure_field(figure)->name);
-        summary->figures[figure] = json_is_number(value) ? json_number_value(value) : NAN;
-        sound &= !value || json_is_null(value) || summary->figures[figure] >= 0;
-        has_figure |= json_is_number(value);
+static NamedValue copy_of(Arena *arena, NamedValue value) {
+    return (NamedValue){arena_strdup(arena, value.name), arena_strdup(arena, value.value)};
+}
+
+NamedValues result_arguments(Arena *arena, const Result *result) {
+    NamedValues given = result->launch ? result->launch->arguments : (NamedValues){0}, own = {0};
+    StringList names = {0}, textures = {0};
+    if (given.count)
+        result_names(arena, result, &names, &textures);
+    for (int i = 0; i < given.count; i++) {
+        const char *name = given.items[i].name;
+        if (names_cover(arena, names, name) && !named_value(own, name))
+            ARRAY_PUSH(arena, &own, copy_of(arena, (NamedValue){name, named_value(given, name)}));
     }
-    return sound && has_figure;
+    return own;
+}
+
+double summary_threads(const Summary *summary) {
+    return summary->global[0] * summary->global[1] * summary->global[2];
+}
+
+void summary_set_dearest_path(Summary *summary, double cycles) {
+    summary->dearest_seconds =
+        cycles * summary_threads(summary) / ANALYZER_THREADS / (summary->clock_mhz * 1e6);
 }
 
 Summary summary_of(Arena *arena, const Result *result) {
-    json_t *object = result_to_json(result, false);
-    Summary summary;
-    summary_from_json(arena, object, &summary);
-    json_decref(object);
+    const Program *program = result->program;
+    const Estimate *estimate = result->estimate;
+    Summary summary = {.file = arena_strdup(arena, result->file),
+                       .kernel = arena_strdup(arena, program->kernel->name),
+                       .gpu = arena_strdup(arena, result->gpu->id),
+                       .bottleneck = limit_id(estimate->ceiling.bottleneck),
+                       .version = KANALYZE_VERSION,
+                       .digest = result->digest ? arena_strdup(arena, result->digest) : NULL,
+                       .global_assumed = estimate->global_assumed,
+                       .local_was_given = result->launch && result->launch->local[0],
+                       .has_whole_groups = language_is_shader(program->kernel->language),
+                       .arguments = result_arguments(arena, result),
+                       .clock_mhz = result->gpu->core_mhz,
+                       .figures = {[FIGURE_SECONDS] = estimate->seconds,
+                                   [FIGURE_WAVES] = estimate->occupancy.waves,
+                                   [FIGURE_SCRATCH] = program->scratch_bytes,
+                                   [FIGURE_ALU] = estimate->counts.alu,
+                                   [FIGURE_GPRS] = program->gprs,
+                                   [FIGURE_SGPRS] = arch_is_vliw(program->target.arch)
+                                                        ? NAN
+                                                        : (double)program->sgprs,
+                                   [FIGURE_FETCH] = estimate->counts.fetch,
+                                   [FIGURE_WRITE] = estimate->counts.write,
+                                   [FIGURE_LDS] = estimate->lds_bytes}};
+    for (int i = 0; i < result->defines.count; i++)
+        ARRAY_PUSH(arena, &summary.defines, copy_of(arena, result->defines.items[i]));
+    sort_by_name(summary.defines);
+    for (int d = 0; d < 3; d++) {
+        summary.global[d] = (double)estimate->global[d];
+        summary.local[d] = (double)estimate->local[d];
+    }
+    for (int i = 0; i < estimate->loops.count; i++)
+        summary.guessed_loops += estimate->loops.items[i].assumed;
+    for (int i = 0; i < estimate->branches.count; i++)
+        summary.guesses_branch |= estimate->branches.items[i].assumed;
+    summary_set_dearest_path(&summary, estimate->ceiling.cycles_max);
     return summary;
+}
+
+// Of "0.2" in "0.2.1".
+static size_t model_length(const char *version) {
+    size_t major = strcspn(version, ".");
+    return version[major] ? major + 1 + strcspn(version + major + 1, ".") : major;
+}
+
+bool pair_shares_model(Pair pair) {
+    size_t length = model_length(pair.before->version);
+    return length == model_length(pair.after->version) &&
+           strncmp(pair.before->version, pair.after->version, length) == 0;
+}
+
+bool pair_has_same_input(Pair pair) {
+    return pair.before->digest && string_equal(pair.before->digest, pair.after->digest);
+}
+
+bool figure_is_comparable(Pair pair, Figure figure) {
+    return pair.before && pair.after && !isnan(pair.before->figures[figure]) &&
+           !isnan(pair.after->figures[figure]) &&
+           (figure != FIGURE_SECONDS || pair_shares_model(pair));
 }
 
 Verdict figure_verdict(Pair pair, Figure figure) {
     double before = pair.before->figures[figure], after = pair.after->figures[figure];
     double unseen = figure == FIGURE_SECONDS ? VISIBLE_TIME_SHARE * before : 0;
-    if (!(fabs(after - before) > unseen))
+    if (!figure_is_comparable(pair, figure) || fabs(after - before) <= unseen)
         return VERDICT_UNCHANGED;
     bool more_is_better = figure_field(figure)->better == BETTER_MORE;
     return (after > before) == more_is_better ? VERDICT_HELPED : VERDICT_HURT;
@@ -97,28 +146,17 @@ Verdict pair_verdict(Pair pair) {
     return verdict;
 }
 
-bool figure_regressed(Pair pair, Figure figure, double tolerance_percent) {
-    if (!pair.before || !pair.after)
-        return false;
-    if (figure == FIGURE_SECONDS)
-        return pair.after->figures[figure] >
-               pair.before->figures[figure] * (1 + tolerance_percent / 100 + ROUNDING_SHARE);
-    return (figure == FIGURE_WAVES || figure == FIGURE_SCRATCH) &&
-           figure_verdict(pair, figure) == VERDICT_HURT;
-}
-
 Totals pairs_total(Pairs pairs) {
     Totals totals = {0};
     for (int i = 0; i < pairs.count; i++) {
         Pair pair = pairs.items[i];
         totals.counts[pair_verdict(pair)]++;
-        for (Figure figure = 0; pair.before && pair.after && figure < FIGURE_COUNT; figure++) {
-            double before = pair.before->figures[figure], after = pair.after->figures[figure];
-            if (isnan(before) || isnan(after))
+        for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
+            if (!figure_is_comparable(pair, figure))
                 continue;
             FigureTotal *total = &totals.figures[figure];
-            total->before += before;
-            total->after += after;
+            total->before += pair.before->figures[figure];
+            total->after += pair.after->figures[figure];
             total->counts[figure_verdict(pair, figure)]++;
         }
     }

@@ -21,7 +21,16 @@ typedef enum {
 typedef struct {
     const char *file, *kernel, *gpu, *bottleneck;
     NamedValues defines; // by name
-    double threads;
+    const char *version; // of the release that wrote it
+    const char *digest;  // of the kernel's input; or NULL
+    double global[3], local[3];
+    bool global_assumed, local_was_given;
+    bool has_whole_groups; // the launch is rounded up to them, as a shader's dispatch is
+    NamedValues arguments; // those that were given
+    double clock_mhz;
+    int guessed_loops;
+    bool guesses_branch;
+    double dearest_seconds;       // of the launch, if every thread took the dearest path
     double figures[FIGURE_COUNT]; // NAN where the result has none
 } Summary;
 
@@ -29,10 +38,18 @@ typedef ARRAY(Summary) Summaries;
 
 const FieldInfo *figure_field(Figure figure);
 
-// From an object of a report's `results`. False if that lacks what every result has.
-bool summary_from_json(Arena *arena, const json_t *result, Summary *summary);
-
+// It needs nothing of the result afterwards.
 Summary summary_of(Arena *arena, const Result *result);
+
+// What --arg gives to the result's kernel.
+NamedValues result_arguments(Arena *arena, const Result *result);
+
+void sort_by_name(NamedValues values);
+
+double summary_threads(const Summary *summary);
+
+// Fills `dearest_seconds`, from the field cycles.max, the launch and the clock.
+void summary_set_dearest_path(Summary *summary, double cycles);
 
 typedef enum {
     VERDICT_HELPED,
@@ -56,8 +73,13 @@ const char *verdict_id(Verdict verdict); // "helped"
 Verdict figure_verdict(Pair pair, Figure figure);
 Verdict pair_verdict(Pair pair);
 
-// Only what matters is a regression: a lost wavefront, more scratch, time up beyond the tolerance.
-bool figure_regressed(Pair pair, Figure figure, double tolerance_percent);
+// Times are comparable only then. A release that changes the model raises its minor version.
+bool pair_shares_model(Pair pair);
+
+bool pair_has_same_input(Pair pair);
+
+// Whether both sides have the figure, and it means the same on both.
+bool figure_is_comparable(Pair pair, Figure figure);
 
 // Over the results that both runs have.
 typedef struct {

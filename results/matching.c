@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // Sorted by key, so that a look-up is a binary search.
 typedef struct {
@@ -19,9 +20,11 @@ struct Matcher {
     Summaries earlier;
     bool *taken;
     bool by_kernel_alone;
-    Index results;           // of `earlier`
-    Index files;             // this run's, with indices into `counterparts`
-    StringList counterparts; // the earlier run's file for each, or NULL
+    bool is_whole;                       // this run has every file that there is
+    StringList paths;                    // of `earlier`, made comparable
+    Index results, by_kernel, by_source; // of `earlier`
+    Index files;                         // this run's, with indices into `counterparts`
+    StringList counterparts;             // the earlier run's file for each, or NULL
 };
 
 static int compare_keyed(const void *left, const void *right) {
@@ -68,10 +71,16 @@ static const char *defines_key(Arena *arena, const Summary *summary) {
     return text_string(&key);
 }
 
+static const char *source_key(const Matcher *matcher, Arena *arena, const char *file,
+                              const Summary *summary) {
+    return arena_printf(arena, "%s\n%s", file,
+                        matcher->by_kernel_alone ? "" : defines_key(arena, summary));
+}
+
 static const char *result_key(const Matcher *matcher, Arena *arena, const char *file,
                               const Summary *summary) {
-    return arena_printf(arena, "%s\n%s\n%s\n%s", file, summary->kernel, summary->gpu,
-                        matcher->by_kernel_alone ? "" : defines_key(arena, summary));
+    return arena_printf(arena, "%s\n%s\n%s", summary->kernel, summary->gpu,
+                        source_key(matcher, arena, file, summary));
 }
 
 static bool has_one_source(Arena *arena, Summaries summaries) {
@@ -164,8 +173,14 @@ Matcher *matcher_create(Arena *arena, Summaries earlier, StringList files, bool 
         const char *file = comparable_path(arena, earlier.items[i].file);
         ARRAY_PUSH(arena, &matcher->results,
                    (Keyed){result_key(matcher, arena, file, &earlier.items[i]), i});
+        ARRAY_PUSH(arena, &matcher->by_kernel, (Keyed){earlier.items[i].kernel, i});
+        ARRAY_PUSH(arena, &matcher->by_source,
+                   (Keyed){source_key(matcher, arena, file, &earlier.items[i]), i});
+        ARRAY_PUSH(arena, &matcher->paths, file);
     }
     sort_index(matcher->results);
+    sort_index(matcher->by_kernel);
+    sort_index(matcher->by_source);
     return matcher;
 }
 
@@ -197,12 +212,103 @@ const Summary *matcher_take(Matcher *matcher, const Summary *now) {
     return NULL;
 }
 
-Pairs match_runs(Arena *arena, Summaries before, Summaries after) {
+Pairs matcher_kernels_of(const Matcher *matcher, Arena *arena, const char *file,
+                         NamedValues defines) {
+    sort_by_name(defines);
+    file = earlier_file(matcher, arena, file);
+    Index found = file ? look_up(matcher->by_source,
+                                 source_key(matcher, arena, file, &(Summary){.defines = defines}))
+                       : (Index){0};
+    StringSet names = {.arena = arena};
+    Pairs kernels = {0};
+    for (int i = 0; i < found.count; i++) {
+        const Summary *earlier = &matcher->earlier.items[found.items[i].index];
+        if (string_set_add(&names, earlier->kernel))
+            ARRAY_PUSH(arena, &kernels, (Pair){earlier, NULL});
+    }
+    return kernels;
+}
+
+// A run over some of the files says nothing of the others, unless they are no longer there.
+static bool accounts_for(const Matcher *matcher, const char *path) {
+    return matcher->is_whole || strings_find(matcher->counterparts, path) >= 0 ||
+           access(path, F_OK) != 0;
+}
+
+// The earlier results of the same kernel: in its own file, or else in one that it can have moved
+// from, which has the same name or is the only one with a kernel of that name.
+static IntList forerunners(const Matcher *matcher, Arena *arena, const Summary *now) {
+    const char *own_file = earlier_file(matcher, arena, now->file);
+    const char *name = path_name(comparable_path(arena, now->file));
+    Index namesakes = look_up(matcher->by_kernel, now->kernel);
+    IntList own = {0}, moved = {0};
+    bool is_unique = true;
+    for (int i = 0; i < namesakes.count; i++) {
+        const char *path = matcher->paths.items[namesakes.items[i].index];
+        is_unique &= string_equal(path, matcher->paths.items[namesakes.items[0].index]);
+        if (string_equal(path, own_file))
+            ARRAY_PUSH(arena, &own, namesakes.items[i].index);
+    }
+    for (int i = 0; i < namesakes.count && !own.count; i++) {
+        int index = namesakes.items[i].index;
+        const char *path = matcher->paths.items[index];
+        if ((is_unique || string_equal(path_name(path), name)) && accounts_for(matcher, path))
+            ARRAY_PUSH(arena, &moved, index);
+    }
+    return own.count ? own : moved;
+}
+
+const Summary *matcher_take_moved(Matcher *matcher, const Summary *now) {
+    Arena *scratch = arena_create();
+    IntList candidates = forerunners(matcher, scratch, now);
+    const char *defines = defines_key(scratch, now);
+    int found = 0, chosen = 0;
+    for (int i = 0; i < candidates.count; i++) {
+        const Summary *earlier = &matcher->earlier.items[candidates.items[i]];
+        if (!matcher->taken[candidates.items[i]] && string_equal(earlier->gpu, now->gpu) &&
+            string_equal(defines_key(scratch, earlier), defines)) {
+            chosen = candidates.items[i];
+            found++;
+        }
+    }
+    arena_destroy(scratch);
+    if (found != 1)
+        return NULL;
+    matcher->taken[chosen] = true;
+    return &matcher->earlier.items[chosen];
+}
+
+const Summary *matcher_stranded(const Matcher *matcher, const Summary *now) {
+    Arena *scratch = arena_create();
+    IntList candidates = forerunners(matcher, scratch, now);
+    const Summary *on_same_gpu = NULL, *on_any = NULL;
+    bool was_compared = false;
+    for (int i = candidates.count - 1; i >= 0; i--) {
+        bool taken = matcher->taken[candidates.items[i]];
+        on_any = &matcher->earlier.items[candidates.items[i]];
+        was_compared |= taken;
+        if (!taken && string_equal(on_any->gpu, now->gpu))
+            on_same_gpu = on_any;
+    }
+    arena_destroy(scratch);
+    return on_same_gpu || was_compared ? on_same_gpu : on_any;
+}
+
+Pairs match_runs(Arena *arena, Summaries before, Summaries after, Pairs *stranded) {
     Matcher *matcher =
         matcher_create(arena, before, files_of(arena, after), has_one_source(arena, after));
+    matcher->is_whole = true;
     Pairs pairs = {0};
     for (int i = 0; i < after.count; i++)
         ARRAY_PUSH(arena, &pairs, (Pair){matcher_take(matcher, &after.items[i]), &after.items[i]});
+    for (int i = 0; i < pairs.count; i++)
+        if (!pairs.items[i].before)
+            pairs.items[i].before = matcher_take_moved(matcher, pairs.items[i].after);
+    for (int i = 0; i < pairs.count; i++) {
+        Pair pair = pairs.items[i];
+        if (!pair.before && (pair.before = matcher_stranded(matcher, pair.after)))
+            ARRAY_PUSH(arena, stranded, pair);
+    }
     for (int i = 0; i < before.count; i++)
         if (!matcher->taken[i])
             ARRAY_PUSH(arena, &pairs, (Pair){&before.items[i], NULL});

@@ -1,25 +1,39 @@
 #include "driver/baseline/baseline.h"
 
+#include "driver/baseline/earlier.h"
+#include "driver/baseline/regression.h"
 #include "driver/baseline/stored.h"
 #include "driver/requests/inputs.h"
 #include "report/figures.h"
-#include "results/matching.h"
 #include "support/string_list.h"
 
-#include <math.h>
+enum { MAX_NAMED_KERNELS = 5 };
+
+// A result of this run, with what a finding about it needs.
+typedef struct {
+    Pair pair;
+    const Gpu *gpu;
+    Location location;
+} Judged;
+
+typedef ARRAY(Judged) JudgedList;
 
 struct Baseline {
+    Arena *arena;
     const Options *options;
     StoredReports stored;
     Matcher *matcher;
+    JudgedList unmatched;
+    const Summary *of_other_model; // the first such result that was compared with
     int compared;
-    bool knows_a_file;
+    bool knows_a_file, has_several_files;
 };
 
 Baseline *baseline_load(Arena *arena, const Options *options, RequestList requests,
                         Diagnostics *diagnostics) {
     Baseline *baseline = ARENA_NEW(arena, Baseline);
-    *baseline = (Baseline){.options = options, .stored = {.arena = arena}};
+    *baseline =
+        (Baseline){.arena = arena, .options = options, .stored = stored_for(arena, options)};
     if (!stored_load(&baseline->stored, options->baseline, diagnostics))
         return NULL;
     if (!baseline->stored.results.count) {
@@ -27,123 +41,174 @@ Baseline *baseline_load(Arena *arena, const Options *options, RequestList reques
                  "the baseline holds no result");
         return NULL;
     }
-    StringList files = {0};
-    for (int i = 0; i < requests.count; i++)
-        ARRAY_PUSH(arena, &files, requests.items[i].source.path);
-    baseline->matcher = matcher_create(arena, baseline->stored.results, files, requests.count == 1);
+    baseline->matcher = matcher_for_requests(arena, baseline->stored.results, requests);
+    for (int i = 0; i < requests.count; i++) {
+        lend_launches(arena, baseline->matcher, &requests.items[i]);
+        baseline->has_several_files |=
+            !string_equal(requests.items[0].source.path, requests.items[i].source.path);
+    }
     return baseline;
 }
 
-static const char *slowdown_text(Arena *arena, Pair pair, double tolerance_percent) {
-    double before = pair.before->figures[FIGURE_SECONDS],
-           after = pair.after->figures[FIGURE_SECONDS];
-    const char *launches = "";
-    if (pair.before->threads != pair.after->threads && pair.before->threads > 0)
-        launches = arena_printf(arena, ", for %s threads instead of %s",
-                                figure_count(arena, pair.after->threads),
-                                figure_count(arena, pair.before->threads));
-    return arena_printf(arena, "its time rose from %s to %s (%s, and %g%% is tolerated)%s",
-                        figure_seconds(arena, before), figure_seconds(arena, after),
-                        figure_change(arena, before, after), tolerance_percent, launches);
-}
-
-static const char *regression_text(Arena *arena, Pair pair, Figure figure,
-                                   double tolerance_percent) {
-    if (figure == FIGURE_SECONDS)
-        return slowdown_text(arena, pair, tolerance_percent);
-    return arena_printf(arena,
-                        figure == FIGURE_WAVES
-                            ? "its wavefronts on a compute unit fell from %.0f to %.0f"
-                            : "its scratch grew from %.0f to %.0f bytes a thread",
-                        pair.before->figures[figure], pair.after->figures[figure]);
-}
-
-static double worsening(Pair pair, Figure figure) {
-    double before = pair.before->figures[figure];
-    return fabs(pair.after->figures[figure] - before) / fmax(before, 1e-30);
-}
-
-static void add_regression(Arena *arena, Analysis *analysis, const Kernel *kernel, GpuList gpus,
-                           const Gpu *quoted, const char *what) {
-    Finding finding = {
+static Finding regression_finding(Arena *arena, const Judged *worst, GpuList gpus,
+                                  const char *what) {
+    const char *kernel = worst->pair.after->kernel;
+    return (Finding){
         .rule = "regression",
         .summary = "A kernel is slower, has fewer wavefronts or takes more scratch than in the "
                    "baseline",
         .severity = SEVERITY_ERROR,
-        .location = kernel->location.file ? kernel->location : (Location){.file = analysis->file},
-        .kernel = kernel->name,
+        .location = worst->location,
+        .kernel = kernel,
         .gpus = gpus,
-        .quoted = gpus.count > 1 ? quoted : NULL,
-        .message = arena_printf(arena, "'%s' has regressed: %s", kernel->name, what),
+        .quoted = gpus.count > 1 && worst->pair.before ? worst->gpu : NULL,
+        .message = arena_printf(arena, "'%s' has regressed: %s", kernel, what),
         .hint = "'kanalyze diff' shows what changed; if that is meant, renew the baseline"};
-    ARRAY_PUSH(arena, &analysis->findings, finding);
 }
 
-// One finding for all the GPUs on which the figure regressed, with the numbers of the worst.
-static void judge_figure(Arena *arena, const Baseline *baseline, Analysis *analysis,
-                         const Result *results, Pairs pairs, Figure figure) {
-    double tolerance_percent = baseline->options->tolerance_percent;
+// One finding for all the GPUs on which a kernel regressed in this way, with the worst's numbers.
+static void judge_regression(Arena *arena, JudgedList kernel, Regression regression,
+                             double tolerance_percent, FindingList *findings) {
     GpuList gpus = {0};
-    int worst = -1;
-    for (int i = 0; i < pairs.count; i++) {
-        if (!figure_regressed(pairs.items[i], figure, tolerance_percent))
-            continue;
-        ARRAY_PUSH(arena, &gpus, results[i].gpu);
-        if (worst < 0 || worsening(pairs.items[i], figure) > worsening(pairs.items[worst], figure))
-            worst = i;
+    const Judged *worst = NULL;
+    double worst_share = 0;
+    for (int i = 0; i < kernel.count; i++) {
+        double share = regression_share(kernel.items[i].pair, regression, tolerance_percent);
+        if (share > 0)
+            ARRAY_PUSH(arena, &gpus, kernel.items[i].gpu);
+        if (share > worst_share) {
+            worst = &kernel.items[i];
+            worst_share = share;
+        }
     }
-    if (worst >= 0)
-        add_regression(arena, analysis, results[worst].program->kernel, gpus, results[worst].gpu,
-                       regression_text(arena, pairs.items[worst], figure, tolerance_percent));
+    if (worst)
+        ARRAY_PUSH(
+            arena, findings,
+            regression_finding(arena, worst, gpus,
+                               regression_text(arena, worst->pair, regression, tolerance_percent)));
 }
 
-// The GPUs that ran the kernel, and now lack something that it needs. `now` is any of its results.
-static void judge_lost_gpus(Arena *arena, Baseline *baseline, Analysis *analysis,
-                            const Kernel *kernel, Summary now) {
+// Judges one kernel's results, each of which has its earlier one.
+static void judge_kernel(Arena *arena, Baseline *baseline, JudgedList kernel, FindingList *findings,
+                         Diagnostics *diagnostics) {
+    baseline->compared += kernel.count;
+    for (int i = 0; i < kernel.count; i++) {
+        Pair pair = kernel.items[i].pair;
+        if (!baseline->of_other_model && !pair_shares_model(pair))
+            baseline->of_other_model = pair.before;
+        if (!pair_is_comparable(pair, diagnostics))
+            return;
+    }
+    for (Regression regression = 0; regression < REGRESSION_COUNT; regression++)
+        judge_regression(arena, kernel, regression, baseline->options->tolerance_percent, findings);
+}
+
+// The GPUs that ran the kernel, and now lack something that it needs. `any` is one of its results.
+static void judge_lost_gpus(Arena *arena, Baseline *baseline, Analysis *analysis, Judged any) {
+    Summary now = *any.pair.after;
     GpuList lost = {0};
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
         if (message->diagnostic.kind != DIAGNOSTIC_UNSUPPORTED ||
-            (message->kernel && !string_equal(message->kernel, kernel->name)))
+            (message->kernel && !string_equal(message->kernel, now.kernel)))
             continue;
         for (int k = 0; k < message->gpus.count; k++) {
             now.gpu = message->gpus.items[k]->id;
-            if (matcher_take(baseline->matcher, &now))
+            const Summary *earlier = matcher_take(baseline->matcher, &now);
+            if (earlier && !pair_has_same_input((Pair){earlier, &now}))
                 ARRAY_PUSH(arena, &lost, message->gpus.items[k]);
         }
     }
+    any.pair.before = NULL;
     if (lost.count)
-        add_regression(arena, analysis, kernel, lost, NULL, "it can no longer run");
+        ARRAY_PUSH(arena, &analysis->findings,
+                   regression_finding(arena, &any, lost, "it can no longer run"));
+}
+
+static Judged judged_of(Arena *arena, const Result *result) {
+    Summary now = summary_of(arena, result);
+    Location location = result->program->kernel->location;
+    location.file = location.file ? arena_strdup(arena, location.file) : now.file;
+    return (Judged){{NULL, arena_copy(arena, &now, sizeof now)}, result->gpu, location};
 }
 
 void baseline_judge(Arena *arena, Baseline *baseline, Analysis *analysis) {
     baseline->knows_a_file |= matcher_knows_file(baseline->matcher, analysis->file);
+    Diagnostics errors = {.arena = arena};
     for (int first = 0, end; first < analysis->results.count; first = end) {
         end = analysis_kernel_end(analysis, first);
-        Pairs pairs = {0};
+        JudgedList matched = {0};
         for (int i = first; i < end; i++) {
-            Summary *now = ARENA_NEW(arena, Summary);
-            *now = summary_of(arena, &analysis->results.items[i]);
-            ARRAY_PUSH(arena, &pairs, (Pair){matcher_take(baseline->matcher, now), now});
-            baseline->compared += ARRAY_LAST(&pairs).before != NULL;
+            const Result *result = &analysis->results.items[i];
+            Judged judged = judged_of(arena, result);
+            judged.pair.before = matcher_take(baseline->matcher, judged.pair.after);
+            if (judged.pair.before)
+                ARRAY_PUSH(arena, &matched, judged);
+            else
+                ARRAY_PUSH(baseline->arena, &baseline->unmatched,
+                           judged_of(baseline->arena, result));
         }
-        for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-            judge_figure(arena, baseline, analysis, &analysis->results.items[first], pairs, figure);
-        judge_lost_gpus(arena, baseline, analysis, analysis->results.items[first].program->kernel,
-                        *pairs.items[0].after);
+        judge_kernel(arena, baseline, matched, &analysis->findings, &errors);
+        judge_lost_gpus(arena, baseline, analysis,
+                        judged_of(arena, &analysis->results.items[first]));
     }
+    for (int i = 0; i < errors.count; i++)
+        ARRAY_PUSH(arena, &analysis->messages, (Message){.diagnostic = errors.items[i]});
 }
 
-void baseline_conclude(const Baseline *baseline, Diagnostics *diagnostics) {
-    if (baseline->compared)
-        return;
-    // A build checks its files one by one against a folder, and a new one must not break it.
+static void report_new(const Baseline *baseline, StringList kernels, int count,
+                       Diagnostics *diagnostics) {
+    if (kernels.count > MAX_NAMED_KERNELS) {
+        kernels.items[MAX_NAMED_KERNELS] = "others";
+        kernels.count = MAX_NAMED_KERNELS + 1;
+    }
+    diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){.file = baseline->options->baseline},
+             "not compared, as the baseline lacks them: %s of %s",
+             figure_counted(baseline->arena, count, "new result"),
+             figure_list(baseline->arena, kernels));
+}
+
+// A build checks its files one by one against a folder, and a new one must not break it.
+static void report_nothing_compared(const Baseline *baseline, Diagnostics *diagnostics) {
     const char *path = baseline->options->baseline;
-    bool is_new_file = is_folder(path) && !baseline->knows_a_file;
+    bool is_new_file = is_folder(path) && !baseline->knows_a_file && !baseline->has_several_files;
     diagnose(diagnostics, is_new_file ? DIAGNOSTIC_WARNING : DIAGNOSTIC_ERROR,
              (Location){.file = path}, "nothing was compared: the baseline has %s",
              baseline->knows_a_file ? "none of these kernels with these macros on these GPUs"
                                     : "no result from the files that were analysed");
+}
+
+void baseline_conclude(Baseline *baseline, FindingList *findings, Diagnostics *diagnostics) {
+    Arena *arena = baseline->arena;
+    JudgedList left = baseline->unmatched;
+    for (int i = 0; i < left.count; i++) {
+        Pair *pair = &left.items[i].pair;
+        pair->before = matcher_take_moved(baseline->matcher, pair->after);
+        if (pair->before)
+            judge_kernel(arena, baseline, (JudgedList){&left.items[i], 1, 1}, findings,
+                         diagnostics);
+    }
+    StringSet new_kernels = {.arena = arena}, stranded = {.arena = arena};
+    int new_results = 0;
+    for (int i = 0; i < left.count; i++) {
+        const Summary *now = left.items[i].pair.after;
+        if (left.items[i].pair.before)
+            continue;
+        const Summary *earlier = matcher_stranded(baseline->matcher, now);
+        if (!earlier) {
+            string_set_add(&new_kernels, arena_printf(arena, "'%s'", now->kernel));
+            new_results++;
+        } else if (string_set_add(&stranded,
+                                  arena_printf(arena, "%s\n%s", now->file, now->kernel))) {
+            report_stranded(now, earlier, diagnostics);
+        }
+    }
+    if (baseline->of_other_model)
+        report_other_model(baseline->options->baseline, baseline->of_other_model, diagnostics);
+    if (!baseline->compared)
+        report_nothing_compared(baseline, diagnostics);
+    else if (new_results)
+        report_new(baseline, new_kernels.strings, new_results, diagnostics);
 }
 
 StringList baseline_files(const Baseline *baseline) {

@@ -1,14 +1,19 @@
 // Reads the JSON reports of earlier runs.
 #pragma once
 
+#include "driver/options/options.h"
 #include "results/comparison.h"
 
-// Start with `StoredReports stored = {.arena = arena};`.
 typedef struct {
     Arena *arena;
+    double timeout_seconds; // for a named pipe
     Summaries results;
     StringList files;
 } StoredReports;
+
+static inline StoredReports stored_for(Arena *arena, const Options *options) {
+    return (StoredReports){.arena = arena, .timeout_seconds = options->timeout_seconds};
+}
 
 // Whether a text, in any encoding, begins as a JSON object does.
 bool looks_like_json(const char *bytes, size_t length);

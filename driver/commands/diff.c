@@ -1,4 +1,6 @@
 // `kanalyze diff OLD NEW`. Each side is a source, a report, or a folder of either.
+#include "driver/baseline/earlier.h"
+#include "driver/baseline/regression.h"
 #include "driver/baseline/stored.h"
 #include "driver/commands/command.h"
 #include "driver/commands/run.h"
@@ -7,7 +9,6 @@
 #include "driver/requests/requests.h"
 #include "frontend/source.h"
 #include "report/changes.h"
-#include "results/matching.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
@@ -18,25 +19,37 @@ typedef struct {
     bool is_source;
 } Side;
 
+static bool is_kernel_file(const char *path, const void *context) {
+    (void)context;
+    Language language = source_language_of_path(path);
+    return language && language != LANGUAGE_HOST && language != LANGUAGE_ISA;
+}
+
+// A folder stands for its sources if it has any, whatever reports are kept beside them.
+static bool open_folder(Arena *arena, Side *side, Diagnostics *diagnostics) {
+    Diagnostics complaints = {.arena = arena};
+    if (!folder_files(arena, side->path, is_kernel_file, NULL, &complaints).count)
+        stored_load(&side->stored, side->path, &complaints);
+    side->is_source = !side->stored.files.count;
+    for (int i = 0; i < complaints.count && !side->is_source; i++)
+        ARRAY_PUSH(arena, diagnostics, complaints.items[i]);
+    return side->is_source || !complaints.count;
+}
+
 // Reads the side if it is reports. Returns false if that fails.
 static bool open_side(Arena *arena, Side *side, Diagnostics *diagnostics) {
-    if (is_folder(side->path)) {
-        Diagnostics complaints = {.arena = arena};
-        stored_load(&side->stored, side->path, &complaints);
-        side->is_source = !side->stored.files.count;
-        for (int i = 0; i < complaints.count && !side->is_source; i++)
-            ARRAY_PUSH(arena, diagnostics, complaints.items[i]);
-        return side->is_source || !complaints.count;
-    }
+    if (is_folder(side->path))
+        return open_folder(arena, side, diagnostics);
     if (ends_with(side->path, ".json"))
         return stored_load(&side->stored, side->path, diagnostics);
     SourceFile file;
-    if (!input_read(arena, side->path, MAX_SOURCE_MIB, &file, diagnostics))
+    if (!input_read_within(arena, side->path, MAX_SOURCE_MIB, side->options.timeout_seconds, &file,
+                           diagnostics))
         return false;
     side->is_source = !looks_like_json(file.text, file.length);
     if (!side->is_source)
         return stored_parse(&side->stored, &file, diagnostics);
-    if (is_stream(side->path))
+    if (!source_is_plain_file(&side->options.source, side->path) || is_stream(side->path))
         ARRAY_PUSH(arena, &side->options.source.overlays, file);
     side->path = file.path;
     return true;
@@ -59,7 +72,8 @@ static GpuList gpus_in(Arena *arena, Summaries results) {
     return gpus;
 }
 
-static Outcome analyze_side(Arena *arena, Side *side, const Side *other, Diagnostics *diagnostics) {
+static Outcome analyze_side(Arena *arena, Side *side, const Side *other, OutputGuard *guard,
+                            Diagnostics *diagnostics) {
     static const ReportFormat KEEPER = {.id = "diff", .add = keep_summaries};
     Options *options = &side->options;
     options->inputs = (StringList){&side->path, 1, 1};
@@ -67,9 +81,14 @@ static Outcome analyze_side(Arena *arena, Side *side, const Side *other, Diagnos
     if (!options->gpus.count && !other->is_source)
         options->gpus = gpus_in(arena, other->stored.results);
     RequestList requests = requests_build(arena, options, diagnostics);
-    for (int i = 0; i < requests.count; i++)
+    Matcher *matcher = matcher_for_requests(arena, other->stored.results, requests);
+    for (int i = 0; i < requests.count; i++) {
+        guard_note_request(guard, &requests.items[i]);
         requests.items[i].rules = NULL;
-    return run_report(arena, options, requests, &KEEPER, &side->stored, diagnostics);
+        if (!other->is_source)
+            lend_launches(arena, matcher, &requests.items[i]);
+    }
+    return run_guarded_report(arena, options, requests, &KEEPER, &side->stored, guard, diagnostics);
 }
 
 // -k and --gpu choose among a report's results as they do for a source.
@@ -88,25 +107,53 @@ static Summaries chosen_results(const Options *options, Summaries results) {
     return results;
 }
 
-static bool any_in_common(Pairs pairs) {
-    for (int i = 0; i < pairs.count; i++)
-        if (pairs.items[i].before && pairs.items[i].after)
-            return true;
-    return false;
+static bool same_kernel(const Summary *a, const Summary *b) {
+    return string_equal(a->file, b->file) && string_equal(a->kernel, b->kernel);
 }
 
-static bool any_regression(Pairs pairs, double tolerance_percent) {
-    for (int i = 0; i < pairs.count; i++)
-        for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-            if (figure_regressed(pairs.items[i], figure, tolerance_percent))
-                return true;
-    return false;
+// With --tolerance, diff is a gate like --baseline.
+static Outcome judge(Pairs pairs, Pairs stranded, double tolerance_percent,
+                     Diagnostics *diagnostics) {
+    int compared = 0;
+    bool regressed = false;
+    const Summary *refused = NULL;
+    for (int i = 0; i < pairs.count; i++) {
+        Pair pair = pairs.items[i];
+        if (!pair.before || !pair.after)
+            continue;
+        compared++;
+        if (refused && same_kernel(refused, pair.after))
+            continue;
+        if (pair_is_comparable(pair, diagnostics))
+            regressed |= pair_regressed(pair, tolerance_percent);
+        else
+            refused = pair.after;
+    }
+    for (int i = 0; i < stranded.count; i++)
+        if (!i || !same_kernel(stranded.items[i - 1].after, stranded.items[i].after))
+            report_stranded(stranded.items[i].after, stranded.items[i].before, diagnostics);
+    if (!compared)
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                 "nothing was compared: the two sides have no result in common");
+    return regressed ? OUTCOME_FLAGGED : OUTCOME_PASSED;
 }
 
-static void print_changes(Arena *arena, const Options *options, Pairs pairs,
-                          Diagnostics *diagnostics) {
+static void warn_of_models(const Side sides[2], Pairs pairs, Diagnostics *diagnostics) {
+    for (int i = 0; i < pairs.count; i++) {
+        Pair pair = pairs.items[i];
+        if (!pair.before || !pair.after || pair_shares_model(pair))
+            continue;
+        bool old_is_ours = string_equal(pair.before->version, KANALYZE_VERSION);
+        report_other_model(sides[old_is_ours].path, old_is_ours ? pair.after : pair.before,
+                           diagnostics);
+        return;
+    }
+}
+
+static void print_changes(Arena *arena, const Options *options, const OutputGuard *guard,
+                          Pairs pairs, Diagnostics *diagnostics) {
     Output output;
-    if (!output_open(&output, options->output, diagnostics))
+    if (!output_open(&output, guard, options->output, diagnostics))
         return;
     Console console = console_on(arena, output.stream);
     if (options->format == &json_format)
@@ -120,20 +167,23 @@ static void print_changes(Arena *arena, const Options *options, Pairs pairs,
 
 Outcome command_diff(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     Side sides[2];
-    bool opened = format_is_tabular(options, diagnostics) &&
-                  output_spares(options->output, options->inputs, diagnostics);
+    OutputGuard *guard = guard_create(arena, options, (RequestList){0});
+    bool opened = format_is_tabular(options, diagnostics);
     for (int i = 0; i < 2 && opened; i++) {
-        sides[i] = (Side){options->inputs.items[i], *options, {.arena = arena}, false};
+        sides[i] = (Side){options->inputs.items[i], *options, stored_for(arena, options), false};
         opened = open_side(arena, &sides[i], diagnostics);
+        for (int k = 0; k < sides[i].stored.files.count; k++)
+            guard_note(guard, sides[i].stored.files.items[k]);
     }
-    if (!opened)
+    if (!opened || !guard_allows_outputs(guard, options, diagnostics))
         return OUTCOME_BAD_INPUT;
 
     Outcome outcome = OUTCOME_PASSED;
     for (int i = 0; i < 2; i++) {
         Side *side = &sides[i];
         if (side->is_source)
-            outcome = outcome_worse(outcome, analyze_side(arena, side, &sides[1 - i], diagnostics));
+            outcome = outcome_worse(outcome,
+                                    analyze_side(arena, side, &sides[1 - i], guard, diagnostics));
         side->stored.results = chosen_results(options, side->stored.results);
         if (side->stored.results.count)
             continue;
@@ -142,11 +192,11 @@ Outcome command_diff(Arena *arena, const Options *options, Diagnostics *diagnost
                      "there is no result here to compare");
         return outcome_worse(outcome, OUTCOME_BAD_INPUT);
     }
-    Pairs pairs = match_runs(arena, sides[0].stored.results, sides[1].stored.results);
-    print_changes(arena, options, pairs, diagnostics);
-    if (options->has_tolerance && !any_in_common(pairs))
-        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
-                 "nothing was compared: the two sides have no result in common");
-    bool fails = options->has_tolerance && any_regression(pairs, options->tolerance_percent);
-    return outcome_worse(outcome, fails ? OUTCOME_FLAGGED : OUTCOME_PASSED);
+    Pairs stranded = {0};
+    Pairs pairs = match_runs(arena, sides[0].stored.results, sides[1].stored.results, &stranded);
+    print_changes(arena, options, guard, pairs, diagnostics);
+    warn_of_models(sides, pairs, diagnostics);
+    if (!options->has_tolerance)
+        return outcome;
+    return outcome_worse(outcome, judge(pairs, stranded, options->tolerance_percent, diagnostics));
 }

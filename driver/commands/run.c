@@ -1,13 +1,14 @@
 #include "driver/commands/run.h"
 
 #include "driver/baseline/baseline.h"
+#include "driver/baseline/input_digest.h"
 #include "driver/output/depfile.h"
 #include "driver/output/output.h"
 #include "driver/requests/misnamed.h"
 #include "driver/requests/unmatched.h"
+#include "frontend/source.h"
 #include "report/findings.h"
 #include "report/messages.h"
-#include "rules/rules.h"
 #include "support/string_list.h"
 
 #include <unistd.h>
@@ -20,7 +21,7 @@ typedef struct {
     Baseline *baseline;
     Unmatched *unmatched;
     Misnamed *misnamed;
-    Depfile depfile;
+    OutputGuard *guard;
     StringSet *printed; // the messages so far, for message_is_new()
     bool shows_progress;
     int delivered, total, results;
@@ -74,24 +75,18 @@ static void add_to_report(Run *run, Arena *scratch, const Analysis *analysis) {
         outcome_worse(run->outcome, outcome_of_analysis(analysis, run->options->fail_on));
 }
 
-// Moves the diagnostics into the report, as an analysis of no file.
-static void report_diagnostics(Run *run, Diagnostics *diagnostics) {
-    Analysis analysis = {0};
+// Moves the findings and diagnostics into the report, as an analysis of no file.
+static void report_remarks(Run *run, FindingList findings, Diagnostics *diagnostics) {
+    Analysis analysis = {.findings = findings};
+    for (int i = 0; i < findings.count; i++)
+        for (int k = 0; k < findings.items[i].gpus.count; k++)
+            if (!gpu_list_has(analysis.gpus, findings.items[i].gpus.items[k]))
+                ARRAY_PUSH(run->arena, &analysis.gpus, findings.items[i].gpus.items[k]);
     for (int i = 0; i < diagnostics->count; i++)
         ARRAY_PUSH(run->arena, &analysis.messages, (Message){.diagnostic = diagnostics->items[i]});
-    if (analysis.messages.count)
+    if (analysis.messages.count || findings.count)
         add_to_report(run, run->arena, &analysis);
     diagnostics->count = 0;
-}
-
-static void note_dependencies(Run *run, Arena *scratch, const Request *request,
-                              const Analysis *analysis) {
-    depfile_add(&run->depfile, request->source.path);
-    for (int i = 0; i < analysis->sources.count; i++)
-        depfile_add(&run->depfile, analysis->sources.items[i].path);
-    StringList scripts = request->rules ? rules_files(scratch, request->rules) : (StringList){0};
-    for (int i = 0; i < scripts.count; i++)
-        depfile_add(&run->depfile, scripts.items[i]);
 }
 
 static void deliver(void *context, const Request *request, const Analysis *delivered) {
@@ -103,8 +98,8 @@ static void deliver(void *context, const Request *request, const Analysis *deliv
         run->lost_a_kernel |= message_is_failure(&analysis, &analysis.messages.items[i]);
     unmatched_observe(run->unmatched, &analysis);
     misnamed_observe(run->misnamed, request, &analysis);
-    if (run->options->depfile)
-        note_dependencies(run, scratch, request, &analysis);
+    guard_note_analysis(run->guard, &analysis);
+    input_digests_add(scratch, request, &analysis);
     if (run->baseline)
         baseline_judge(scratch, run->baseline, &analysis);
     clear_progress(run);
@@ -126,29 +121,45 @@ static StringList define_names(Arena *arena, RequestList requests) {
     return names;
 }
 
-static bool open_output(const Run *run, RequestList requests, Output *output,
-                        Diagnostics *diagnostics) {
-    StringList inputs = {0};
-    for (int i = 0; i < requests.count; i++)
-        ARRAY_PUSH(run->arena, &inputs, requests.items[i].source.path);
-    return output_spares(run->options->output, inputs, diagnostics) &&
-           output_spares(run->options->depfile, inputs, diagnostics) &&
-           output_open(output, run->options->output, diagnostics);
+// The baseline's report that -o names, which a run may renew. NULL if there is none.
+static const char *renewed_report(const Run *run) {
+    const Options *options = run->options;
+    StringList reports = run->baseline ? baseline_files(run->baseline) : (StringList){0};
+    for (int i = 0; i < reports.count && options->output && run->format == &json_format; i++)
+        if (source_same_file(reports.items[i], options->output))
+            return options->output;
+    return NULL;
 }
 
-// A mistyped name must not cost the user an earlier report, which may be their baseline.
+static void open_baseline(Run *run, RequestList requests, Diagnostics *diagnostics) {
+    run->baseline = baseline_load(run->arena, run->options, requests, diagnostics);
+    guard_note(run->guard, run->options->baseline);
+    if (!run->baseline)
+        return;
+    StringList reports = baseline_files(run->baseline);
+    for (int i = 0; i < reports.count; i++)
+        guard_note(run->guard, reports.items[i]);
+    run->guard->renewable = renewed_report(run);
+}
+
+// Neither a mistyped name nor a regression may cost the user an earlier report.
 static void close_output(const Run *run, Output *output, Diagnostics *diagnostics) {
-    if (run->results || !output->destination || access(output->destination, F_OK) != 0) {
+    const char *reason = NULL;
+    if (run->guard->renewable && run->outcome != OUTCOME_PASSED)
+        reason = "this run did not pass it";
+    else if (!run->results && output->destination && access(output->destination, F_OK) == 0)
+        reason = "nothing was analysed";
+    if (!reason) {
         output_commit(output, diagnostics);
         return;
     }
-    diagnose(diagnostics, DIAGNOSTIC_NOTE, (Location){0},
-             "%s is left as it was, since nothing was analysed", output->path);
+    diagnose(diagnostics, DIAGNOSTIC_NOTE, (Location){0}, "%s is left as it was, since %s",
+             output->path, reason);
     output_discard(output);
 }
 
 // What can be said only once every file is done.
-static void conclude(const Run *run, Diagnostics *diagnostics) {
+static void conclude(Run *run, Diagnostics *diagnostics) {
     const char *kernel = run->options->source.kernel;
     if (!run->results && run->outcome < OUTCOME_BAD_INPUT)
         diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
@@ -158,17 +169,10 @@ static void conclude(const Run *run, Diagnostics *diagnostics) {
         unmatched_report(run->unmatched, diagnostics);
         misnamed_report(run->misnamed, diagnostics);
     }
+    FindingList findings = {0};
     if (run->results && run->baseline)
-        baseline_conclude(run->baseline, diagnostics);
-}
-
-static void write_depfile(Run *run, Diagnostics *diagnostics) {
-    const Options *options = run->options;
-    StringList reports = run->baseline ? baseline_files(run->baseline) : (StringList){0};
-    for (int i = 0; i < reports.count; i++)
-        depfile_add(&run->depfile, reports.items[i]);
-    depfile_write(&run->depfile, options->depfile,
-                  options->output ? options->output : options->depfile, diagnostics);
+        baseline_conclude(run->baseline, &findings, diagnostics);
+    report_remarks(run, findings, diagnostics);
 }
 
 static void write_report(Run *run, RequestList requests, const Output *output,
@@ -176,7 +180,7 @@ static void write_report(Run *run, RequestList requests, const Output *output,
     const Options *options = run->options;
     if (run->format->begin)
         run->format->begin(&run->report);
-    report_diagnostics(run, diagnostics);
+    report_remarks(run, (FindingList){0}, diagnostics);
     show_progress(run);
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,
                                         .timeout_seconds = options->timeout_seconds,
@@ -185,26 +189,27 @@ static void write_report(Run *run, RequestList requests, const Output *output,
                                         .context = run,
                                         .delivery_is_brief = output->destination != NULL});
     conclude(run, diagnostics);
-    report_diagnostics(run, diagnostics);
     if (run->format->end)
         run->format->end(&run->report);
 }
 
-Outcome run_report(Arena *arena, const Options *options, RequestList requests,
-                   const ReportFormat *format, void *state, Diagnostics *diagnostics) {
+Outcome run_guarded_report(Arena *arena, const Options *options, RequestList requests,
+                           const ReportFormat *format, void *state, OutputGuard *guard,
+                           Diagnostics *diagnostics) {
     Run run = {.arena = arena,
                .options = options,
                .format = format,
-               .depfile = {.arena = arena},
+               .guard = guard,
                .unmatched = unmatched_create(arena, options),
                .misnamed = misnamed_create(arena),
                .shows_progress = requests.count > 1 && isatty(STDERR_FILENO),
                .total = requests.count};
-    Output output;
-    if (!open_output(&run, requests, &output, diagnostics))
-        return OUTCOME_BAD_INPUT;
     if (options->baseline)
-        run.baseline = baseline_load(arena, options, requests, diagnostics);
+        open_baseline(&run, requests, diagnostics);
+    Output output;
+    if (!guard_allows_outputs(guard, options, diagnostics) ||
+        !output_open(&output, guard, options->output, diagnostics))
+        return OUTCOME_BAD_INPUT;
     run.report = (Report){.console = console_on(arena, output.stream),
                           .arena = arena,
                           .options = options->report,
@@ -214,6 +219,13 @@ Outcome run_report(Arena *arena, const Options *options, RequestList requests,
     write_report(&run, requests, &output, diagnostics);
     close_output(&run, &output, diagnostics);
     if (options->depfile)
-        write_depfile(&run, diagnostics);
+        depfile_write(guard, options->depfile, options->output ? options->output : options->depfile,
+                      diagnostics);
     return run.outcome;
+}
+
+Outcome run_report(Arena *arena, const Options *options, RequestList requests,
+                   const ReportFormat *format, void *state, Diagnostics *diagnostics) {
+    return run_guarded_report(arena, options, requests, format, state,
+                              guard_create(arena, options, requests), diagnostics);
 }

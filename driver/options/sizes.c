@@ -130,6 +130,16 @@ static int64_t expression(Parser *parser, int least_precedence) {
     return value;
 }
 
+const char *sizes_ungrouped(Arena *arena, const char *text) {
+    StringList groups = strings_split(arena, text, ",");
+    for (int i = 0; i < groups.count; i++) {
+        size_t digits = strspn(groups.items[i], "0123456789");
+        if (groups.items[i][digits] || digits > 3 || (i && digits < 3))
+            return NULL;
+    }
+    return groups.count > 1 ? strings_join(arena, groups, "") : NULL;
+}
+
 const char *sizes_evaluate(Arena *arena, const char *text, NamedValues macros, int64_t sizes[3]) {
     Parser parser = {.arena = arena, .macros = macros, .next = text};
     int64_t total = 1;
@@ -137,7 +147,10 @@ const char *sizes_evaluate(Arena *arena, const char *text, NamedValues macros, i
     sizes[0] = sizes[1] = sizes[2] = 1;
     do {
         if (count && parser.next[0] == '0' && isdigit((unsigned char)parser.next[1]))
-            return "commas part the dimensions, so write a number without them";
+            return sizes_ungrouped(arena, text)
+                       ? arena_printf(arena, "commas part the dimensions, so write %s",
+                                      sizes_ungrouped(arena, text))
+                       : "commas part the dimensions, so write a number without them";
         if (count == 3)
             return "it has more than three dimensions";
         int64_t size = expression(&parser, 0);

@@ -6,3 +6,6 @@
 
 // Fills all three sizes, with 1 for those left out. Returns NULL, or what is wrong with the text.
 const char *sizes_evaluate(Arena *arena, const char *text, NamedValues macros, int64_t sizes[3]);
+
+// "16777216" for "16,777,216". NULL unless the text can be one number with its thousands parted.
+const char *sizes_ungrouped(Arena *arena, const char *text);

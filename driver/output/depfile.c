@@ -2,39 +2,43 @@
 
 #include "driver/output/output.h"
 #include "support/paths.h"
-#include "support/string_list.h"
 
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-static void write_path(FILE *stream, const char *path) {
+// Make has no escape for these that all its versions share, so they are matched by a wildcard. An
+// equals sign means something only up to the first prerequisite, where it makes an assignment.
+static bool needs_wildcard(const char *character, bool may_assign) {
+    return strchr(";|\n", *character) || (*character == '=' && may_assign) ||
+           strcmp(character, ")") == 0;
+}
+
+static void write_path(FILE *stream, const char *path, bool may_assign) {
     for (; *path; path++) {
         if (strchr(" \t#:", *path))
             fputc('\\', stream);
         else if (*path == '$')
             fputc('$', stream);
-        fputc(*path, stream);
+        fputc(needs_wildcard(path, may_assign) ? '?' : *path, stream);
     }
 }
 
-void depfile_add(Depfile *depfile, const char *path) {
-    // Standard input is no file, and make has no way to spell a newline in a name.
-    if (access(path, F_OK) == 0 && !strchr(path, '\n'))
-        strings_add_once(depfile->arena, &depfile->paths, path);
-}
-
-bool depfile_write(const Depfile *depfile, const char *path, const char *target,
+bool depfile_write(const OutputGuard *guard, const char *path, const char *target,
                    Diagnostics *diagnostics) {
     Output output;
-    if (!output_open(&output, path, diagnostics))
+    if (!output_open(&output, guard, path, diagnostics))
         return false;
-    write_path(output.stream, target);
+    write_path(output.stream, target, true);
     fputc(':', output.stream);
-    for (int i = 0; i < depfile->paths.count; i++) {
-        const char *dependency = depfile->paths.items[i];
+    for (int i = 0, written = 0; i < guard->read.strings.count; i++) {
+        const char *dependency = guard->read.strings.items[i];
+        struct stat status;
+        if (stat(dependency, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
         fputs(" \\\n  ", output.stream);
         write_path(output.stream,
-                   *target == '/' ? path_absolute(depfile->arena, dependency) : dependency);
+                   *target == '/' ? path_absolute(guard->arena, dependency) : dependency,
+                   written++ == 0);
     }
     fputc('\n', output.stream);
     return output_commit(&output, diagnostics);

@@ -1,5 +1,6 @@
 #include "driver/output/output.h"
 
+#include "frontend/source.h"
 #include "support/paths.h"
 
 #include <errno.h>
@@ -16,26 +17,6 @@ static bool refuse(const Output *output, Diagnostics *diagnostics) {
                     output->path ? output->path : "the standard output", strerror(errno));
 }
 
-bool output_spares(const char *path, StringList inputs, Diagnostics *diagnostics) {
-    struct stat output, input;
-    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return true;
-    for (int i = 0; i < inputs.count; i++)
-        if (stat(inputs.items[i], &input) == 0 && input.st_ino == output.st_ino &&
-            input.st_dev == output.st_dev)
-            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
-                            "won't write over the input file %s", path);
-    return true;
-}
-
-// A link is followed, so that it stays a link.
-static const char *real_destination(Arena *arena, const char *path) {
-    char *real = realpath(path, NULL);
-    const char *destination = real ? arena_strdup(arena, real) : path;
-    free(real);
-    return destination;
-}
-
 static bool is_stream_of_ours(const char *path) {
     return strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
 }
@@ -46,18 +27,22 @@ static FILE *nameless_file(void) {
     return descriptor < 0 ? file : fdopen(descriptor, "w+");
 }
 
-bool output_open(Output *output, const char *path, Diagnostics *diagnostics) {
+bool output_open(Output *output, const OutputGuard *guard, const char *path,
+                 Diagnostics *diagnostics) {
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
         *output = (Output){.stream = stdout};
         return true;
     }
-    *output = (Output){.path = path};
+    *output = (Output){.guard = guard, .path = path};
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (is_stream_of_ours(path) || (exists && !S_ISREG(status.st_mode))) {
         output->stream = fopen(path, "ae");
+    } else if (!guard_allows(guard, path, diagnostics)) {
+        return false;
     } else {
-        output->destination = real_destination(diagnostics->arena, path);
+        // A link is followed, so that it stays a link.
+        output->destination = source_real_path(diagnostics->arena, path);
         if (access(path_folder(diagnostics->arena, output->destination), W_OK) == 0 &&
             (!exists || access(path, W_OK) == 0))
             output->stream = nameless_file();
@@ -107,6 +92,10 @@ static bool replace_destination(Arena *arena, const Output *output) {
 }
 
 bool output_commit(Output *output, Diagnostics *diagnostics) {
+    if (output->destination && !guard_allows(output->guard, output->path, diagnostics)) {
+        output_discard(output);
+        return false;
+    }
     bool written = fflush(output->stream) == 0 && !ferror(output->stream);
     if (written && output->destination) {
         // The copy has a name for a moment, in which no signal may end the program.

@@ -17,3 +17,7 @@ bool is_stream(const char *path);
 // Reads a file or a stream. Standard input is named "<stdin>".
 bool input_read(Arena *arena, const char *path, int limit_mib, SourceFile *file,
                 Diagnostics *diagnostics);
+
+// Likewise, with a limit on how long a named pipe may keep it waiting; 0 for the default.
+bool input_read_within(Arena *arena, const char *path, int limit_mib, double timeout_seconds,
+                       SourceFile *file, Diagnostics *diagnostics);

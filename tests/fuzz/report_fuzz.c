@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         before.count /= 2;
         after.items += before.count;
         after.count -= before.count;
-        Pairs pairs = match_runs(arena, before, after);
+        Pairs pairs = match_runs(arena, before, after, &(Pairs){0});
         char *text;
         size_t length;
         Console console = {arena, open_memstream(&text, &length), false};

@@ -28,8 +28,10 @@ def result(file="a.cl", kernel="k", seconds=1.0, waves=20, **more):
 
 
 class Comparing(Workspace):
+    version = None
+
     def store(self, name, *results):
-        self.write(name, json.dumps({"schema": 1, "results": results}))
+        self.write(name, json.dumps({"schema": 1, "version": self.version, "results": results}))
 
     def verdicts(self, *arguments):
         return [(change["file"], change["kernel"], change["verdict"])
@@ -118,7 +120,8 @@ class Baseline(Comparing):
     def setUp(self):
         super().setUp()
         self.write("a.cl", chain(20))
-        self.now = self.report("a.cl", *ONE)["results"][0]
+        report = self.report("a.cl", *ONE)
+        self.version, self.now = report["version"], {**report["results"][0], "digest": None}
 
     def against(self, status, *options, **changes):
         self.store("base.json", {**copy.deepcopy(self.now), **changes})

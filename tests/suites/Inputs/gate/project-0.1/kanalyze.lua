@@ -1,0 +1,1 @@
+return { gpus = { "hd5870", "hd7970", "rx6800xt" } }
