@@ -1,4 +1,4 @@
-kanalyze_component(frontend kanalyze_gpus llvm_headers)
+kanalyze_component(frontend kanalyze_gpus llvm_headers PkgConfig::ICU)
 include(shader/shader.cmake)
 
 # LLVM's headers are slow to build with debug information, and nobody steps through them here.

@@ -65,7 +65,7 @@ bool decode_text(const char *bytes, size_t length, Text *text) {
         else if (*next != DOS_END_OF_FILE && (*next != '\r' || next[1] != '\n'))
             text->bytes[text->length++] = (char)(*next == '\r' ? '\n' : *next);
     }
-    text_append(text, "");
-    text->bytes[text->length] = '\0';
+    if (text->bytes)
+        text->bytes[text->length] = '\0';
     return true;
 }

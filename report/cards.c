@@ -70,7 +70,8 @@ static json_t *gpus_to_json(GpuList gpus) {
 }
 
 void cards_print_json(const Console *console, GpuList gpus) {
-    json_t *report = json_pack("{si so}", "schema", REPORT_SCHEMA, "gpus", gpus_to_json(gpus));
+    json_t *report = json_pack("{si ss so}", "schema", REPORT_SCHEMA, "version", KANALYZE_VERSION,
+                               "gpus", gpus_to_json(gpus));
     json_report_print(console->stream, report);
     json_decref(report);
 }

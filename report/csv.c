@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // A spreadsheet would run such text as a formula.
 static bool looks_like_formula(const char *text) {
@@ -58,12 +59,15 @@ static const char *harmless_text(Arena *arena, const char *text) {
 }
 
 static void print_line(const Console *console, StringList columns, const json_t *row) {
+    bool on_terminal = isatty(fileno(console->stream));
     for (int i = 0; i < columns.count; i++) {
         const char *name = columns.items[i];
         if (i)
             fputc(',', console->stream);
         const char *text = row ? cell_text(console->arena, field_value(row, name)) : name;
-        print_text(console->stream, harmless_text(console->arena, text));
+        // A program needs a file's very name to open it.
+        bool is_exact = !on_terminal && strcmp(name, "file") == 0;
+        print_text(console->stream, is_exact ? text : harmless_text(console->arena, text));
     }
     fputc('\n', console->stream);
 }

@@ -52,10 +52,11 @@ static void print_contest(const Console *console, StringList names, const Trial 
     Arena *arena = console->arena;
     bool one_launch = true;
     for (int i = 0; i < count && trials[i].result; i++)
-        one_launch &= trials[i].summary.threads == trials[0].summary.threads;
+        one_launch &= summary_threads(&trials[i].summary) == summary_threads(&trials[0].summary);
     const char *launch =
         one_launch && trials[0].result
-            ? arena_printf(arena, ", %s threads", figure_count(arena, trials[0].summary.threads))
+            ? arena_printf(arena, ", %s threads",
+                           figure_count(arena, summary_threads(&trials[0].summary)))
             : "";
     console_paragraph(console, STYLE_BLUE, "", 4,
                       arena_printf(arena, "%s: kernel %s on the %s%s", trials[0].summary.file,
@@ -81,7 +82,8 @@ static void print_contest(const Console *console, StringList names, const Trial 
             continue;
         }
         if (!one_launch)
-            table_cell(&table, STYLE_PLAIN, "%s", figure_count(arena, trial->summary.threads));
+            table_cell(&table, STYLE_PLAIN, "%s",
+                       figure_count(arena, summary_threads(&trial->summary)));
         add_figure_cells(&table, trial, &trials[0]);
     }
     table_print(&table, console);

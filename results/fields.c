@@ -3,6 +3,7 @@
 #include "results/fields.h"
 
 #include "results/assumptions.h"
+#include "results/comparison.h"
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
@@ -66,6 +67,17 @@ static json_t *assumptions_to_json(const Result *result) {
     return list;
 }
 
+static json_t *given_sizes(const int64_t sizes[3]) {
+    return sizes[0] ? json_from_sizes(sizes) : json_null();
+}
+
+static json_t *given_arguments(const Result *result) {
+    Arena *arena = arena_create();
+    json_t *object = defines_to_json(result_arguments(arena, result));
+    arena_destroy(arena);
+    return object;
+}
+
 #define READER(name, value)                                                                        \
     static json_t *name(const Result *result, const Field *field) {                                \
         (void)field;                                                                               \
@@ -88,6 +100,10 @@ READER(read_loops, loops_to_json(result->estimate))
 READER(read_branches, branches_to_json(result->estimate))
 READER(read_lines, lines_to_json(result->estimate))
 READER(read_assumptions, assumptions_to_json(result))
+READER(read_given_global, given_sizes(result->launch->global))
+READER(read_given_local, given_sizes(result->launch->local))
+READER(read_given_arguments, given_arguments(result))
+READER(read_digest, json_from_text(result->digest))
 READER(read_listing, json_from_text(result->program->listing))
 READER(read_emitted, result->program->emitted ? json_from_text(result->program->emitted) : NULL)
 
@@ -331,6 +347,21 @@ static const Field FIELDS[] = {
     {{"assumptions", "Assumed", "Each thing that was guessed, and the option that sets it.",
       BETTER_NEITHER},
      FROM(read_assumptions)},
+    {{"given.global", "Given threads", "What --global or the settings said, if anything.",
+      BETTER_NEITHER},
+     FROM(read_given_global)},
+    {{"given.local", "Given group", "What --local or the settings said, if anything.",
+      BETTER_NEITHER},
+     FROM(read_given_local)},
+    {{"given.args", "Given arguments", "What --arg or the settings gave to this kernel.",
+      BETTER_NEITHER},
+     FROM(read_given_arguments)},
+    {{"digest", "Digest",
+      "Stands for the kernel's sources, options and launch. While it is the same, the kernel "
+      "passes "
+      "its baseline.",
+      BETTER_NEITHER},
+     FROM(read_digest)},
     {{"isa", "Listing", "The program in AMD's syntax. Only with --isa.", BETTER_NEITHER},
      FROM(read_listing)},
     {{"emitted", "Emitted", "The optimised IR or the selected operations. Only with --emit.",

@@ -186,7 +186,7 @@ Matcher *matcher_create(Arena *arena, Summaries earlier, StringList files, bool 
 
 static const char *earlier_file(const Matcher *matcher, Arena *scratch, const char *file) {
     Index found = look_up(matcher->files, comparable_path(scratch, file));
-    return found.count ? matcher->counterparts.items[found.items[0].index] : NULL;
+    return found.items ? matcher->counterparts.items[found.items[0].index] : NULL;
 }
 
 bool matcher_knows_file(const Matcher *matcher, const char *file) {
@@ -306,8 +306,9 @@ Pairs match_runs(Arena *arena, Summaries before, Summaries after, Pairs *strande
             pairs.items[i].before = matcher_take_moved(matcher, pairs.items[i].after);
     for (int i = 0; i < pairs.count; i++) {
         Pair pair = pairs.items[i];
-        if (!pair.before && (pair.before = matcher_stranded(matcher, pair.after)))
-            ARRAY_PUSH(arena, stranded, pair);
+        const Summary *replaced = pair.before ? NULL : matcher_stranded(matcher, pair.after);
+        if (replaced)
+            ARRAY_PUSH(arena, stranded, (Pair){replaced, pair.after});
     }
     for (int i = 0; i < before.count; i++)
         if (!matcher->taken[i])

@@ -11,7 +11,7 @@ bool script_read(Arena *arena, const char *path, Script *script, Diagnostics *di
         return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path},
                         "a Lua script must be a plain file");
     SourceFile file;
-    SourceReader reader = {arena, &(SourceRequest){0}, &(SourceFiles){0}, diagnostics};
+    SourceReader reader = {arena, &(SourceRequest){.path = path}, &(SourceFiles){0}, diagnostics};
     if (!source_read(&reader, path, &file))
         return false;
     *script = (Script){arena_strdup(arena, path), file.text, file.length, .precompiled = false};

@@ -27,7 +27,8 @@ static GpuList listed_gpus(Arena *arena, const Options *options, Diagnostics *di
 Outcome command_gpus(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     Output output;
     if (!format_is_tabular(options, diagnostics) ||
-        !output_open(&output, options->output, diagnostics))
+        !output_open(&output, guard_create(arena, options, (RequestList){0}), options->output,
+                     diagnostics))
         return OUTCOME_BAD_INPUT;
     Console console = console_on(arena, output.stream);
     GpuList gpus = listed_gpus(arena, options, diagnostics);

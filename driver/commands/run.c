@@ -98,7 +98,7 @@ static void deliver(void *context, const Request *request, const Analysis *deliv
         run->lost_a_kernel |= message_is_failure(&analysis, &analysis.messages.items[i]);
     unmatched_observe(run->unmatched, &analysis);
     misnamed_observe(run->misnamed, request, &analysis);
-    guard_note_analysis(run->guard, &analysis);
+    guard_note_analysis(run->guard, request, &analysis);
     input_digests_add(scratch, request, &analysis);
     if (run->baseline)
         baseline_judge(scratch, run->baseline, &analysis);

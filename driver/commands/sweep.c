@@ -209,7 +209,7 @@ static void add(Report *report, const Analysis *analysis) {
     for (int i = 0; i < analysis->results.count; i++) {
         const Result *result = &analysis->results.items[i];
         Trial trial = {.result = result_to_json(result, report->options.listing)};
-        summary_from_json(sweep->arena, trial.result, &trial.summary);
+        trial.summary = summary_of(sweep->arena, result);
         add_trial(sweep, scratch, analysis, result->gpu, trial);
     }
     add_failures(sweep, scratch, analysis);

@@ -14,6 +14,7 @@
 
 typedef struct {
     const Options *options;
+    OutputGuard *guard;
     FILE *stream;
     bool is_json;
     bool stops_at_first; // the GPUs are our own choice, so one run is enough
@@ -62,12 +63,13 @@ static bool check_saves(Arena *arena, NamedValues saves, ContentsList list,
 }
 
 // The files are those of the first run; a later one prints its contents.
-static void save(NamedValues saves, ContentsList list, Diagnostics *diagnostics) {
+static void save(const OutputGuard *guard, NamedValues saves, ContentsList list,
+                 Diagnostics *diagnostics) {
     for (int i = 0; i < saves.count; i++) {
         Contents *contents = find_contents(list, saves.items[i].name);
         Output output;
         contents->is_printed = false;
-        if (!output_open(&output, saves.items[i].value, diagnostics))
+        if (!output_open(&output, guard, saves.items[i].value, diagnostics))
             continue;
         if (contents->size)
             fwrite(contents->bytes, 1, contents->size, output.stream);
@@ -130,7 +132,7 @@ static void emulate_result(Emulation *emulation, const Request *request, const R
         diagnose(diagnostics, DIAGNOSTIC_NOTE, (Location){0},
                  "%s ran, and wrote to no buffer or image", kernel->name);
     if (emulation->runs == 0)
-        save(options->saves, list, diagnostics);
+        save(emulation->guard, options->saves, list, diagnostics);
     print_run(emulation, result, &binding, &run, list, diagnostics);
     emulation->runs++;
 }
@@ -151,6 +153,7 @@ static bool has_one_kernel(const Analysis *analysis, Diagnostics *diagnostics) {
 
 static void deliver(void *context, const Request *request, const Analysis *analysis) {
     Emulation *emulation = context;
+    guard_note_analysis(emulation->guard, request, analysis);
     Diagnostics choosing = {.arena = arena_create()};
     Console console = console_on(choosing.arena, stderr);
     print_messages(&console, analysis, !emulation->stops_at_first);
@@ -225,10 +228,13 @@ static RequestList prepare_requests(Arena *arena, const Options *options,
 
 Outcome command_emulate(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     RequestList requests = prepare_requests(arena, options, diagnostics);
+    OutputGuard *guard = guard_create(arena, options, requests);
     Output output;
-    if (requests.count == 0 || !output_open(&output, options->output, diagnostics))
+    if (requests.count == 0 || !guard_allows_outputs(guard, options, diagnostics) ||
+        !output_open(&output, guard, options->output, diagnostics))
         return OUTCOME_BAD_INPUT;
     Emulation emulation = {.options = options,
+                           .guard = guard,
                            .stream = output.stream,
                            .is_json = options->format == &json_format,
                            .stops_at_first = options->gpus.count == 0,
@@ -236,7 +242,8 @@ Outcome command_emulate(Arena *arena, const Options *options, Diagnostics *diagn
                            .errors = json_array()};
     sigprocmask(SIG_SETMASK, NULL, &emulation.signals);
     if (emulation.is_json)
-        fputs("{\n  \"schema\": 1,\n  \"runs\": [", output.stream);
+        fputs("{\n  \"schema\": 1,\n  \"version\": \"" KANALYZE_VERSION "\",\n  \"runs\": [",
+              output.stream);
     analyze(requests, &(AnalyzeOptions){.workers = options->workers,
                                         .timeout_seconds = options->timeout_seconds,
                                         .memory_mib = options->memory_mib,

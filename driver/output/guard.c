@@ -1,6 +1,5 @@
 #include "driver/output/guard.h"
 
-#include "frontend/build_options.h"
 #include "frontend/source.h"
 #include "rules/rules.h"
 #include "support/paths.h"
@@ -26,15 +25,10 @@ static void note_data_files(OutputGuard *guard, const Launch *launch) {
 }
 
 void guard_note_request(OutputGuard *guard, const Request *request) {
-    Arena *scratch = arena_create();
     guard_note(guard, request->source.path);
-    note_all(guard, build_options_of(scratch, request->source.build_options).forced_includes);
-    if (request->rules)
-        note_all(guard, rules_files(scratch, request->rules));
     note_data_files(guard, &request->launch);
     for (int i = 0; i < request->kernel_launches.count; i++)
         note_data_files(guard, &request->kernel_launches.items[i].launch);
-    arena_destroy(scratch);
 }
 
 OutputGuard *guard_create(Arena *arena, const Options *options, RequestList requests) {
@@ -48,9 +42,13 @@ OutputGuard *guard_create(Arena *arena, const Options *options, RequestList requ
     return guard;
 }
 
-void guard_note_analysis(OutputGuard *guard, const Analysis *analysis) {
+void guard_note_analysis(OutputGuard *guard, const Request *request, const Analysis *analysis) {
     for (int i = 0; i < analysis->sources.count; i++)
         guard_note(guard, analysis->sources.items[i].path);
+    Arena *scratch = arena_create();
+    if (request->rules)
+        note_all(guard, rules_files(scratch, request->rules));
+    arena_destroy(scratch);
 }
 
 // --format isa starts each listing with "; FILE: kernel NAME, for GPU".

@@ -19,7 +19,7 @@ void guard_note(OutputGuard *guard, const char *path);
 void guard_note_request(OutputGuard *guard, const Request *request);
 
 // Included files are known only once they have been compiled.
-void guard_note_analysis(OutputGuard *guard, const Analysis *analysis);
+void guard_note_analysis(OutputGuard *guard, const Request *request, const Analysis *analysis);
 
 // Whether the file may be written, as far as is known by now.
 bool guard_allows(const OutputGuard *guard, const char *path, Diagnostics *diagnostics);

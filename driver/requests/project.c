@@ -1,7 +1,10 @@
 #include "driver/requests/project.h"
 
+#include "driver/requests/inputs.h"
 #include "driver/requests/launches.h"
 #include "driver/requests/permutations.h"
+#include "frontend/build_options.h"
+#include "frontend/source.h"
 #include "support/nearest.h"
 #include "support/paths.h"
 #include "support/string_list.h"
@@ -99,6 +102,31 @@ static void fill_choices(Request *request, Scopes files) {
     }
 }
 
+static StringList named_folders(Arena *arena, Projects *projects, const Options *options) {
+    if (!projects->has_named_folders) {
+        projects->named_folders =
+            build_options_of(arena, options->source.build_options).include_folders;
+        for (int i = 0; i < options->inputs.count; i++)
+            if (is_folder(options->inputs.items[i]))
+                ARRAY_PUSH(arena, &projects->named_folders, options->inputs.items[i]);
+    }
+    projects->has_named_folders = true;
+    return projects->named_folders;
+}
+
+// The files that the settings give as @FILE arguments.
+static bool data_is_in_reach(const SourceRequest *source, Scopes scopes, Diagnostics *diagnostics) {
+    for (int i = 0; i < scopes.count; i++) {
+        NamedValues arguments = scopes.items[i]->launch.arguments;
+        for (int k = 0; k < arguments.count; k++) {
+            const char *file = strchr(arguments.items[k].value, '@');
+            if (file && !source_may_read(source, file + 1, diagnostics))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool project_expand(Arena *arena, Projects *projects, const Options *options,
                     const Request *from_command_line, RequestList *requests,
                     Diagnostics *diagnostics) {
@@ -116,10 +144,14 @@ bool project_expand(Arena *arena, Projects *projects, const Options *options,
                         "the macros of %s have more than %d permutations", source->path,
                         MAX_PERMUTATIONS);
     Request common = *from_command_line;
+    common.source.settings_path = project->settings.path;
+    common.source.named_folders = named_folders(arena, projects, options);
     Rules rules = rules_for(arena, project, files);
     common.rules = arena_copy(arena, &rules, sizeof rules);
     fill_choices(&common, files);
     Scopes scopes = scopes_with_kernels(arena, files, NULL);
+    if (!data_is_in_reach(&common.source, scopes, diagnostics))
+        return false;
     for (int i = files.count; i < scopes.count; i++)
         ARRAY_PUSH(arena, &common.kernel_settings, scopes.items[i]);
     for (int i = 0; i < count; i++) {

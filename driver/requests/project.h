@@ -11,7 +11,8 @@
 typedef struct Projects {
     Arena *arena;
     ARRAY(struct Project *) projects;
-    bool has_read_rules;
+    bool has_read_rules, has_named_folders;
+    StringList named_folders;
     RuleList command_line_rules;
 } Projects;
 

@@ -7,7 +7,6 @@
 #include "support/string_list.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 Request request_from_options(const Options *options, const char *path) {
     Request request = {.source = options->source,
@@ -80,7 +79,8 @@ static NamedValues request_macros(Arena *arena, const Request *request) {
     Diagnostics unheard = {.arena = arena};
     SourceFiles files = {0};
     SourceFile file;
-    if (!source_read(&(SourceReader){arena, &request->source, &files, &unheard},
+    if (!source_is_plain_file(&request->source, request->source.path) ||
+        !source_read(&(SourceReader){arena, &request->source, &files, &unheard},
                      request->source.path, &file))
         return macros;
     StringList lines = strings_split(arena, file.text, "\n");
@@ -170,9 +170,7 @@ void requests_read_streams(Arena *arena, Options *options, Diagnostics *diagnost
 // A listing takes another way than the front end's, so it must be known for one before any worker
 // starts.
 static bool reads_as_listing(const SourceRequest *source) {
-    struct stat status;
-    if (!overlay_of(source, source->path) &&
-        (stat(source->path, &status) != 0 || !S_ISREG(status.st_mode)))
+    if (!source_is_plain_file(source, source->path))
         return false;
     Arena *scratch = arena_create();
     SourceReader reader = {scratch, source, &(SourceFiles){0}, &(Diagnostics){.arena = scratch}};

@@ -1,7 +1,10 @@
 #include "driver/requests/unmatched.h"
 
+#include "driver/options/sizes.h"
+#include "isa/slice/slice.h"
 #include "report/figures.h"
 #include "support/nearest.h"
+#include "support/numbers.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
@@ -18,8 +21,10 @@ typedef struct {
 struct Unmatched {
     Arena *arena;
     const Launch *launch;
+    const char *global; // as typed
+    int dimensions;     // the most that a kernel can use
     int wave_size;
-    bool saw_rdna, saw_estimate;
+    bool saw_rdna, saw_estimate, saw_source;
     StringList arguments, textures;
     LineMatches trips, taken;
 };
@@ -32,6 +37,7 @@ Unmatched *unmatched_create(Arena *arena, const Options *options) {
     Unmatched *unmatched = ARENA_NEW(arena, Unmatched);
     *unmatched = (Unmatched){.arena = arena,
                              .launch = &options->launch,
+                             .global = options->global,
                              .wave_size = options->wave_size,
                              .trips = line_matches(arena, options->launch.trips),
                              .taken = line_matches(arena, options->launch.taken)};
@@ -59,6 +65,11 @@ void unmatched_observe(Unmatched *unmatched, const Analysis *analysis) {
         const Result *result = &analysis->results.items[i];
         if (launch->arguments.count || launch->texels.count)
             result_names(unmatched->arena, result, &unmatched->arguments, &unmatched->textures);
+        const Slice *slice = result->program->slice;
+        bool is_told =
+            slice && slice->dimensions && result->program->kernel->stage == STAGE_COMPUTE;
+        unmatched->dimensions = max_int(unmatched->dimensions, is_told ? slice->dimensions : 3);
+        unmatched->saw_source |= slice != NULL;
         const Estimate *estimate = result->estimate;
         unmatched->saw_estimate |= estimate != NULL;
         for (int j = 0; estimate && j < estimate->loops.count; j++)
@@ -98,13 +109,27 @@ static void report_lines(const char *option, const char *noun, const LineMatches
     }
 }
 
+static void report_thousands(const Unmatched *unmatched, Diagnostics *diagnostics) {
+    Arena *arena = unmatched->arena;
+    const char *number = unmatched->global ? sizes_ungrouped(arena, unmatched->global) : NULL;
+    if (number && strings_split(arena, unmatched->global, ",").count > unmatched->dimensions)
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                 "--global %s has more dimensions than any kernel uses; if it is one number, "
+                 "write %s, and else part the sizes with x",
+                 unmatched->global, number);
+}
+
 void unmatched_report(const Unmatched *unmatched, Diagnostics *diagnostics) {
     const Launch *launch = unmatched->launch;
     report_names(unmatched->arena, "--arg", "an argument or uniform", launch->arguments,
                  unmatched->arguments, diagnostics);
     report_names(unmatched->arena, "--texel", "a texture", launch->texels, unmatched->textures,
                  diagnostics);
-    if (unmatched->saw_estimate) {
+    report_thousands(unmatched, diagnostics);
+    if (!unmatched->saw_source && launch->taken.count) {
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                 "--taken can't apply to a listing, where both arms of each branch are counted");
+    } else if (unmatched->saw_estimate) {
         report_lines("--trips", "loop", &unmatched->trips, diagnostics);
         report_lines("--taken", "branch", &unmatched->taken, diagnostics);
     }

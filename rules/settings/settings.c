@@ -1,5 +1,6 @@
 // One table lists the keys, each with where it may stand and the function that reads it.
 #include "rules/settings/settings.h"
+#include "frontend/source.h"
 
 #include "frontend/build_options.h"
 #include "rules/script.h"
@@ -36,7 +37,9 @@ static void read_rule_files(Entry entry, Context into) {
     for (int i = 0; i < items.count; i++) {
         const char *path = entry_path(items.items[i]);
         Rule rule;
-        if (path && rule_load(into.arena, path, &rule, entry.reader->diagnostics))
+        SourceRequest project = {.settings_path = into.settings->path};
+        if (path && source_may_read(&project, path, entry.reader->diagnostics) &&
+            rule_load(into.arena, path, &rule, entry.reader->diagnostics))
             ARRAY_PUSH(into.arena, &into.settings->own_rules, rule);
     }
 }

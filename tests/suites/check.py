@@ -130,7 +130,7 @@ class Check(Workspace):
             "artifactLocation": {"uri": "my%20kernels/%C3%A9.cl"},
             "region": {"startLine": 1, "startColumn": 22, "endColumn": 26}})
         [invocation] = run["invocations"]
-        self.assertFalse(invocation["executionSuccessful"])
+        self.assertTrue(invocation["executionSuccessful"])
         [place] = invocation["toolExecutionNotifications"][0]["locations"]
         self.assertEqual(place["physicalLocation"]["region"]["startLine"], 2)
 

@@ -140,7 +140,8 @@ class DroppingOut(Gate):
 
     def test_a_kernel_that_gains_a_macro(self):
         self.write("k/a.cl", SLOWER)
-        self.write("kanalyze.lua", 'return { files = { ["k/a.cl"] = { permutations = { N = {1, 2} } } } }')
+        self.write("kanalyze.lua",
+                   'return { files = { ["k/a.cl"] = { permutations = { N = {1, 2} } } } }')
         self.assertIn("'saxpy' has no result to compare", self.gate(2, "k"))
         self.expect(2, "diff", "base.json", "k", "--tolerance", 2)
 

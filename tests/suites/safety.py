@@ -28,8 +28,8 @@ class Outputs(Workspace):
         (self.folder / "link.txt").symlink_to("a.cl")
         self.spares("a.cl", "b.cl", "-o", "link.txt")
         self.assertEqual(self.spares("a.cl", "b.cl", "--depfile", "a.cl").stdout, "")
-        for command in (["gpus"], ["check", "b.cl"], ["diff", "b.cl", "b.cl"], ["pack", "-e", "a+b"],
-                        ["sweep", "b.cl", "--vary", "local=64"], ["emulate", "b.cl"]):
+        for command in (["gpus"], ["check", "b.cl"], ["diff", "b.cl", "b.cl"], ["emulate", "b.cl"],
+                        ["sweep", "b.cl", "--vary", "local=64"], ["pack", "-e", "a+b"]):
             self.spares("a.cl", *command, "-o", "a.cl")
         self.spares("b.cl", "emulate", "b.cl", "--arg", "y=1,2", "--save", "y=b.cl")
 
@@ -94,7 +94,7 @@ class Reading(Workspace):
     def test_the_settings_widen_nothing(self):
         self.write("p/a.cl", SCALE)
         for setting in ('forced_includes = { "../outside/secret.env" }',
-                        'include_paths = { "../outside" }, forced_includes = { "../outside/secret.env" }',
+                        'include_paths = "../outside", forced_includes = "../outside/secret.env"',
                         'rule_files = { "../outside/secret.env" }',
                         'args = { y = "@outside/secret.env" }'):
             with self.subTest(setting):

@@ -33,7 +33,7 @@ static void check_table(Arena *arena, const char *path, const char *heading, con
         end += strcspn(end, "\n") + 1;
     if (getenv("KANALYZE_UPDATE_DOCS")) {
         Output output;
-        assert_true(output_open(&output, path, &diagnostics));
+        assert_true(output_open(&output, &(OutputGuard){.arena = arena}, path, &diagnostics));
         fprintf(output.stream, "%.*s%s%s", (int)(start - page.text), page.text, text_string(rows),
                 end);
         assert_true(output_commit(&output, &diagnostics));
