@@ -9,7 +9,7 @@
   (eglot-ensure))
 
 (add-to-list 'auto-mode-alist
-             '("\\.\\(clh?\\|hlsli?\\|fx\\|glsl\\|comp\\|frag\\|vert\\)\\'" . kanalyze-kernel-mode))
+             '("\\.\\(clh?\\|hip\\|cu\\|hlsli?\\|fx\\|glsl\\|comp\\|frag\\|vert\\)\\'" . kanalyze-kernel-mode))
 
 (defvar eglot-server-programs)
 (with-eval-after-load 'eglot

@@ -8,5 +8,5 @@ endfunction
 
 augroup kanalyze
   autocmd!
-  autocmd BufWritePost *.cl,*.hlsl,*.fx,*.glsl,*.comp,*.frag,*.vert call s:Check()
+  autocmd BufWritePost *.cl,*.hip,*.cu,*.hlsl,*.fx,*.glsl,*.comp,*.frag,*.vert call s:Check()
 augroup END

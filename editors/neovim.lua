@@ -1,7 +1,7 @@
 -- Starts kanalyze for kernels and shaders. Copy it to ~/.config/nvim/plugin/kanalyze.lua.
 -- It needs Neovim 0.7 or later, and no plugin.
-local PATTERNS = { "*.cl", "*.clh", "*.hlsl", "*.hlsli", "*.fx", "*.glsl", "*.comp", "*.frag",
-    "*.vert", "kanalyze.lua" }
+local PATTERNS = { "*.cl", "*.clh", "*.hip", "*.cu", "*.hlsl", "*.hlsli", "*.fx", "*.glsl",
+    "*.comp", "*.frag", "*.vert", "kanalyze.lua" }
 
 local client_id
 

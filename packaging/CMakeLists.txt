@@ -1,4 +1,4 @@
-# What is installed, and the Debian package of it.
+# What is installed, the Debian package and the tarball of it, and the VS Code extension.
 include(GNUInstallDirs)
 
 add_executable(fill_template main.c)
@@ -20,7 +20,11 @@ install(FILES ../README.md ../CHANGELOG.md ../NOTICES.md DESTINATION ${CMAKE_INS
 include(licences.cmake)
 install(DIRECTORY ../docs ../samples ../editors DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
-set(CPACK_GENERATOR DEB)
+add_custom_target(vsix VERBATIM USES_TERMINAL
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vsix.sh ${PROJECT_BINARY_DIR} ${PROJECT_VERSION})
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The kanalyze project")
 set(CPACK_PACKAGE_DESCRIPTION
     "Compiles OpenCL, HLSL, GLSL and SPIR-V for AMD's VLIW5, VLIW4, GCN, RDNA and

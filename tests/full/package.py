@@ -12,7 +12,7 @@ COMPLETE = 'source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _kana
 
 class Package(InstallationTest):
     def test_the_unpacked_package_works(self):
-        call("cpack", "--config", Path(harness.PROGRAM).parent / "CPackConfig.cmake",
+        call("cpack", "--config", Path(harness.PROGRAM).parent / "CPackConfig.cmake", "-G", "DEB",
              "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd", cwd=self.work)
         package = next(self.work.glob("kanalyze_*.deb"))
         needs = call("dpkg-deb", "--field", package, "Depends", cwd=self.work)
