@@ -90,6 +90,10 @@ static void check_slot_class(VliwChecker *check, const VliwAluOp *op) {
                    op->location,
                    "%s can't run in the t slot: only the vector units x, y, z and w have it",
                    check_op_name(op));
+    else if (op->opcode == (op->slot < 2 ? VLIW_INTERP_Z : VLIW_INTERP_X))
+        check_fail(check, VLIW_RULE_INTERPOLATION, op->location, "%s takes slots %s, not %c",
+                   check_op_name(op), op->slot < 2 ? "z and w" : "x and y",
+                   check_slot_letter(op->slot));
     else if (slots >= SLOTS_PAIR)
         check_wide(check, op, slots);
 }
@@ -140,10 +144,11 @@ static void check_company(VliwChecker *check, const VliwAluOp *op) {
             check_slot_letter(op->slot));
     for (const VliwAluOp *other = check->bundle->ops; other < op && vliw_op_is(op, exclusive);
          other++) {
-        if (vliw_op_is(other, exclusive)) {
+        if (vliw_op_is(other, exclusive) &&
+            !(vliw_op_is(op, OP_KILL) && vliw_op_is(other, OP_KILL))) {
             check_fail(check, VLIW_RULE_EXCLUSIVE, op->location,
-                       "%s can't share a bundle with %s: a bundle holds at most one operation that "
-                       "sets the predicate, kills a pixel or uses local memory (LDS)",
+                       "%s can't share a bundle with %s: a bundle holds one operation that sets "
+                       "the predicate, or one that uses local memory (LDS), or else kills",
                        check_op_name(op), check_op_name(other));
             break;
         }

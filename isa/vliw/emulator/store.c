@@ -61,6 +61,12 @@ static bool store_texel(Storing *storing) {
     return true;
 }
 
+static uint32_t counted_round(NeutralAtomic direction, uint32_t old, uint32_t limit) {
+    if (direction == ATOMIC_ADD)
+        return old >= limit ? 0 : old + 1;
+    return old == 0 || old > limit ? limit : old - 1;
+}
+
 static bool apply_atomic(Storing *storing) {
     VliwImage *image = storing->image;
     uint8_t *bytes =
@@ -72,7 +78,10 @@ static bool apply_atomic(Storing *storing) {
     bool is_vliw4 = storing->machine->program->target.arch == ARCH_VLIW4;
     uint32_t old = vliw_load_bytes(bytes, size),
              comparand = storing->data[is_vliw4 ? CHANNEL_Z : CHANNEL_W];
-    if (!storing->store->only_reads)
+    if (storing->store->wraps)
+        vliw_store_bytes(
+            bytes, counted_round(storing->store->atomic, old, storing->data[CHANNEL_X]), size);
+    else if (!storing->store->only_reads)
         vliw_store_bytes(
             bytes, atomic_result(storing->store->atomic, old, storing->data[CHANNEL_X], comparand),
             size);

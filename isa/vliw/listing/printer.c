@@ -251,6 +251,9 @@ static void print_rat_store(Text *text, const VliwCf *cf) {
     const VliwStore *store = &cf->store;
     if (cf->kind == CF_ATOMIC && store->only_reads)
         text_append(text, "MEM_RAT_NOP_RTN_ACK");
+    else if (cf->kind == CF_ATOMIC && store->wraps)
+        text_printf(text, "%s_%s_UINT%s", vliw_cf_words.names[cf->kind],
+                    store->atomic == ATOMIC_ADD ? "INC" : "DEC", store->returns ? "_RTN_ACK" : "");
     else if (cf->kind == CF_ATOMIC)
         text_printf(text, "%s_%s%s", vliw_cf_words.names[cf->kind],
                     vliw_atomic_words.names[store->atomic], store->returns ? "_RTN_ACK" : "");
@@ -299,7 +302,7 @@ static void print_clause_header(Text *text, const VliwCf *cf, int address) {
 }
 
 static void print_control(Text *text, const VliwCf *cf, int index) {
-    text_append(text, vliw_cf_words.names[cf->kind]);
+    text_append(text, cf->is_counted ? "LOOP_NO_AL" : vliw_cf_words.names[cf->kind]);
     if ((cf->kind == CF_JUMP || cf->kind == CF_ELSE) && cf->pop_count)
         text_printf(text, " POP_CNT(%d)", cf->pop_count);
     if (cf->kind == CF_LOOP_START || cf->kind == CF_LOOP_END)

@@ -127,6 +127,12 @@ static bool read_rat_name(LineScanner *scanner, VliwCf *cf) {
         store->complete_path = !is_cacheless;
     } else if (scan_text(scanner, "MSKOR")) {
         cf->kind = CF_STORE_MASKED;
+    } else if (scan_text(scanner, "INC_UINT") || scan_text(scanner, "DEC_UINT")) {
+        cf->kind = CF_ATOMIC;
+        store->atomic =
+            has_prefix(scanner->at - strlen("INC_UINT"), "INC") ? ATOMIC_ADD : ATOMIC_SUBTRACT;
+        store->wraps = true;
+        store->returns = scan_text(scanner, "_RTN");
     } else {
         int atomic = 0;
         store->only_reads = scan_text(scanner, "NOP");
@@ -206,6 +212,9 @@ static bool read_operands(Draft *draft, LineScanner *scanner, VliwCf *cf) {
     }
     cf->kind = vliw_cf_find(word.text);
     cf->pop_count = cf->kind == CF_POP;
+    cf->is_counted = vliw_is_counted_loop(word.text);
+    if (cf->is_counted)
+        draft_set_opaque(draft, cf->location, "LOOP_NO_AL, whose count it doesn't give,");
     if (cf->kind == CF_WAIT_ACK)
         scanner->at += strlen(scanner->at);
     return true;

@@ -17,7 +17,8 @@ typedef struct {
     VliwReads reads;
     Draft draft;
     Diagnostics diagnostics; // the draft's
-    int complaints;          // in the listings before it
+    bool is_for_older_chip;
+    int complaints; // in the listings before it
 } ListingReader;
 
 static void start_draft(ListingReader *reader) {
@@ -241,6 +242,26 @@ static bool starts_listing(LineScanner scanner) {
     return (is_known || number == 0) && names_a_register(start);
 }
 
+// Their listings look like Evergreen's, and differ only in a few words.
+static bool refuse_older_chip(ListingReader *reader, LineScanner scanner) {
+    while (scan_peek(&scanner)) {
+        LineScanner start = scanner;
+        ListingWord word = scan_word(&scanner);
+        scanner.at += !*word.text;
+        if (!vliw_is_before_evergreen(word.text))
+            continue;
+        reader->is_for_older_chip = reader->draft.unreadable = true;
+        reader->diagnostics.count = 0; // the earlier ones may well have the same cause
+        scan_error(
+            &start,
+            "%s shows that this listing is for R600 or R700 (Radeon HD 2000 to 4000), and only "
+            "those for Evergreen (HD 5000) and later can be read",
+            word.text);
+        return true;
+    }
+    return false;
+}
+
 static void read_code(ListingReader *reader, LineScanner *scanner) {
     Draft *draft = &reader->draft;
     bool is_inside = draft->trailer.program->code.count > 0 && !draft->ended;
@@ -251,7 +272,9 @@ static void read_code(ListingReader *reader, LineScanner *scanner) {
     } else if (is_inside || starts_listing(*scanner)) {
         if (draft->ended)
             next_draft(reader);
-        draft->unreadable |= !read_instruction(draft, scanner);
+        LineScanner line = *scanner;
+        if (!read_instruction(draft, scanner) && !refuse_older_chip(reader, line))
+            draft->unreadable = true;
     } else if (draft->ended && scan_peek(scanner) != '.') {
         trailer_read(reader->arena, &draft->trailer, scanner); // AMD's keys may be no comments
     }
@@ -260,13 +283,14 @@ static void read_code(ListingReader *reader, LineScanner *scanner) {
 static void read_comment(ListingReader *reader, LineScanner *scanner) {
     Draft *draft = &reader->draft;
     bool has_code = draft->trailer.program->code.count > 0;
-    LineScanner ahead = *scanner;
+    LineScanner ahead = *scanner, comment = *scanner;
     bool opens = scan_peek(scanner) == '-' && strstr(scanner->at, "- Disassembly -");
     if (has_code && (opens || (scan_keyword(&ahead, ".kernel") && draft->trailer.kernel->name)))
         next_draft(reader);
     int complaints = draft->diagnostics->count;
     trailer_read(reader->arena, &draft->trailer, scanner);
-    draft->unreadable |= draft->diagnostics->count > complaints;
+    if (draft->diagnostics->count > complaints && !refuse_older_chip(reader, comment))
+        draft->unreadable = true;
 }
 
 // Multi2Sim ends no listing, and opens each with: ** Disassembly for '__kernel NAME'
@@ -305,7 +329,7 @@ VliwReads vliw_read(Arena *arena, const SourceFile *file) {
     char *line = arena_strndup(scratch, file->text, file->length);
     const char *end = line + file->length;
     start_draft(&reader);
-    for (int line_number = 1; line < end; line_number++) {
+    for (int line_number = 1; line < end && !reader.is_for_older_chip; line_number++) {
         size_t length = strcspn(line, "\n");
         line[length] = '\0';
         read_line(&reader, line, line_number);

@@ -1,5 +1,7 @@
 #include "isa/vliw/listing/syntax.h"
 
+#include <ctype.h>
+#include <string.h>
 #include <strings.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `linkage` and `name` are parts of a declaration
@@ -106,6 +108,13 @@ ALIASES(multi2sim_opcodes, [VLIW_NOP] = "NOP_ALU", [VLIW_RSQ_IEEE] = "REQ_e");
 ALIASES(other_cf_words,
     [CF_TEX] = "VTX", [CF_LOOP_START] = "LOOP_START_DX10", [CF_LOOP_END] = "LOOP_END",
     [CF_LOOP_BREAK] = "BREAK", [CF_LOOP_CONTINUE] = "LOOP_CONTINUE", [CF_END] = "CF_END");
+
+ALIASES(dropped_words,
+    "R600", "R700", "MOVA", "MOVA_FLOOR", "MOVA_GPR_INT", "MULADD_64", "MULADD_64_M2",
+    "MULADD_64_M4", "MULADD_64_D2", "MUL_LIT_M2", "MUL_LIT_M4", "MUL_LIT_D2", "MULADD_IEEE_M2",
+    "MULADD_IEEE_M4", "MULADD_IEEE_D2", "GET_LERP", "SET_CUBEMAP_INDEX", "FETCH4", "SAMPLE_G_L",
+    "SAMPLE_G_LZ", "SAMPLE_C_G_L", "SAMPLE_C_G_LZ", "LOCAL_DS_READ", "LOCAL_DS_WRITE", "VTX_TC",
+    "PUSH_ELSE", "POP_JUMP", "POP_PUSH", "POP_PUSH_ELSE");
 // clang-format on
 
 int vocabulary_find(const Vocabulary *vocabulary, const char *word) {
@@ -125,7 +134,19 @@ int vliw_opcode_find(const char *word) {
     return opcode < 0 ? vocabulary_find(&multi2sim_opcodes, word) : opcode;
 }
 
+bool vliw_is_counted_loop(const char *word) {
+    return strcasecmp(word, "LOOP_NO_AL") == 0 || strcasecmp(word, "LOOP_START_NO_AL") == 0;
+}
+
+bool vliw_is_before_evergreen(const char *word) {
+    return vocabulary_find(&dropped_words, word) >= 0 ||
+           (toupper((unsigned char)word[0]) == 'C' && word[1] &&
+            !word[1 + strspn(word + 1, "0123456789")]);
+}
+
 int vliw_cf_find(const char *word) {
+    if (vliw_is_counted_loop(word))
+        return CF_LOOP_START;
     int kind = vocabulary_find(&vliw_cf_words, word);
     if ((kind >= CF_STORE_RAW && kind <= CF_WRITE_SCRATCH) || kind == CF_EXPORT)
         return -1;

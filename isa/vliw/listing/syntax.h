@@ -36,3 +36,9 @@ int vliw_opcode_find(const char *word);
 // The control-flow instruction of that name, or -1. Stores and exports have many names, and aren't
 // found here.
 int vliw_cf_find(const char *word);
+
+bool vliw_is_counted_loop(const char *word);
+
+// Whether only R600 and R700 have it: an instruction that Evergreen dropped, or C0, C1... of the
+// constant file.
+bool vliw_is_before_evergreen(const char *word);

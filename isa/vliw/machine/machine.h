@@ -180,6 +180,7 @@ typedef struct {
     unsigned mask;
     int offset_dwords;
     NeutralAtomic atomic;
+    bool wraps; // INC_UINT and DEC_UINT: it adds or subtracts 1, and counts round from 0 to data.x
     bool returns;
     bool only_reads;    // CF_ATOMIC: NOP_RTN, a load on the complete path
     bool complete_path; // CF_STORE_RAW: not CACHELESS
@@ -201,6 +202,7 @@ typedef struct {
     ARRAY(VliwFetch) fetches;
     int address; // the control-flow instruction that a jump, an else or a loop names
     int pop_count;
+    bool is_counted; // LOOP_NO_AL: its trips are in a constant that the driver sets
     VliwStore store;
     VliwExport export_;
     Location location;
@@ -223,11 +225,20 @@ typedef struct {
     unsigned state; // NeutralSampler bits
 } VliwFixedSampler;
 
+// Where a program that uses no memory finds an operand, or leaves a result.
+typedef struct {
+    const char *name; // of an operand
+    int gpr, channel;
+} VliwNamedRegister;
+
+typedef ARRAY(VliwNamedRegister) VliwNamedRegisters;
+
 typedef struct VliwProgram {
     const Kernel *kernel;
     Target target;
     ARRAY(VliwCf) code;
-    VliwBinding *bindings; // one for each of the kernel's arguments
+    VliwBinding *bindings;                // one for each of the kernel's arguments
+    VliwNamedRegisters operands, results; // of an expression, or of a kernel with --bare
     ARRAY(VliwFixedSampler) fixed_samplers;
     ARRAY(uint8_t) constant_data;
     int lds_bytes, scratch_bytes, spill_bytes;

@@ -176,6 +176,8 @@ typedef enum {
     X(MULADD_IEEE_PREV, "MULADD_IEEE_PREV", 2, VECTOR, ANY, OP_FLOAT | OP_CHAINED)                 \
     X(INTERP_XY, "INTERP_XY", 2, FOUR, FOUR, 0)                                                    \
     X(INTERP_ZW, "INTERP_ZW", 2, FOUR, FOUR, 0)                                                    \
+    X(INTERP_X, "INTERP_X", 2, PAIR, PAIR, 0)                                                      \
+    X(INTERP_Z, "INTERP_Z", 2, PAIR, PAIR, 0)                                                      \
     X(INTERP_LOAD_P0, "INTERP_LOAD_P0", 1, VECTOR, ANY, 0)                                         \
     X(ADD_64, "ADD_64", 2, PAIR, PAIR, OP_DOUBLE | OP_FLOAT_IN)                                    \
     X(MIN_64, "MIN_64", 2, PAIR, PAIR, OP_DOUBLE | OP_FLOAT_IN)                                    \

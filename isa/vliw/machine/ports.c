@@ -69,7 +69,7 @@ static bool search_swizzles(const VliwBundle *bundle, int index, const Ports *po
     if (index == bundle->op_count)
         return true;
     const VliwAluOp *op = &bundle->ops[index];
-    bool interpolates = op->opcode == VLIW_INTERP_XY || op->opcode == VLIW_INTERP_ZW;
+    bool interpolates = op->opcode >= VLIW_INTERP_XY && op->opcode <= VLIW_INTERP_Z;
     for (int code = interpolates ? VLIW_INTERPOLATION_SWIZZLE : 0;
          vliw_bank_swizzle_name(op->slot, code); code++) {
         Ports tried = *ports;

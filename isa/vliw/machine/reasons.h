@@ -18,7 +18,7 @@ typedef enum {
     WHY_READ_PORTS,
     WHY_LITERALS,
     WHY_CONSTANTS,
-    WHY_EXCLUSIVE, // one LDS operation, predicate or kill to a bundle; a barrier stands alone
+    WHY_EXCLUSIVE, // one LDS operation, one predicate or kills; a barrier stands alone
     WHY_REGISTER_PRESSURE,
     WHY_BUNDLE_FULL, // of a passed-over operation only
     WHY_COUNT,

@@ -33,6 +33,8 @@ bool vliw_same_computation(const VliwAluOp *a, const VliwAluOp *b) {
 bool vliw_has_result(const VliwAluOp *op) {
     if (op->opcode == VLIW_INTERP_XY || op->opcode == VLIW_INTERP_ZW)
         return (op->slot >= 2) == (op->opcode == VLIW_INTERP_ZW);
+    if (op->opcode == VLIW_INTERP_X || op->opcode == VLIW_INTERP_Z)
+        return op->slot % 2 == 0;
     return vliw_source_count(op) > 0 && !vliw_op_is(op, OP_LDS);
 }
 

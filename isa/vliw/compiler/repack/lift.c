@@ -106,7 +106,9 @@ static void lift_operation(Lifter *lifter, LiftedClause *clause, const VliwAluOp
     op->lanes = lanes;
     op->lds_offset_dwords = slots->lds_offset_dwords;
     describe_effects(lifter, clause, op);
-    for (int i = 0; i < count && vliw_has_result(slots); i++) {
+    for (int i = 0; i < count; i++) {
+        if (!vliw_has_result(&slots[i]))
+            continue;
         op->clamp |= slots[i].clamp;
         op->scale = slots[i].scale != SCALE_NONE ? slots[i].scale : op->scale;
         // A double's low and high word come out of x and y, and again out of z and w.
@@ -116,6 +118,20 @@ static void lift_operation(Lifter *lifter, LiftedClause *clause, const VliwAluOp
         bool is_empty_low_word = info->flags & OP_DOUBLE && lanes == 1 && count > 1 && i % 2 == 0;
         results[i] = is_empty_low_word ? word_int(0) : word_value(op->results[index]);
     }
+}
+
+// The packer knows only the forms that take four slots.
+static void lift_single_interpolation(Lifter *lifter, LiftedClause *clause, const VliwAluOp *pair,
+                                      Word *result) {
+    VliwAluOp slots[4];
+    Word results[4] = {0};
+    for (int slot = 0; slot < 4; slot++) {
+        slots[slot] = pair[slot % 2];
+        slots[slot].opcode = pair->opcode == VLIW_INTERP_X ? VLIW_INTERP_XY : VLIW_INTERP_ZW;
+        slots[slot].slot = slots[slot].sources[1].channel = slot;
+    }
+    lift_operation(lifter, clause, slots, 4, results);
+    *result = results[pair->slot];
 }
 
 static int slots_of_operation(const Lifter *lifter, const VliwBundle *bundle, int first) {
@@ -137,7 +153,10 @@ static bool lift_bundle(Lifter *lifter, LiftedClause *clause, const VliwBundle *
         count = slots_of_operation(lifter, bundle, first);
         if (!can_lift(lifter, &bundle->ops[first]))
             return false;
-        if (bundle->ops[first].opcode != VLIW_NOP)
+        VliwOpcode opcode = bundle->ops[first].opcode;
+        if (opcode == VLIW_INTERP_X || opcode == VLIW_INTERP_Z)
+            lift_single_interpolation(lifter, clause, &bundle->ops[first], &results[first]);
+        else if (opcode != VLIW_NOP)
             lift_operation(lifter, clause, &bundle->ops[first], count, &results[first]);
     }
     bool pops[2] = {false, false};
