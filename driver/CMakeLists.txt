@@ -1,4 +1,4 @@
-kanalyze_component(driver kanalyze_pipeline kanalyze_report)
+kanalyze_component(driver kanalyze_pipeline kanalyze_lesson)
 
 # libclc is released with LLVM, and its own pkg-config file has said 0.2.0 for years.
 set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}" KANALYZE_LIBCLC_VERSION="${LLVM_VERSION}")

@@ -5,6 +5,7 @@
 #include "isa/gcn/gcn.h"
 #include "isa/vliw/checker/checker.h"
 #include "isa/vliw/compiler/compiler.h"
+#include "isa/vliw/expression/pack.h"
 #include "isa/vliw/listing/printer.h"
 #include "isa/vliw/listing/reader.h"
 #include "isa/vliw/machine/usage.h"
@@ -84,17 +85,6 @@ static Program *repack_listing(Arena *arena, const VliwProgram *written, const T
         return NULL;
     }
     VliwCompiled compiled = vliw_repack(arena, written, target, options, diagnostics);
-    VliwProgram *program = compiled.program;
-    if (program) {
-        VliwProgram packed = *program;
-        *program = *written; // its interface and its memory stay as they were
-        program->target = *target;
-        program->code = packed.code;
-        program->lower_bound = packed.lower_bound;
-        program->gpr_count = packed.gpr_count;
-        program->scratch_bytes = max_int(packed.scratch_bytes, written->scratch_bytes);
-        program->spill_bytes = max_int(packed.spill_bytes, written->spill_bytes);
-    }
     return finish_compiled(arena, &compiled, diagnostics);
 }
 
@@ -155,6 +145,19 @@ static bool is_superseded(VliwReads reads, int index, const Target *target) {
             return true;
     }
     return false;
+}
+
+ProgramList isa_pack_expression(Arena *arena, const SourceFile *expression, const Target *target,
+                                const CompileOptions *options, Diagnostics *diagnostics) {
+    const Formula *formula = formula_parse(arena, expression->text, diagnostics);
+    VliwCompiled compiled = {0};
+    if (formula)
+        compiled.program = formula_pack(arena, formula, target, options->as_written, diagnostics);
+    Program *program = finish_compiled(arena, &compiled, diagnostics);
+    ProgramList programs = {0};
+    if (program)
+        ARRAY_PUSH(arena, &programs, program);
+    return programs;
 }
 
 ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,

@@ -12,6 +12,7 @@ typedef struct {
     bool repack;     // schedule a listing's operations afresh
     bool bare;       // TeraScale, for teaching: value arguments arrive in registers, and what is
                      // stored just stays in one, so that there is no address arithmetic
+    bool expression; // the listing is the text of `pack -e`
     bool record_why; // TeraScale: keep the operations that each bundle passed over
     int group_size;  // the threads in a group, where the launch says; else 0
     struct GcnGenerators *generators; // kept between compiles (isa/gcn/gcn.h); may be NULL
@@ -33,3 +34,7 @@ Program *isa_reuse(Arena *arena, const Program *program, const Target *target);
 typedef ARRAY(Program *) ProgramList;
 ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,
                              const CompileOptions *options, Diagnostics *diagnostics);
+
+// The same for the text of `pack -e`, which is one kernel.
+ProgramList isa_pack_expression(Arena *arena, const SourceFile *expression, const Target *target,
+                                const CompileOptions *options, Diagnostics *diagnostics);

@@ -51,8 +51,9 @@ static void read_listing(CompileCache *cache, const Target *target) {
     SourceFile *listing = ARENA_NEW(arena, SourceFile);
     if (!source_read(&reader, source->path, listing))
         return;
-    ProgramList all =
-        isa_read_listing(arena, listing, target, &cache->request->compile, &cache->diagnostics);
+    const CompileOptions *options = &cache->request->compile;
+    ProgramList all = (options->expression ? isa_pack_expression : isa_read_listing)(
+        arena, listing, target, options, &cache->diagnostics);
     StringList names = {0};
     for (int i = 0; i < all.count; i++) {
         ARRAY_PUSH(arena, &names, all.items[i]->kernel->name);

@@ -1,2 +1,3 @@
 kanalyze_component(report kanalyze_results)
-include(html/embed.cmake OPTIONAL)
+include(html/pages.cmake)
+kanalyze_page(kanalyze_report report_page ${CMAKE_CURRENT_SOURCE_DIR}/html/page/report)

@@ -14,8 +14,8 @@ typedef enum {
 // main() prints what a command leaves in `diagnostics`, and counts it in the outcome.
 typedef Outcome CommandFunction(Arena *arena, const Options *options, Diagnostics *diagnostics);
 
-CommandFunction command_analyze, command_check, command_emulate, command_pack, command_sweep,
-    command_diff, command_gpus, command_lsp;
+CommandFunction command_analyze, command_check, command_emulate, command_pack, command_lesson,
+    command_sweep, command_diff, command_gpus, command_lsp;
 
 static inline Outcome outcome_worse(Outcome a, Outcome b) {
     return a > b ? a : b;

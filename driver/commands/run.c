@@ -4,6 +4,7 @@
 #include "driver/baseline/input_digest.h"
 #include "driver/output/depfile.h"
 #include "driver/output/output.h"
+#include "driver/pack/same_as.h"
 #include "driver/requests/misnamed.h"
 #include "driver/requests/unmatched.h"
 #include "frontend/source.h"
@@ -102,6 +103,8 @@ static void deliver(void *context, const Request *request, const Analysis *deliv
     input_digests_add(scratch, request, &analysis);
     if (run->baseline)
         baseline_judge(scratch, run->baseline, &analysis);
+    if (run->options->same_as)
+        same_as_judge(scratch, run->options->same_as, &analysis);
     clear_progress(run);
     add_to_report(run, scratch, &analysis);
     run->delivered++;

@@ -10,6 +10,7 @@ typedef enum {
     COMMAND_CHECK,
     COMMAND_EMULATE,
     COMMAND_PACK,
+    COMMAND_LESSON,
     COMMAND_SWEEP,
     COMMAND_DIFF,
     COMMAND_GPUS,
@@ -38,6 +39,7 @@ typedef struct {
     const char *global_offset; // emulate: --global-offset, as typed
     int64_t max_steps;         // emulate: --max-steps
     const char *expression;    // pack: -e
+    const char *same_as;       // pack: --same-as
     bool steps;                // pack: --steps
     NamedValues variations;    // sweep: --vary
     bool stdio;                // lsp: --stdio, which changes nothing

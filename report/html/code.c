@@ -1,24 +1,21 @@
-// There may be tens of thousands of instructions and cells, so they are arrays, not objects.
-// page/model.js names their members.
+// There may be tens of thousands of instructions, so they are arrays, not objects.
+// page/report/program.js names their members.
 #include "report/html/code.h"
 
 #include "report/annotate/arrows.h"
 #include "report/annotate/listing.h"
-#include "report/pack/words.h"
+#include "report/pack/grid_json.h"
 #include "support/string_list.h"
 
-static json_t *instructions_to_json(Arena *arena, const Result *result, StringList *files) {
+static json_t *instructions_to_json(Arena *arena, const Program *program, StringList *files) {
     json_t *array = json_array();
-    for (int i = 0; i < result->program->instructions.count; i++) {
-        const Instruction *instruction = &result->program->instructions.items[i];
-        const InstructionWeight *weight = &result->estimate->weights[i];
+    for (int i = 0; i < program->instructions.count; i++) {
+        const Instruction *instruction = &program->instructions.items[i];
         Location location = instruction->location;
         int file = strings_add_once(arena, files, location.file ? location.file : "");
-        json_array_append_new(array, json_pack("[iiiiooo]", instruction->listing_line, file,
-                                               location.line, instruction->live_registers,
-                                               json_from_number(weight->share),
-                                               json_from_number(weight->clocks),
-                                               json_from_number(weight->frequency)));
+        json_array_append_new(array,
+                              json_pack("[iiiib]", instruction->listing_line, file, location.line,
+                                        instruction->live_registers, instruction->bundle >= 0));
     }
     return array;
 }
@@ -33,43 +30,28 @@ static json_t *listing_to_json(Arena *arena, const Program *program) {
     return array;
 }
 
-// An empty slot is just the number of its reason.
-static json_t *cell_to_json(const GridCell *cell) {
-    if (!cell->op)
-        return json_integer(cell->why);
-    json_t *inputs = json_array();
-    for (int i = 0; i < cell->inputs.count; i++)
-        json_array_append_new(inputs, json_integer(cell->inputs.items[i]));
-    return json_pack("[sosiibo]", cell->name, json_from_text(cell->sources), cell->destination,
-                     cell->instruction, cell->first, cell->critical, inputs);
+static json_t *grid_to_json(Arena *arena, const VliwProgram *program) {
+    Text json = {.arena = arena};
+    grid_print_json(&json, grid_build(arena, program));
+    return json_loads(text_string(&json), 0, NULL);
 }
 
-static json_t *row_to_json(const SlotGrid *grid, const GridRow *row) {
-    json_t *cells = json_array(), *waiting = json_array();
-    for (int slot = 0; slot < grid->slots; slot++)
-        json_array_append_new(cells, cell_to_json(&row->cells[slot]));
-    for (int i = 0; i < row->waiting.count; i++)
-        json_array_append_new(
-            waiting, json_pack("[ii]", row->waiting.items[i].place, row->waiting.items[i].why));
-    return json_pack("[is?oo]", row->number, row->before, cells, waiting);
-}
-
-static json_t *grid_to_json(Arena *arena, const Program *program) {
-    const SlotGrid *grid = grid_build(arena, program, false);
-    json_t *rows = json_array(), *empty = json_array();
-    for (int i = 0; i < grid->rows.count; i++)
-        json_array_append_new(rows, row_to_json(grid, &grid->rows.items[i]));
-    for (VliwWhy why = 0; why < WHY_COUNT; why++)
-        json_array_append_new(empty, json_integer(grid->empty[why]));
-    return json_pack("{si so so ss ss}", "slots", grid->slots, "rows", rows, "empty", empty,
-                     "tally", grid_tally(arena, grid), "bound", grid_bound_words(arena, grid));
-}
-
-json_t *html_program(Arena *arena, const Result *result) {
-    const Program *program = result->program;
+json_t *html_program(Arena *arena, const Program *program) {
     StringList files = {0};
-    json_t *instructions = instructions_to_json(arena, result, &files);
-    return json_pack("{so so so so}", "listing", listing_to_json(arena, program), "files",
+    json_t *instructions = instructions_to_json(arena, program, &files);
+    return json_pack("{so so so so?}", "listing", listing_to_json(arena, program), "files",
                      json_from_strings(files), "instructions", instructions, "grid",
-                     program->vliw ? grid_to_json(arena, program) : json_null());
+                     program->vliw ? grid_to_json(arena, program->vliw) : NULL);
+}
+
+json_t *html_weights(const Result *result) {
+    json_t *array = json_array();
+    for (int i = 0; i < result->program->instructions.count; i++) {
+        const InstructionWeight *weight = &result->estimate->weights[i];
+        json_array_append_new(array,
+                              json_pack("[oooo]", json_null(), json_from_number(weight->share),
+                                        json_from_number(weight->clocks),
+                                        json_from_number(weight->frequency)));
+    }
+    return array;
 }

@@ -1,7 +1,10 @@
-// A program for the HTML report: its listing, what each instruction costs, and its slot grid.
+// A kernel's code for the HTML report. The caller owns each reference that is returned.
 #pragma once
 
 #include "results/json.h"
 
-// The caller owns the reference.
-json_t *html_program(Arena *arena, const Result *result);
+// Its listing, its instructions and its slot grid, which the cards of one target share.
+json_t *html_program(Arena *arena, const Program *program);
+
+// What each instruction costs on one card.
+json_t *html_weights(const Result *result);

@@ -3,26 +3,25 @@
 #include "report/figures.h"
 #include "report/findings.h"
 #include "report/html/code.h"
-#include "report/pack/words.h"
+#include "report/pack/grid_json.h"
 #include "report/text/arithmetic.h"
 #include "results/fields.h"
+#include "support/map.h"
 
-json_t *html_words(void) {
-    json_t *fields = json_object(), *reasons = json_array(), *units = json_object();
+json_t *html_words(Arena *arena) {
+    json_t *fields = json_object(), *units = json_object();
     for (int i = 0; i < field_count(); i++) {
         const FieldInfo *field = field_at(i);
         json_object_set_new(
             fields, field->name,
             json_pack("{ss ss}", "heading", field->heading, "meaning", field->meaning));
     }
-    for (VliwWhy why = 0; why < WHY_COUNT; why++) {
-        const WhyWords *words = why_words(why);
-        json_array_append_new(reasons, json_pack("{ss ss ss}", "label", words->label, "empty",
-                                                 words->empty, "waiting", words->waiting));
-    }
+    Text reasons = {.arena = arena};
+    grid_print_reasons_json(&reasons);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         json_object_set_new(units, limit_id(limit), json_string(figure_limit(limit)));
-    return json_pack("{so so so}", "fields", fields, "reasons", reasons, "units", units);
+    return json_pack("{so so so}", "fields", fields, "reasons",
+                     json_loads(text_string(&reasons), 0, NULL), "units", units);
 }
 
 // Figures spelt as the text report spells them, by the name of their field.
@@ -50,7 +49,7 @@ static json_t *shown_to_json(Arena *arena, const Result *result) {
     return object;
 }
 
-static json_t *resources_to_json(const Occupancy *occupancy) {
+static json_t *occupancy_to_json(const Occupancy *occupancy) {
     json_t *array = json_array();
     for (Resource resource = 0; resource < RESOURCE_COUNT; resource++) {
         const ResourceUse *use = &occupancy->resources[resource];
@@ -65,7 +64,8 @@ static json_t *resources_to_json(const Occupancy *occupancy) {
                                                "shedTo", use->shed_to, "wavesThen", use->waves_then,
                                                "curve", curve));
     }
-    return array;
+    return json_pack("{si si so}", "waves", occupancy->waves, "most", occupancy->max_waves,
+                     "resources", array);
 }
 
 static json_t *roofline_to_json(const Roofline *roofline) {
@@ -84,30 +84,46 @@ static json_t *derivations_to_json(Derivations derivations) {
     return array;
 }
 
+// The card's own, in its own figures; then those that no rule made, such as a baseline's.
+static json_t *findings_to_json(const Analysis *analysis, const Result *result) {
+    json_t *array = json_array();
+    for (int i = 0; i < result->findings.count; i++)
+        json_array_append_new(array, finding_to_json(&result->findings.items[i]));
+    for (int i = 0; i < analysis->findings.count; i++) {
+        const Finding *finding = &analysis->findings.items[i];
+        if (!finding->cause && (!finding->gpus.count || gpu_list_has(finding->gpus, result->gpu)) &&
+            (!finding->kernel || string_equal(finding->kernel, result->program->kernel->name)))
+            json_array_append_new(array, finding_to_json(finding));
+    }
+    return array;
+}
+
 // The JSON report's object, with what only the page draws.
 static json_t *card_to_json(Arena *arena, const Result *result, int program) {
     const Estimate *estimate = result->estimate;
     json_t *card = result_to_json(result, false);
-    json_object_update_new(card, json_pack("{si so so so so}", "program", program, "shown",
-                                           shown_to_json(arena, result), "resources",
-                                           resources_to_json(&estimate->occupancy), "roofline",
-                                           roofline_to_json(&estimate->roofline), "workings",
-                                           derivations_to_json(derivations_of(arena, result))));
+    json_object_set_new(card, "program", json_integer(program));
+    json_object_set_new(card, "weights", html_weights(result));
+    json_object_set_new(card, "shown", shown_to_json(arena, result));
+    json_object_set_new(card, "residency", occupancy_to_json(&estimate->occupancy));
+    json_object_set_new(card, "roofline", roofline_to_json(&estimate->roofline));
+    json_object_set_new(card, "workings", derivations_to_json(derivations_of(arena, result)));
     return card;
 }
 
-// GPUs that share a target share a program, which is weighed as on the first of them.
-static json_t *kernel_to_json(Arena *arena, const Result *results, int count) {
+// GPUs that share a target share a program.
+static json_t *kernel_to_json(Arena *arena, const Analysis *analysis, const Result *results,
+                              int count) {
     json_t *cards = json_array(), *programs = json_array();
-    int *program_of = ARENA_ARRAY(arena, int, count);
-    for (int i = 0; i < count; i++) {
-        int twin = 0;
-        while (!target_equal(&results[twin].gpu->target, &results[i].gpu->target))
-            twin++;
-        program_of[i] = twin < i ? program_of[twin] : (int)json_array_size(programs);
-        if (twin == i)
-            json_array_append_new(programs, html_program(arena, &results[i]));
-        json_array_append_new(cards, card_to_json(arena, &results[i], program_of[i]));
+    Map numbers = {.arena = arena};
+    for (const Result *result = results; result < results + count; result++) {
+        if (map_get(&numbers, pointer_key(result->program)) == MAP_ABSENT) {
+            map_put(&numbers, pointer_key(result->program), (int)json_array_size(programs));
+            json_array_append_new(programs, html_program(arena, result->program));
+        }
+        json_t *card = card_to_json(arena, result, map_get(&numbers, pointer_key(result->program)));
+        json_object_set_new(card, "findings", findings_to_json(analysis, result));
+        json_array_append_new(cards, card);
     }
     const Kernel *kernel = results->program->kernel;
     return json_pack("{so so si so so}", "name", json_from_text(kernel->name), "file",
@@ -115,14 +131,9 @@ static json_t *kernel_to_json(Arena *arena, const Result *results, int count) {
                      cards, "programs", programs);
 }
 
-static json_t *with_text(json_t *remark, const char *text) {
-    json_object_set_new(remark, "message", json_from_text(text));
-    return remark;
-}
-
 json_t *html_analysis(Arena *arena, const Analysis *analysis) {
     json_t *sources = json_array(), *kernels = json_array();
-    json_t *findings = json_array(), *messages = json_array();
+    json_t *messages = json_array();
     for (int i = 0; analysis->results.count && i < analysis->sources.count; i++) {
         const SourceFile *source = &analysis->sources.items[i];
         json_array_append_new(
@@ -131,21 +142,17 @@ json_t *html_analysis(Arena *arena, const Analysis *analysis) {
     }
     for (int first = 0, end; first < analysis->results.count; first = end) {
         end = analysis_kernel_end(analysis, first);
-        json_array_append_new(kernels,
-                              kernel_to_json(arena, &analysis->results.items[first], end - first));
-    }
-    for (int i = 0; i < analysis->findings.count; i++) {
-        const Finding *finding = &analysis->findings.items[i];
-        const char *text =
-            arena_printf(arena, "%s%s", finding->message, finding_aside(arena, analysis, finding));
-        json_array_append_new(findings, with_text(finding_to_json(finding), text));
+        json_array_append_new(
+            kernels, kernel_to_json(arena, analysis, &analysis->results.items[first], end - first));
     }
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
-        json_array_append_new(messages, with_text(message_to_json(message),
-                                                  message_sentence(arena, analysis, message)));
+        json_t *object = message_to_json(message);
+        json_object_set_new(object, "message",
+                            json_from_text(message_sentence(arena, analysis, message)));
+        json_array_append_new(messages, object);
     }
     const char *title = analysis->file ? figure_file(arena, analysis->file, analysis->defines) : "";
-    return json_pack("{so so so so so}", "title", json_from_text(title), "sources", sources,
-                     "kernels", kernels, "findings", findings, "messages", messages);
+    return json_pack("{so so so so}", "title", json_from_text(title), "sources", sources, "kernels",
+                     kernels, "messages", messages);
 }

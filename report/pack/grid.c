@@ -55,13 +55,13 @@ static void add_row(Arena *arena, SlotGrid *grid, GridRow row, const VliwBundle 
 }
 
 static void add_rows(Arena *arena, SlotGrid *grid) {
-    const VliwProgram *vliw = grid->program->vliw;
+    const VliwProgram *vliw = grid->program;
     StringList between = {0};
     int number = 0;
     for (int clause = 0; clause < vliw->code.count; clause++) {
         const VliwCf *cf = &vliw->code.items[clause];
         for (int i = 0; i < cf->bundles.count; i++) {
-            GridRow row = {.number = number++};
+            GridRow row = {.number = number++, .is_interrupted = between.count > 0};
             if (i == 0 && (between.count || grid->rows.count))
                 row.before = between.count ? strings_join(arena, between, ", ") : "next clause";
             between.count = 0;
@@ -71,19 +71,6 @@ static void add_rows(Arena *arena, SlotGrid *grid) {
         const char *word = interruption(cf->kind);
         if (word && !(between.count && string_equal(ARRAY_LAST(&between), word)))
             ARRAY_PUSH(arena, &between, word);
-    }
-}
-
-// A bundle's instructions are its filled slots, in order.
-static void find_instructions(SlotGrid *grid) {
-    const Program *program = grid->program;
-    int next = 0;
-    for (int place = 0; place < grid_place(grid->rows.count, 0); place++) {
-        if (!grid_cell(grid, place)->op)
-            continue;
-        while (program->instructions.items[next].bundle < 0)
-            next++;
-        grid_cell(grid, place)->instruction = next++;
     }
 }
 
@@ -120,7 +107,7 @@ static void copy_reasons(Arena *arena, SlotGrid *grid) {
         if (cell->op && cell->op->reasons.id)
             map_put(&places, (uint64_t)cell->op->reasons.id, cell->first);
     }
-    const VliwProgram *vliw = grid->program->vliw;
+    const VliwProgram *vliw = grid->program;
     GridRow *row = grid->rows.items;
     for (const VliwCf *cf = vliw->code.items; cf < vliw->code.items + vliw->code.count; cf++)
         for (int i = 0; i < cf->bundles.count; i++)
@@ -135,13 +122,12 @@ static bool has_reasons(const SlotGrid *grid) {
     return false;
 }
 
-SlotGrid *grid_build(Arena *arena, const Program *program, bool bare) {
+SlotGrid *grid_build(Arena *arena, const VliwProgram *program) {
     SlotGrid *grid = ARENA_NEW(arena, SlotGrid);
     grid->program = program;
-    grid->slots = program->target.arch == ARCH_VLIW5 ? VLIW_MAX_SLOTS : VLIW_SLOT_T;
+    grid->slots = vliw_width(&program->target);
     add_rows(arena, grid);
-    find_instructions(grid);
-    grid_spell(arena, grid, bare);
+    grid_spell(arena, grid);
     copy_reasons(arena, grid);
     if (!has_reasons(grid))
         grid_infer_reasons(arena, grid);

@@ -2,7 +2,6 @@
 // and the HTML report both draw it.
 #pragma once
 
-#include "isa/program.h"
 #include "isa/vliw/machine/machine.h"
 
 // A cell is known by its place: its row times VLIW_MAX_SLOTS, plus its slot.
@@ -10,7 +9,6 @@ typedef struct {
     const VliwAluOp *op;     // NULL if the slot is empty
     VliwWhy why;             // it is empty
     int first;               // the place of the operation's first slot
-    int instruction;         // in the Program
     const char *name;        // "MUL_e/2"
     const char *sources;     // "↑x, R0.y, 0.5"
     const char *destination; // "" if the result is only forwarded
@@ -25,21 +23,21 @@ typedef struct {
 } GridWaiting;
 
 typedef struct {
-    int number;         // as in the listing, which counts fetches too
-    const char *before; // what runs between the last bundle and this one, if a clause starts here
+    int number;          // as in the listing, which counts fetches too
+    const char *before;  // what runs between the last bundle and this one, if a clause starts here
+    bool is_interrupted; // by more than the start of a clause
     GridCell cells[VLIW_MAX_SLOTS];
     ARRAY(GridWaiting) waiting;
 } GridRow;
 
 typedef struct {
-    const Program *program;
+    const VliwProgram *program;
     int slots; // in a bundle
     ARRAY(GridRow) rows;
     int filled, empty[WHY_COUNT];
 } SlotGrid;
 
-// `bare`: it was compiled with its value arguments in registers, which then go by their names.
-SlotGrid *grid_build(Arena *arena, const Program *program, bool bare);
+SlotGrid *grid_build(Arena *arena, const VliwProgram *program);
 
 static inline GridCell *grid_cell(const SlotGrid *grid, int place) {
     return &grid->rows.items[place / VLIW_MAX_SLOTS].cells[place % VLIW_MAX_SLOTS];

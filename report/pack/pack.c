@@ -1,6 +1,7 @@
 #include "report/pack/pack.h"
 
 #include "report/figures.h"
+#include "report/findings.h"
 #include "report/pack/draw.h"
 #include "report/pack/steps.h"
 #include "report/pack/words.h"
@@ -10,6 +11,7 @@
 // A packing, and the GPUs that get it.
 typedef struct {
     const SlotGrid *grid;
+    const Program *program;
     GpuList gpus;
 } SharedPacking;
 
@@ -34,16 +36,15 @@ static bool same_grid(const SlotGrid *a, const SlotGrid *b) {
 }
 
 // Chips of one architecture mostly pack alike, and are then shown once.
-static SharedPackings distinct_packings(Arena *arena, const Result *results, int count, bool bare) {
+static SharedPackings distinct_packings(Arena *arena, const Result *results, int count) {
     SharedPackings packings = {0};
     for (const Result *result = results; result < results + count; result++) {
-        const SlotGrid *grid = grid_build(
-            arena, result->program, bare && result->program->kernel->language != LANGUAGE_ISA);
+        const SlotGrid *grid = grid_build(arena, result->program->vliw);
         int index = 0;
         while (index < packings.count && !same_grid(packings.items[index].grid, grid))
             index++;
         if (index == packings.count)
-            ARRAY_PUSH(arena, &packings, (SharedPacking){.grid = grid});
+            ARRAY_PUSH(arena, &packings, (SharedPacking){grid, result->program, {0}});
         ARRAY_PUSH(arena, &packings.items[index].gpus, result->gpu);
     }
     return packings;
@@ -96,7 +97,7 @@ static void print_totals(const Console *console, const SharedPacking *packing) {
     const SlotGrid *grid = packing->grid;
     console_print(console, STYLE_BOLD, "\n%s: %s, %s\n", arch_name(arch_of(packing)),
                   grid_tally(console->arena, grid),
-                  figure_counted(console->arena, grid->program->gprs, "register"));
+                  figure_counted(console->arena, packing->program->gprs, "register"));
     const char *bound = grid_bound_words(console->arena, grid);
     if (*bound)
         console_paragraph(console, STYLE_PLAIN, "", 0, bound);
@@ -144,24 +145,43 @@ static const char *heading_of(Arena *arena, const PackView *view, const Result *
                         result->program->kernel->name);
 }
 
+// One line for each listing, so that a class's homework makes a table.
+static void print_marks(const Console *console, const Analysis *analysis) {
+    for (int i = 0; i < analysis->findings.count; i++) {
+        const Finding *mark = &analysis->findings.items[i];
+        console_print(console, STYLE_BOLD, "%s: ", analysis->file);
+        console_print(console, mark->severity == SEVERITY_ERROR ? STYLE_RED : STYLE_GREEN, "%s%s\n",
+                      mark->message, finding_aside(console->arena, analysis, mark));
+    }
+    if (analysis->file && !analysis->findings.count) {
+        console_print(console, STYLE_BOLD, "%s: ", analysis->file);
+        console_print(console, STYLE_RED,
+                      analysis->results.count ? "legal, but it can't be compared\n"
+                                              : "not legal\n");
+    }
+}
+
 static void add_analysis(Report *report, const Analysis *analysis) {
     const Console *console = &report->console;
     const PackView *view = report->state;
-    for (int first = 0, end; first < analysis->results.count; first = end) {
+    for (int first = 0, end; first < analysis->results.count && !view->only_marks; first = end) {
         const Result *results = &analysis->results.items[first];
         end = analysis_kernel_end(analysis, first);
         if (first || report->analyses_done)
             console_print(console, STYLE_PLAIN, "\n");
         console_paragraph(console, STYLE_BOLD, "", 2, heading_of(console->arena, view, results));
-        SharedPackings packings =
-            distinct_packings(console->arena, results, end - first, view->bare);
+        SharedPackings packings = distinct_packings(console->arena, results, end - first);
         print_kernel(console, view, packings);
         for (int i = 0; i < packings.count && report->options.listing; i++) {
             console_print(console, STYLE_BOLD, "\nListing for %s\n",
                           title_of(console->arena, &packings.items[i]));
-            console_print(console, STYLE_PLAIN, "%s", packings.items[i].grid->program->listing);
+            console_print(console, STYLE_PLAIN, "%s", packings.items[i].program->listing);
         }
     }
+    if (view->marks && !view->only_marks && analysis->results.count)
+        console_print(console, STYLE_PLAIN, "\n");
+    if (view->marks)
+        print_marks(console, analysis);
 }
 
 const ReportFormat pack_format = {.id = "text", .add = add_analysis};

@@ -6,8 +6,9 @@
 // The report's state.
 typedef struct {
     const char *expression; // stands as the title, if that is what was packed
-    bool bare;              // as in CompileOptions
     bool steps;             // go bundle by bundle as well
+    bool marks;             // say what --same-as found
+    bool only_marks;
 } PackView;
 
 extern const ReportFormat pack_format;

@@ -9,45 +9,11 @@
 
 typedef struct {
     Arena *arena;
-    StringList names; // by register channel: the argument that it still holds, or NULL
-} Speller;
+    const char *names[VLIW_MAX_GPRS][4]; // of the operand that each still holds, or NULL
+} OperandSpeller;
 
-// An expression's variable has a `$` for each dot, and at its end if it might be a keyword.
-static const char *name_as_typed(Arena *arena, const char *name) {
-    char *typed = arena_strndup(arena, name, strlen(name) - ends_with(name, "$"));
-    for (char *mark = strchr(typed, '$'); mark; mark = strchr(mark, '$'))
-        *mark = '.';
-    return typed;
-}
-
-// NULL for padding, and for a word that is not one whole component.
-static const char *name_of_word(Arena *arena, const Argument *argument, int word) {
-    const char *name = name_as_typed(arena, argument->name);
-    ValueType type = argument->type;
-    bool whole =
-        type.scalar == SCALAR_F32 || type.scalar == SCALAR_I32 || type.scalar == SCALAR_U32;
-    if (!whole || word >= type.components)
-        return NULL;
-    if (type.components > 4)
-        return arena_printf(arena, "%s.s%x", name, word);
-    return type.components > 1 ? arena_printf(arena, "%s.%c", name, grid_slot_letter(word)) : name;
-}
-
-static StringList names_of_arguments(Arena *arena, const Kernel *kernel) {
-    StringList names = {0};
-    for (int i = 0; i < kernel->arguments.count; i++) {
-        const Argument *argument = &kernel->arguments.items[i];
-        for (int word = 0; argument->kind == ARGUMENT_VALUE && 4 * word < argument->type.bytes;
-             word++)
-            ARRAY_PUSH(arena, &names, name_of_word(arena, argument, word));
-    }
-    return names;
-}
-
-static const char **name_of(const Speller *speller, const VliwOperand *operand) {
-    int index = operand->index * 4 + operand->channel;
-    bool named = operand->kind == OPERAND_GPR && !operand->relative && index < speller->names.count;
-    return named ? &speller->names.items[index] : NULL;
+static bool may_have_name(const VliwOperand *operand) {
+    return operand->kind == OPERAND_GPR && !operand->relative && operand->index < VLIW_MAX_GPRS;
 }
 
 static const char *spell_number(Arena *arena, uint32_t bits, const VliwAluOp *op) {
@@ -90,14 +56,13 @@ static const char *spell_place(Arena *arena, const VliwOperand *operand) {
     }
 }
 
-static const char *spell_source(const Speller *speller, const VliwAluOp *op, int index) {
+static const char *spell_source(const OperandSpeller *speller, const VliwAluOp *op, int index) {
     const VliwOperand *source = &op->sources[index];
-    const char **name = name_of(speller, source);
     const char *text = spell_place(speller->arena, source);
     if (source->kind == OPERAND_LITERAL || source->kind == OPERAND_INLINE)
         text = spell_number(speller->arena, source->bits, op);
-    else if (name && *name)
-        text = *name;
+    else if (may_have_name(source) && speller->names[source->index][source->channel])
+        text = speller->names[source->index][source->channel];
     if (source->absolute)
         text = arena_printf(speller->arena, "|%s|", text);
     if (!source->negate)
@@ -105,7 +70,7 @@ static const char *spell_source(const Speller *speller, const VliwAluOp *op, int
     return text[0] == '-' ? text + 1 : arena_printf(speller->arena, "-%s", text);
 }
 
-static void spell_cell(const Speller *speller, GridCell *cell) {
+static void spell_cell(const OperandSpeller *speller, GridCell *cell) {
     static const char *const SCALES[] = {
         [SCALE_NONE] = "", [SCALE_TIMES_2] = "*2", [SCALE_TIMES_4] = "*4", [SCALE_HALF] = "/2"};
     const VliwAluOp *op = cell->op;
@@ -122,23 +87,24 @@ static void spell_cell(const Speller *speller, GridCell *cell) {
     cell->destination = spell_place(speller->arena, &op->destination);
 }
 
-static void forget_overwritten_names(const Speller *speller, const GridRow *row) {
+static void forget_overwritten_names(OperandSpeller *speller, const GridRow *row) {
     for (int slot = 0; slot < VLIW_MAX_SLOTS; slot++) {
         const VliwAluOp *op = row->cells[slot].op;
-        const char **name = op ? name_of(speller, &op->destination) : NULL;
-        if (name)
-            *name = NULL;
+        if (op && may_have_name(&op->destination))
+            speller->names[op->destination.index][op->destination.channel] = NULL;
     }
 }
 
-void grid_spell(Arena *arena, SlotGrid *grid, bool bare) {
-    Speller speller = {.arena = arena};
-    if (bare)
-        speller.names = names_of_arguments(arena, grid->program->kernel);
+void grid_spell(Arena *arena, SlotGrid *grid) {
+    OperandSpeller speller = {.arena = arena};
+    for (int i = 0; i < grid->program->operands.count; i++) {
+        VliwNamedRegister operand = grid->program->operands.items[i];
+        speller.names[operand.gpr][operand.channel] = operand.name;
+    }
     for (int i = 0; i < grid->rows.count; i++) {
         GridRow *row = &grid->rows.items[i];
-        if (row->before) // a fetch or another path may have changed any register
-            speller.names.count = 0;
+        if (row->is_interrupted) // a fetch or another path may have changed any register
+            memset(speller.names, 0, sizeof speller.names);
         for (int slot = 0; slot < VLIW_MAX_SLOTS; slot++)
             if (row->cells[slot].op)
                 spell_cell(&speller, &row->cells[slot]);

@@ -1,6 +1,6 @@
 #include "report/pack/words.h"
 
-#include "report/figures.h"
+#include "support/figures.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
@@ -34,10 +34,10 @@ static const WhyWords WHY_WORDS[WHY_COUNT] = {
                        "A bundle reads at most two halves (xy or zw) of constants, from the "
                        "windows that its clause locks.",
                        "the bundle can't read its constants too"},
-    [WHY_EXCLUSIVE] = {"only one",
-                       "A bundle holds one LDS operation, predicate or kill, and a barrier stands "
-                       "alone.",
-                       "it can't share a bundle with what is there"},
+    [WHY_EXCLUSIVE] =
+        {"only one",
+         "A bundle holds one LDS operation, one predicate or kills; a barrier stands alone.",
+         "it can't share a bundle with what is there"},
     [WHY_REGISTER_PRESSURE] = {"pressure",
                                "What is ready was held back, as its result would tie up a register "
                                "for longer.",
@@ -78,7 +78,7 @@ static const char *bound_causes(Arena *arena, const VliwLowerBound *bound) {
 }
 
 const char *grid_bound_words(Arena *arena, const SlotGrid *grid) {
-    const VliwLowerBound *bound = &grid->program->vliw->lower_bound;
+    const VliwLowerBound *bound = &grid->program->lower_bound;
     if (!bound->bundles)
         return "";
     int excess = grid->rows.count - bound->bundles;

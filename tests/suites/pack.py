@@ -2,7 +2,9 @@
 import re
 import unittest
 
+import expressions
 import harness
+from workspace import Workspace
 
 LESSONS = harness.SAMPLES / "lessons"
 REFERENCE = harness.SHARED / "reference" / "hsv_hd5870.isa"
@@ -53,8 +55,9 @@ class Expressions(unittest.TestCase):
         self.assertIn("left for bundle 1: the bundle has no room for its literals", text)
         self.assertEqual(empty_slots(text), {"literals": 1, "end": 4})
 
-    def test_the_compiler_says_nothing_of_the_kernel_behind_it(self):
-        self.assertEqual(harness.run("pack", "-e", "a && 2.5").stderr, "")
+    def test_constants_are_joined_only_where_regrouping_is_allowed(self):
+        self.assertRegex(pack("-e", "a*3*5 + 1 + 2"), r"a, 15.0, 3.0")
+        self.assertEqual(tallies(pack("-e", "a*3*5 + 1 + 2", "--as-written")), [(3, 3, 15)])
 
     def test_the_listing_follows_on_request(self):
         self.assertRegex(pack("-e", "sqrtf(a)", "--isa"),
@@ -69,6 +72,70 @@ class Expressions(unittest.TestCase):
             process = harness.run("pack", "-e", expression)
             self.assertEqual(process.returncode, 2, expression)
             self.assertRegex(process.stderr, f"^<expression>:1:{column}: .*{re.escape(words)}")
+
+
+class SameAs(Workspace):
+    PLACES = "; .operands a=R0.x b=R0.y c=R1.x\n; .results R2.y\n"
+
+    def mark(self, status, code, expression):
+        self.write("try.isa", self.PLACES + code)
+        return self.expect(status, "pack", "try.isa", "--same-as", expression).stdout
+
+    def test_a_class_s_homework_makes_a_table(self):
+        for name, code in [("ann", "y: MULADD_e R2.y, R0.x, R0.y, R1.x"),
+                           ("bob", "0 x: MUL_e ____, R0.x, R0.y\n1 y: ADD R2.y, R1.x, PV.x"),
+                           ("cyd", "y: MULADD_e R2.y, R0.x, R1.x, R0.y"),
+                           ("dee", "x: MULADD_e R2.y, R0.x, R0.y, R1.x")]:
+            self.write(f"{name}.isa", self.PLACES + code)
+        arguments = ["pack", "ann.isa", "bob.isa", "cyd.isa", "--same-as", "c + b*a"]
+        ann, bob, cyd = self.expect(1, *arguments).stdout.splitlines()
+        self.assertEqual(ann, "ann.isa: legal and right: 1 bundle, at the expression's lower "
+                              "bound of 1")
+        self.assertIn("right: 2 bundles, 1 over", bob)
+        c, b, a, found, wanted = map(float, re.search(
+            r"wrong: for c = (.*), b = (.*), a = (.*), R2.y is (.*), where .* gives (.*)",
+            cyd).groups())
+        self.assertEqual((found, wanted), (a * c + b, c + b * a))
+        process = self.expect(2, *arguments, "dee.isa")
+        self.assertIn("dee.isa: not legal", process.stdout)
+        self.assertRegex(process.stderr, r"dee.isa:3:.*\[channels\]")
+        self.assertEqual([each["severity"] for each in self.report(*arguments, status=1)["findings"]
+                          if each["rule"] == "same-as"], ["note", "note", "error"])
+
+    def test_small_and_rare_differences_are_found(self):
+        for code, right, wrong in [
+                ("y: MUL_e R2.y, R0.x, 3.1f", "a*3.1", "a*3.1001"),
+                ("y: SETGE R2.y, R0.x, 70.0f", "a >= 70", "a > 70"),
+                ("y: MIN_DX10 R2.y, R0.x, 5000.0f", "min(a, 5000)", "a < 4000 ? a : 5000"),
+                ("x: ADD ____, R0.x, R0.y\n\ny: SETGE R2.y, PV.x, R1.x", "b + a >= c", "a + b > c"),
+                ("y: MOV R2.y, |R0.x|", "a < 0 ? -a : a", "a"),
+                ("y: MOV R2.y, R0.y", "b", "d"),
+                ("y: MOV R2.y, R0.y", "b", "b, b")]:
+            self.assertIn("legal and right", self.mark(0, code, right))
+            self.assertIn("legal, but wrong", self.mark(1, code, wrong))
+        self.assertIn("R2.y is never given a value", self.mark(1, "x: MOV R2.x, R0.x", "a"))
+
+    def test_what_can_t_be_compared_is_an_error(self):
+        self.mark(2, "y: MOV R2.y, R0.x", "sqrt(-1 - a*a)")
+        self.mark(2, "y: MOV R2.y, R0.x", "a +")
+        self.expect(2, "pack", LESSONS / "6-by-hand.isa", "--same-as", "a")
+        self.write("place.isa", "; .results R2\ny: MOV R2.y, R0.x")
+        self.assertIn("place.isa:1:12: error: expected one channel",
+                      self.expect(2, "pack", "place.isa", "--same-as", "a").stderr)
+
+    def test_a_listing_is_found_among_the_grids(self):
+        for options in (["--steps"], ["--arch", "vliw5,vliw4"], ["--arch", "vliw4"]):
+            self.write("all.isa", pack("-e", "max(a, b), c*a", "--isa", *options))
+            self.expect(0, "pack", "all.isa", "--same-as", "max(b, a), a*c")
+
+    def test_pack_s_own_listings_pass_however_they_were_grouped_or_repacked(self):
+        for seed in range(8):
+            expression = expressions.seeded(seed, operations=12)
+            arch, other = ("vliw5", "vliw4") if seed % 2 else ("vliw4", "vliw5")
+            self.expect(0, "pack", "-e", expression, "--arch", arch, "-o", "own.isa",
+                        *["--as-written"] * (seed % 3 == 0))
+            self.expect(0, "pack", "own.isa", "--same-as", expression)
+            self.expect(0, "pack", "own.isa", "--same-as", expression, "--repack", "--arch", other)
 
 
 class Files(unittest.TestCase):

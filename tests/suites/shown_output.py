@@ -37,10 +37,10 @@ class ShownOutput(unittest.TestCase):
             self.assertTrue(EXAMPLE.search(page), path)
             self.assertEqual(page, EXAMPLE.sub(rerun, page), __doc__)
 
-    def test_the_lesson_runs_every_file_of_its_folder(self):
-        commands = " ".join(EXAMPLE.findall(LESSON.read_text(encoding="utf-8")))
+    def test_the_lesson_names_every_file_of_its_folder(self):
+        lesson = LESSON.read_text(encoding="utf-8")
         for path in (harness.SAMPLES / "lessons").iterdir():
-            self.assertIn(f"samples/lessons/{path.name}", commands)
+            self.assertIn(path.name, lesson)
 
 
 if __name__ == "__main__":

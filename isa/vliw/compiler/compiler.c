@@ -5,7 +5,6 @@
 #include "isa/extract.h"
 #include "isa/vliw/compiler/finish.h"
 #include "isa/vliw/compiler/graph/print.h"
-#include "isa/vliw/compiler/graph/validate.h"
 #include "isa/vliw/compiler/improve/improve.h"
 #include "isa/vliw/compiler/prepare/prepare.h"
 #include "isa/vliw/compiler/select/select.h"
@@ -24,16 +23,6 @@ static int gpr_limit_of(const Kernel *kernel, const Target *target, const Compil
     // The estimate refuses a larger group, for the true reason.
     threads = min_int(threads, kernel_largest_group(kernel, target));
     return min_int(VLIW_SHARED_GPRS / (int)divide_up(threads, target->wave_size), VLIW_MAX_GPRS);
-}
-
-static void improve(OpGraph *graph, const CompileOptions *options, int live_limit) {
-    RUN_PASS(graph, FORM_SSA, graph_remove_dead(graph));
-    RUN_PASS(graph, FORM_SSA, improve_lds_reads(graph));
-    if (!options->as_written)
-        RUN_PASS(graph, FORM_SSA, improve_chains(graph));
-    RUN_PASS(graph, FORM_SSA, improve_fuse(graph));
-    if (live_limit)
-        RUN_PASS(graph, FORM_SSA, improve_spill(graph, live_limit));
 }
 
 VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Target *target,
@@ -66,8 +55,7 @@ VliwCompiled vliw_compile(Module *module, const ModuleKernel *kernel, const Targ
         Arena *arena = arena_create();
         OpGraph *graph = select_graph(arena, module, &sliced, options, &program, diagnostics);
         if (graph) {
-            VALIDATE(graph, graph_faults(arena, graph, FORM_SSA), "select_graph");
-            improve(graph, options, live_limit);
+            improve_graph(graph, options->as_written, live_limit);
             if (options->emit == EMIT_OPS)
                 compiled.operations = graph_print(module->arena, graph);
             if (finish_program(module->arena, graph, gpr_limit, options->record_why, &program))

@@ -27,6 +27,11 @@ bool finish_program(Arena *arena, OpGraph *graph, int gpr_limit, bool record_why
     program->lower_bound = packing.lower_bound;
     program->scratch_bytes = graph->scratch_bytes;
     program->spill_bytes = graph->spill_bytes;
+    for (int i = 0; graph->kept && i < graph->kept->word_count; i++) {
+        VliwOperand result = allocation.assigned[word_reads(graph->kept->words[i])];
+        ARRAY_PUSH(arena, &program->results,
+                   (VliwNamedRegister){NULL, result.index, result.channel});
+    }
     emit_program(&(CodeEmitter){arena, graph, &packing, allocation.assigned, program}, &nodes);
     return true;
 }

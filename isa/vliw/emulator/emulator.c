@@ -227,3 +227,55 @@ bool vliw_emulate(Arena *arena, const VliwProgram *program, const VliwLaunch *la
     arena_destroy(machine.arena);
     return ran;
 }
+
+static bool stays_in_registers(const VliwProgram *program, Diagnostics *diagnostics) {
+    for (int i = 0; i < program->code.count; i++) {
+        const VliwCf *cf = &program->code.items[i];
+        if (cf->kind == CF_TEX || cf->kind == CF_EXPORT || cf->kind == CF_CALL_FS ||
+            vliw_cf_is_store(cf->kind))
+            return diagnose(diagnostics, DIAGNOSTIC_ERROR, cf->location,
+                            "only a listing that works on registers alone can be compared with an "
+                            "expression, and this is a fetch, a store or an export");
+    }
+    return true;
+}
+
+static bool run_on_registers(Emulator *machine, const uint32_t *operands, uint32_t *results) {
+    const VliwProgram *program = machine->program;
+    EmulatedGroup group = create_group(machine, 1);
+    EmulatedWave *wave = group.waves;
+    reset_wave(machine, wave, program->target.wave_size);
+    for (int lane = 0; lane < wave->lane_count; lane++)
+        for (int i = 0; i < program->operands.count; i++) {
+            VliwNamedRegister place = program->operands.items[i];
+            wave->gprs[place.gpr][place.channel][lane] = *operands++;
+        }
+    if (!run_group(machine, group))
+        return false;
+    for (int lane = 0; lane < wave->lane_count; lane++)
+        for (int i = 0; i < program->results.count; i++) {
+            VliwNamedRegister place = program->results.items[i];
+            *results++ = wave->gprs[place.gpr][place.channel][lane];
+        }
+    return true;
+}
+
+bool vliw_emulate_on_registers(const VliwProgram *program, const uint32_t *operands,
+                               uint32_t *results, Diagnostics *diagnostics) {
+    enum { MAX_STEPS = 100000 };
+    uint32_t threads = (uint32_t)program->target.wave_size;
+    VliwLaunch launch = {{threads, 1, 1}, {threads, 1, 1}, .dimensions = 1, .max_steps = MAX_STEPS};
+    VliwProgram bare = *program;
+    bare.kernel = &(Kernel){program->kernel->name, program->kernel->location, LANGUAGE_ISA,
+                            .stage = STAGE_COMPUTE};
+    Emulator machine = {.arena = arena_create(),
+                        .program = &bare,
+                        .launch = &launch,
+                        .run = &(VliwRun){0},
+                        .diagnostics = diagnostics,
+                        .gpr_count = VLIW_MAX_GPRS};
+    bool ran = stays_in_registers(program, diagnostics) && can_run(program, &launch, diagnostics) &&
+               machine_map_memory(&machine) && run_on_registers(&machine, operands, results);
+    arena_destroy(machine.arena);
+    return ran;
+}

@@ -52,3 +52,8 @@ typedef struct {
 // the first access out of bounds or when a loop doesn't end.
 bool vliw_emulate(Arena *arena, const VliwProgram *program, const VliwLaunch *launch, VliwRun *run,
                   Diagnostics *diagnostics);
+
+// Runs one wavefront of a program that uses no memory. `operands` holds a value for each of the
+// program's, thread after thread, and `results` is filled in likewise.
+bool vliw_emulate_on_registers(const VliwProgram *program, const uint32_t *operands,
+                               uint32_t *results, Diagnostics *diagnostics);

@@ -239,7 +239,7 @@ static bool starts_listing(LineScanner scanner) {
     }
     bool is_known = is_control || vliw_opcode_find(word.text) >= 0 ||
                     vocabulary_find(&vliw_fetch_words, word.text) >= 0;
-    return (is_known || number == 0) && names_a_register(start);
+    return (is_known || (number == 0 && *word.text)) && names_a_register(start);
 }
 
 // Their listings look like Evergreen's, and differ only in a few words.

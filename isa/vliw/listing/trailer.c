@@ -14,7 +14,7 @@
 #define KEY_LDS_DWORDS "SQ_LDS_ALLOC:SIZE"
 #define KEY_SCRATCH_REGISTERS "MaxScratchRegsNeeded"
 
-enum { DATA_BYTES_PER_LINE = 32, REGISTER_BYTES = 16, MAX_COMPONENTS = 64 };
+enum { DATA_BYTES_PER_LINE = 32, REGISTERS_PER_LINE = 8, REGISTER_BYTES = 16, MAX_COMPONENTS = 64 };
 
 static void print_name(Text *text, const char *directive, const char *name) {
     text_printf(text, "; %s %s", directive, name && *name ? "" : "%00");
@@ -61,6 +61,18 @@ static void print_varying(Text *text, const Varying *varying, bool is_output) {
     text_printf(text, " location=%d\n", varying->location);
 }
 
+static void print_registers(Text *text, const char *directive, VliwNamedRegisters registers) {
+    for (int i = 0; i < registers.count; i++) {
+        VliwNamedRegister named = registers.items[i];
+        if (i % REGISTERS_PER_LINE == 0)
+            text_printf(text, "; %s", directive);
+        text_printf(text, " %s%sR%d.%c", named.name ? named.name : "", named.name ? "=" : "",
+                    named.gpr, VLIW_SLOT_LETTERS[named.channel]);
+        if ((i + 1) % REGISTERS_PER_LINE == 0 || i + 1 == registers.count)
+            text_append_char(text, '\n');
+    }
+}
+
 static void print_interface(Text *text, const VliwProgram *program) {
     const Kernel *kernel = program->kernel;
     print_name(text, ".kernel", kernel->name);
@@ -75,6 +87,8 @@ static void print_interface(Text *text, const VliwProgram *program) {
         print_varying(text, &kernel->inputs.items[i], false);
     for (int i = 0; i < kernel->outputs.count; i++)
         print_varying(text, &kernel->outputs.items[i], true);
+    print_registers(text, ".operands", program->operands);
+    print_registers(text, ".results", program->results);
 }
 
 static void print_memory(Text *text, const VliwProgram *program) {
@@ -231,6 +245,39 @@ static bool read_output(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     return read;
 }
 
+static bool read_place(LineScanner *scanner, VliwNamedRegister *named) {
+    LineScanner start = *scanner;
+    bool found = scan_numbered(scanner, "R", &named->gpr) && named->gpr < VLIW_MAX_GPRS &&
+                 scan_text(scanner, ".") && (named->channel = scan_letter(scanner, "xyzw")) >= 0;
+    scan_text(scanner, ",");
+    return found || scan_expected(&start, "one channel of a register, such as R0.x");
+}
+
+static bool read_operands(Arena *arena, Trailer *trailer, LineScanner *scanner) {
+    while (scan_peek(scanner)) {
+        size_t length = strcspn(scanner->at, "= \t");
+        VliwNamedRegister operand = {.name = arena_strndup(arena, scanner->at, length)};
+        LineScanner start = *scanner;
+        scanner->at += length;
+        if (!length || !scan_text(scanner, "="))
+            return scan_expected(&start, "a name and its register, such as a=R0.x");
+        if (!read_place(scanner, &operand))
+            return false;
+        ARRAY_PUSH(arena, &trailer->program->operands, operand);
+    }
+    return true;
+}
+
+static bool read_results(Arena *arena, Trailer *trailer, LineScanner *scanner) {
+    while (scan_peek(scanner)) {
+        VliwNamedRegister result = {0};
+        if (!read_place(scanner, &result))
+            return false;
+        ARRAY_PUSH(arena, &trailer->program->results, result);
+    }
+    return true;
+}
+
 static bool read_kernel(Arena *arena, Trailer *trailer, LineScanner *scanner) {
     return read_name(arena, scanner, &trailer->kernel->name);
 }
@@ -306,6 +353,7 @@ static const struct {
     {".input", read_input},       {".output", read_output},
     {".memory", read_memory},     {".byte_addresses", read_byte_addresses},
     {".sampler", read_sampler},   {".data", read_data},
+    {".operands", read_operands}, {".results", read_results},
 };
 
 void trailer_read(Arena *arena, Trailer *trailer, LineScanner *scanner) {

@@ -40,8 +40,10 @@ static void add_input(VliwSlotUse *use, int producer) {
 static void find_inputs(const Producers *producers, VliwSlotUse *use) {
     const VliwAluOp *op = use->op;
     bool is_relative = op->destination.relative;
-    for (int i = 0; i < vliw_source_count(op); i++) {
-        add_input(use, producer_of(producers, &op->sources[i]));
+    for (int i = 0; i < COUNT_OF(use->producers); i++) {
+        use->producers[i] =
+            i < vliw_source_count(op) ? producer_of(producers, &op->sources[i]) : NOBODY;
+        add_input(use, use->producers[i]);
         is_relative |= op->sources[i].relative;
     }
     add_input(use, is_relative ? producers->index_register : NOBODY);
@@ -157,13 +159,15 @@ static int mark_longest_chains(VliwSlotUses uses, int first, int end, int *above
 
 static void add_region_bound(VliwProgram *program, VliwSlotUses uses, int first, int end,
                              int chain) {
-    int bounds[BOUND_COUNT] = {[BOUND_CHAIN] = chain}, slots = 0;
+    int bounds[BOUND_COUNT] = {[BOUND_CHAIN] = chain}, slots = 0, kills = 0;
     for (int i = first; i < end; i++) {
         const VliwAluOp *op = uses.items[i].op;
         slots += op->opcode != VLIW_NOP;
         bounds[BOUND_T_SLOT] += vliw_op_slots(op->opcode, &program->target) == SLOTS_T;
-        bounds[BOUND_EXCLUSIVE] += vliw_op_is(op, OP_PREDICATE | OP_KILL | OP_LDS);
+        bounds[BOUND_EXCLUSIVE] += vliw_op_is(op, OP_PREDICATE | OP_LDS);
+        kills += vliw_op_is(op, OP_KILL);
     }
+    bounds[BOUND_EXCLUSIVE] += (int)divide_up(kills, vliw_width(&program->target));
     bounds[BOUND_SLOTS] = (int)divide_up(slots, vliw_width(&program->target));
     int highest = BOUND_CHAIN;
     for (int kind = 0; kind < BOUND_COUNT; kind++)

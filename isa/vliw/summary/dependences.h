@@ -12,6 +12,7 @@ typedef struct {
     int leader;                  // the first slot of its operation
     int inputs[VLIW_MAX_INPUTS]; // the slots whose results it reads, along the listing's order
     int input_count;
+    int producers[3];   // the same, by source; -1 for one that no slot gives
     bool starts_region; // of bundles with no fetch, store, branch or barrier among them
 } VliwSlotUse;
 

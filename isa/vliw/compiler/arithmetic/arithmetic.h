@@ -4,7 +4,7 @@
 // An integer of one bit is a mask. A half is only ever converted.
 #pragma once
 
-#include "isa/vliw/compiler/graph/builder.h"
+#include "isa/vliw/compiler/arithmetic/floats.h"
 
 #include <llvm-c/Core.h>
 
@@ -17,8 +17,6 @@ typedef struct {
     int bits;
     bool is_float;
 } NumberType;
-
-#define SIGN_BIT 0x80000000U
 
 static inline Number number_of(Word word) {
     return (Number){.low = word};
@@ -70,38 +68,7 @@ Number bits_swap_bytes(OpBuilder *builder, int bits, Number a);
 Number bits_funnel_shift(OpBuilder *builder, bool left, int bits, Number high, Number low,
                          Number count);
 
-// floats.c and doubles.c
-
-typedef enum {
-    REAL_NEGATE,
-    REAL_ABSOLUTE,
-    REAL_COPY_SIGN,
-    REAL_ADD,
-    REAL_SUBTRACT,
-    REAL_MULTIPLY,
-    REAL_DIVIDE,
-    REAL_REMAINDER,
-    REAL_MULTIPLY_ADD,
-    REAL_FUSED_MULTIPLY_ADD,
-    REAL_MINIMUM,
-    REAL_MAXIMUM,
-    REAL_FLOOR,
-    REAL_CEILING,
-    REAL_TRUNCATE,
-    REAL_ROUND_EVEN,
-    REAL_ROUND,
-    REAL_SQUARE_ROOT,
-    REAL_SCALE, // ldexp
-    // Of floats only:
-    REAL_SINE,
-    REAL_COSINE,
-    REAL_EXP2,
-    REAL_LOG2,
-    REAL_EXP,
-    REAL_LOG,
-    REAL_LOG10,
-    REAL_POWER,
-} RealOperation;
+// reals.c and doubles.c
 
 Number real_operate(OpBuilder *builder, RealOperation operation, int bits, Number a, Number b,
                     Number c);

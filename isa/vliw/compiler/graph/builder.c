@@ -158,6 +158,15 @@ Word builder_input(OpBuilder *builder, int gpr, int channel) {
     return word_value(value);
 }
 
+Word builder_in_register(OpBuilder *builder, Word word) {
+    if (word_reads(word))
+        return word;
+    Operation *copy = builder_append(builder, KIND_ALU, 1, 1);
+    copy->opcode = VLIW_MOV;
+    copy->words[0] = word.kind == WORD_NONE ? word_int(0) : word;
+    return word_value(copy->results[0]);
+}
+
 Operation *builder_test(OpBuilder *builder, Word mask, bool kills, bool *inverted) {
     static const struct {
         VliwOpcode comparison, predicate, kill;

@@ -52,6 +52,9 @@ Operation *builder_append(OpBuilder *builder, OperationKind kind, int word_count
 // What the hardware left in a register.
 Word builder_input(OpBuilder *builder, int gpr, int channel);
 
+// The word itself if it is a value, else a copy of it.
+Word builder_in_register(OpBuilder *builder, Word word);
+
 // The test of a mask by a predicate or a kill, with the comparison that made the mask folded in.
 // It is in no block's list. Sets `inverted` if it tests the opposite, which a kill never does.
 Operation *builder_test(OpBuilder *builder, Word mask, bool kills, bool *inverted);

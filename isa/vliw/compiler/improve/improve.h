@@ -4,6 +4,9 @@
 
 #include "isa/vliw/compiler/graph/graph.h"
 
+// Runs them all. `live_limit` is improve_spill()'s, or 0 for no spilling.
+void improve_graph(OpGraph *graph, bool as_written, int live_limit);
+
 // Rebalances sums, products, logic and runs of choices. A kernel with few operations side by side
 // takes as many bundles as its longest chain, however well it is packed.
 void improve_chains(OpGraph *graph);

@@ -152,7 +152,21 @@ static bool follow(Repacker *repacker, const VliwCf *instruction) {
     return true;
 }
 
-// A listing that stores nothing has its results in its registers.
+static void keep_named_results(Repacker *repacker) {
+    Lifter *lifter = &repacker->lifter;
+    VliwNamedRegisters results = lifter->program->results;
+    Operation *kept =
+        graph_new_op(repacker->graph, KIND_UNDEFINED, results.count, 0, (Location){0});
+    for (int i = 0; i < results.count; i++) {
+        Word word =
+            lift_register(lifter, &lifter->active, results.items[i].gpr, results.items[i].channel);
+        lifter->builder.block = lifter->active.block;
+        kept->words[i] = builder_in_register(&lifter->builder, word);
+    }
+    repacker->graph->kept = kept;
+}
+
+// Any other listing that stores nothing has its results in its registers.
 static void keep_results(Repacker *repacker) {
     const VliwProgram *program = repacker->lifter.program;
     const MaskedThreads *active = &repacker->lifter.active;
@@ -200,6 +214,8 @@ static void remove_needless_phis(OpGraph *graph) {
 static OpGraph *lift_program(Arena *arena, const VliwProgram *program, const Target *target,
                              Diagnostics *diagnostics) {
     OpGraph *graph = graph_new(arena, target);
+    graph->scratch_bytes = program->scratch_bytes;
+    graph->spill_bytes = program->spill_bytes;
     Repacker repacker = {
         .lifter = {.builder.graph = graph,
                    .program = program,
@@ -215,7 +231,10 @@ static OpGraph *lift_program(Arena *arena, const VliwProgram *program, const Tar
             return NULL;
     while (repacker.levels.count)
         close_level(&repacker);
-    keep_results(&repacker);
+    if (program->results.count && repacker.lifter.active.block >= 0)
+        keep_named_results(&repacker);
+    else
+        keep_results(&repacker);
     remove_needless_phis(graph);
     RUN_PASS(graph, FORM_SSA, flow_analyse(graph));
     RUN_PASS(graph, FORM_SSA, substitute_missing(graph));
@@ -226,15 +245,20 @@ VliwCompiled vliw_repack(Arena *arena, const VliwProgram *program, const Target 
                          const CompileOptions *options, Diagnostics *diagnostics) {
     Arena *scratch = arena_create();
     VliwCompiled compiled = {0};
-    VliwProgram repacked = {.kernel = program->kernel, .target = *target};
+    VliwProgram repacked = *program; // its interface and its memory stay as they were
+    repacked.target = *target;
+    repacked.code.count = repacked.code.capacity = repacked.gpr_count = 0;
+    repacked.results = (VliwNamedRegisters){0};
     OpGraph *graph = lift_program(scratch, program, target, diagnostics);
     if (graph && options->emit == EMIT_OPS)
         compiled.operations = graph_print(arena, graph);
-    if (graph && finish_program(arena, graph, VLIW_MAX_GPRS, options->record_why, &repacked))
+    if (graph && finish_program(arena, graph, VLIW_MAX_GPRS, options->record_why, &repacked)) {
+        repacked.results.count = min_int(repacked.results.count, program->results.count);
         compiled.program = arena_copy(arena, &repacked, sizeof repacked);
-    else if (graph)
+    } else if (graph) {
         diagnose(diagnostics, DIAGNOSTIC_LIMIT, program->kernel->location,
                  "repacked, the listing needs more than %d registers", VLIW_MAX_GPRS);
+    }
     arena_destroy(scratch);
     return compiled;
 }

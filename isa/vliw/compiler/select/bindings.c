@@ -42,6 +42,31 @@ static VliwBinding bind_argument(const Argument *argument, NextNumbers *next) {
     }
 }
 
+// NULL for padding, and for a word that is not one whole component.
+static const char *name_of_word(Arena *arena, const Argument *argument, int word) {
+    ValueType type = argument->type;
+    bool whole =
+        type.scalar == SCALAR_F32 || type.scalar == SCALAR_I32 || type.scalar == SCALAR_U32;
+    if (!whole || word >= type.components)
+        return NULL;
+    if (type.components > 4)
+        return arena_printf(arena, "%s.s%x", argument->name, word);
+    return type.components > 1 ? arena_printf(arena, "%s.%c", argument->name, "xyzw"[word])
+                               : argument->name;
+}
+
+static void name_operands(Arena *arena, VliwProgram *program) {
+    for (int i = 0, dword = 0; i < program->kernel->arguments.count; i++) {
+        const Argument *argument = &program->kernel->arguments.items[i];
+        for (int word = 0; argument->kind == ARGUMENT_VALUE && 4 * word < argument->type.bytes;
+             word++, dword++) {
+            VliwNamedRegister operand = {name_of_word(arena, argument, word), dword / 4, dword % 4};
+            if (operand.name && operand.gpr < VLIW_MAX_GPRS)
+                ARRAY_PUSH(arena, &program->operands, operand);
+        }
+    }
+}
+
 void selector_bind_arguments(Selector *selector) {
     VliwProgram *program = selector->program;
     const Kernel *kernel = program->kernel;
@@ -49,6 +74,8 @@ void selector_bind_arguments(Selector *selector) {
     program->bindings = ARENA_ARRAY(selector->module->arena, VliwBinding, kernel->arguments.count);
     for (int i = 0; i < kernel->arguments.count; i++)
         program->bindings[i] = bind_argument(&kernel->arguments.items[i], &next);
+    if (selector->options->bare)
+        name_operands(selector->module->arena, program);
     if (next.constant_buffer > VLIW_CONSTANT_BUFFERS)
         selector_fail(selector, DIAGNOSTIC_UNSUPPORTED,
                       "TeraScale has %d constant buffers for a shader, and this needs %d",

@@ -329,25 +329,14 @@ static int write_chunk(const LoadOrStore *access, AccessChunk chunk, BitFields f
     return bits == 32 ? chunk.elements : 1;
 }
 
-static void keep_in_registers(Selector *selector, BitFields fields) {
-    for (int i = 0; i < fields.count; i++) {
-        Word word = fields.items[i].word;
-        if (!word_reads(word)) {
-            Operation *copy = builder_append(selector->builder, KIND_ALU, 1, 1);
-            copy->opcode = VLIW_MOV;
-            copy->words[0] = word.kind == WORD_NONE ? word_int(0) : word;
-            word = word_value(copy->results[0]);
-        }
-        ARRAY_PUSH(selector->arena, &selector->kept, word);
-    }
-}
-
 void select_store(Selector *selector, LLVMValueRef store) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
     BitFields fields = selector_to_fields(selector, type, selector_operand(selector, store, 0));
     LoadOrStore access = describe_access(selector, store, 1, type);
     if (selector->options->bare && access.address.space == ADDRESS_GLOBAL) {
-        keep_in_registers(selector, fields);
+        for (int i = 0; i < fields.count; i++)
+            ARRAY_PUSH(selector->arena, &selector->kept,
+                       builder_in_register(selector->builder, fields.items[i].word));
         return;
     }
     for (int offset = 0; offset < access.bytes;) {

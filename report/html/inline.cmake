@@ -1,0 +1,11 @@
+# A step of kanalyze_page(): puts the parts in place of the frame's marks.
+file(READ ${FRAME} page)
+file(READ ${PARTS}/main.css style)
+file(READ ${PARTS}/main.js script)
+if(ARTICLE)
+    file(READ ${ARTICLE} article)
+    string(REPLACE "<!-- article -->" "${article}" page "${page}")
+endif()
+string(REPLACE "<!-- style -->" "<style>${style}</style>" page "${page}")
+string(REPLACE "<!-- script -->" "<script>${script}</script>" page "${page}")
+file(WRITE ${PARTS}/index.html "${page}")
