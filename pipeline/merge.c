@@ -1,6 +1,6 @@
 // The steps of a request's tasks, merged into one Analysis.
 #include "pipeline/task.h"
-#include "rules/findings.h"
+#include "rules/verdicts.h"
 #include "support/string_list.h"
 
 #include <stdlib.h>

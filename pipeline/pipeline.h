@@ -1,4 +1,5 @@
-// From a source file to its findings. Every command goes through run_stages() in pipeline.c.
+// From a source file to its findings. Every command goes through run_stages() in pipeline.c, and so
+// does advice: it is tried by running the stages again on the changed kernel.
 #pragma once
 
 #include "pipeline/cache.h"
@@ -12,6 +13,8 @@ typedef struct {
     NamedValues defines;
     CompileCache *cache;
     struct RuleRunner *rules;
+    struct GcnGenerators *generators;
+    ARRAY(struct EditedSource *) edited; // kept from one target's trials to the next's
 } Pipeline;
 
 // `generators` may be NULL.

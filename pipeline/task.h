@@ -19,6 +19,7 @@ typedef struct TaskStep {
     const char *kernel_name;
     Location location; // the kernel's
     atomic_bool is_finished;
+    bool tries_advice; // then nothing but savings is lost if it fails
 
     Diagnostics diagnostics;
     Diagnostics rule_diagnostics; // about the rules themselves

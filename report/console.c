@@ -5,6 +5,7 @@
 #include "support/text.h"
 #include "support/utf8.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -39,7 +40,7 @@ Console console_on(Arena *arena, FILE *stream) {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     bool colour = isatty(fileno(stream)) && !(refusal && *refusal) &&
                   !(terminal && strcmp(terminal, "dumb") == 0);
-    return (Console){arena, stream, colour};
+    return (Console){arena, stream, .colour = colour};
 }
 
 static const char *make_safe(Arena *arena, const char *text, bool keep_newlines) {
@@ -72,12 +73,35 @@ const char *console_safe(Arena *arena, const char *text) {
     return make_safe(arena, text, false);
 }
 
+// Nothing in the text can start markup, or mention anyone.
+static void print_markdown(const Console *console, Style style, const char *text) {
+    int length = (int)strlen(text), start = (int)strspn(text, "\n "), end = length;
+    while (end > start && strchr("\n ", text[end - 1]))
+        end--;
+    const char *mark = end > start && (style == STYLE_BOLD || style == STYLE_RED) ? "**" : "";
+    fprintf(console->stream, "%.*s%s", start, text, mark);
+    for (int i = start; i < end; i++) {
+        bool joins_words = text[i] == '_' && i > start && isalnum((unsigned char)text[i - 1]) &&
+                           isalnum((unsigned char)text[i + 1]);
+        if (text[i] == '@')
+            fputs("@<!-- -->", console->stream);
+        else
+            fprintf(console->stream,
+                    !joins_words && strchr("\\`*_[]<>|&#~$", text[i]) ? "\\%c" : "%c", text[i]);
+    }
+    fprintf(console->stream, "%s%s", mark, text + end);
+}
+
 void console_print(const Console *console, Style style, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_vprintf(console->arena, format, arguments);
     va_end(arguments);
     text = make_safe(console->arena, text, true);
+    if (console->is_markdown) {
+        print_markdown(console, style, text);
+        return;
+    }
     if (!console->colour || style == STYLE_PLAIN || !*text) {
         fputs(text, console->stream);
         return;
@@ -138,6 +162,12 @@ void console_wrap(const Console *console, Style style, int column, int indent, c
 void console_paragraph(const Console *console, Style style, const char *prefix, int indent,
                        const char *text) {
     prefix = console_safe(console->arena, prefix);
+    if (console->is_markdown) {
+        fputs(style == STYLE_BLUE ? "### " : "", console->stream);
+        console_print(console, style, "%s%s\n\n", prefix + strspn(prefix, " "),
+                      console_safe(console->arena, text));
+        return;
+    }
     console_print(console, style, "%s", prefix);
     console_wrap(console, style, console_width(prefix), indent, text);
 }

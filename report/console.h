@@ -24,6 +24,7 @@ typedef struct {
     Arena *arena; // for scratch strings
     FILE *stream;
     bool colour;
+    bool is_markdown; // then text is escaped and not wrapped, and a blue paragraph is a heading
 } Console;
 
 // Colour is on if the stream is a terminal that takes it, and NO_COLOR is not set.

@@ -2,70 +2,60 @@
 
 #include "report/figures.h"
 #include "report/table.h"
+#include "results/fields.h"
 #include "support/string_list.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static double seconds_of(const Trial *trial) {
-    double seconds = trial->summary.figures[FIGURE_SECONDS];
-    return trial->result && !isnan(seconds) ? seconds : INFINITY;
+static const char *shortfall(Arena *arena, const Variant *variant) {
+    return variant->work < 0
+               ? "it writes nothing, so its work was optimised away"
+               : arena_printf(arena, "it reads and writes %s of the data that the others do",
+                              figure_share(arena, variant->work_share));
 }
 
-static int compare_trials(const void *left, const void *right) {
-    const Trial *a = left, *b = right;
-    if (a->contest != b->contest)
-        return a->contest - b->contest;
-    if (seconds_of(a) != seconds_of(b))
-        return seconds_of(a) < seconds_of(b) ? -1 : 1;
-    return a->order - b->order;
+Finding ranking_no_work(Arena *arena, StringList names, const Variant *variant) {
+    StringList parts = {0};
+    for (int i = 0; i < names.count; i++)
+        ARRAY_PUSH(arena, &parts,
+                   arena_printf(arena, "%s=%s", names.items[i], variant->values.items[i]));
+    Finding finding = {
+        .rule = "no-work",
+        .severity = SEVERITY_WARNING,
+        .location = variant->location,
+        .kernel = variant->kernel,
+        .message = arena_printf(arena, "with %s %s", strings_join(arena, parts, ", "),
+                                shortfall(arena, variant)),
+        .hint = "write the launch in terms of the macros, or leave it out with --where"};
+    ARRAY_PUSH(arena, &finding.gpus, variant->gpu);
+    return finding;
 }
 
-void trials_rank(Trials trials) {
-    if (trials.count)
-        qsort(trials.items, (size_t)trials.count, sizeof(Trial), compare_trials);
-}
-
-static void add_figure_cells(Table *table, const Trial *trial, const Trial *best) {
+static void add_figure_cells(Table *table, const Variant *variant, const Variant *best) {
     Arena *arena = table->arena;
-    const double *figures = trial->summary.figures;
-    table_cell(table, trial == best ? STYLE_GREEN : STYLE_BOLD, "%s",
-               figure_seconds(arena, seconds_of(trial)));
-    table_cell(table, STYLE_PLAIN, "%s",
-               trial == best ? "best" : figure_change(arena, seconds_of(best), seconds_of(trial)));
-    table_cell(table, STYLE_PLAIN, "%.0f", figures[FIGURE_ALU]);
-    table_cell(table, STYLE_PLAIN, "%.0f", figures[FIGURE_GPRS]);
-    table_cell(table, STYLE_PLAIN, "%.0f", figures[FIGURE_LDS]);
-    table_cell(table, STYLE_PLAIN, "%.0f", figures[FIGURE_SCRATCH]);
-    table_cell(table, STYLE_PLAIN, "%s",
-               figure_share(arena, field_number(trial->result, "occupancy.percent") / 100));
-    Limit limit = 0;
-    while (limit < LIMIT_COUNT - 1 && !string_equal(limit_id(limit), trial->summary.bottleneck))
-        limit++;
-    table_cell(table, STYLE_PLAIN, "%s", figure_limit(limit));
+    bool is_tied = variant->standing == STANDING_TIED;
+    table_cell(table, is_tied ? STYLE_GREEN : STYLE_BOLD, "%s",
+               figure_seconds(arena, variant->seconds));
+    table_cell(table, STYLE_PLAIN, "%s%s", is_tied && variant != best ? "≈ " : "",
+               variant == best ? "best" : figure_change(arena, best->seconds, variant->seconds));
+    table_cell(table, STYLE_PLAIN, "%d", variant->alu);
+    table_cell(table, STYLE_PLAIN, "%d", variant->gprs);
+    table_cell(table, STYLE_PLAIN, "%d", variant->lds_bytes);
+    table_cell(table, STYLE_PLAIN, "%d", variant->scratch_bytes);
+    table_cell(table, STYLE_PLAIN, "%s", figure_share(arena, variant->occupancy_percent / 100));
+    table_cell(table, STYLE_PLAIN, "%s", figure_limit(variant->bottleneck));
 }
 
-static void print_contest(const Console *console, StringList names, const Trial *trials,
-                          int count) {
+static void print_table(const Console *console, StringList names, const Variant *variants,
+                        int count, bool shows_threads) {
     static const char *const FIELDS[] = {"alu", "gprs", "lds_bytes", "scratch_bytes",
                                          "occupancy.percent"};
     Arena *arena = console->arena;
-    bool one_launch = true;
-    for (int i = 0; i < count && trials[i].result; i++)
-        one_launch &= summary_threads(&trials[i].summary) == summary_threads(&trials[0].summary);
-    const char *launch =
-        one_launch && trials[0].result
-            ? arena_printf(arena, ", %s threads",
-                           figure_count(arena, summary_threads(&trials[0].summary)))
-            : "";
-    console_paragraph(console, STYLE_BLUE, "", 4,
-                      arena_printf(arena, "%s: kernel %s on the %s%s", trials[0].summary.file,
-                                   trials[0].summary.kernel, trials[0].gpu_name, launch));
     Table table = {.arena = arena};
     table_column(&table, "Rank", ALIGN_RIGHT);
     for (int i = 0; i < names.count; i++)
         table_column(&table, names.items[i], ALIGN_RIGHT);
-    if (!one_launch)
+    if (shows_threads)
         table_column(&table, "Threads", ALIGN_RIGHT);
     table_column(&table, "Time", ALIGN_RIGHT);
     table_column(&table, "Slower", ALIGN_RIGHT);
@@ -73,52 +63,62 @@ static void print_contest(const Console *console, StringList names, const Trial 
         table_column(&table, field_find(FIELDS[i])->heading, ALIGN_RIGHT);
     table_column(&table, "Bottleneck", ALIGN_LEFT);
     for (int i = 0; i < count; i++) {
-        const Trial *trial = &trials[i];
-        table_cell(&table, STYLE_PLAIN, "%s", figure_number(arena, trial->result ? i + 1 : NAN));
+        const Variant *variant = &variants[i];
+        bool is_ranked = variant->standing <= STANDING_SLOWER;
+        table_cell(&table, STYLE_PLAIN, "%s", figure_number(arena, is_ranked ? i + 1 : NAN));
         for (int j = 0; j < names.count; j++)
-            table_cell(&table, STYLE_PLAIN, "%s", trial->values.items[j]);
-        if (!trial->result) {
-            table_span(&table, STYLE_DIM, trial->failure);
+            table_cell(&table, STYLE_PLAIN, "%s", variant->values.items[j]);
+        if (!is_ranked) {
+            table_span(&table, STYLE_DIM,
+                       variant->failure ? variant->failure
+                                        : arena_printf(arena, "set apart: %s [no-work]",
+                                                       shortfall(arena, variant)));
             continue;
         }
-        if (!one_launch)
-            table_cell(&table, STYLE_PLAIN, "%s",
-                       figure_count(arena, summary_threads(&trial->summary)));
-        add_figure_cells(&table, trial, &trials[0]);
+        if (shows_threads)
+            table_cell(&table, STYLE_PLAIN, "%s", figure_count(arena, variant->threads));
+        add_figure_cells(&table, variant, variants);
     }
     table_print(&table, console);
-    const char *listing = json_string_value(field_value(trials[0].result, "isa"));
-    if (!listing)
-        return;
-    console_print(console, STYLE_BOLD, "\nListing of the best\n");
-    console_print(console, STYLE_PLAIN, "%s", listing);
 }
 
-// The winners' assumptions, since the ranking rests on them.
-static void print_assumptions(const Console *console, Trials trials) {
-    StringList assumptions = {0};
-    for (int i = 0; i < trials.count; i++) {
-        if (i > 0 && trials.items[i].contest == trials.items[i - 1].contest)
-            continue;
-        const json_t *list = field_value(trials.items[i].result, "assumptions");
-        for (size_t j = 0; j < json_array_size(list); j++)
-            strings_add_once(console->arena, &assumptions,
-                             json_string_value(json_array_get(list, j)));
+static void print_contest(const Console *console, StringList names, const Variant *variants,
+                          int count) {
+    Arena *arena = console->arena;
+    const Variant *best = variants;
+    bool one_launch = true, has_best = best->standing == STANDING_TIED;
+    for (int i = 0; i < count && variants[i].standing <= STANDING_SLOWER; i++)
+        one_launch &= variants[i].threads == best->threads;
+    const char *launch = one_launch && has_best ? arena_printf(arena, ", %s threads",
+                                                               figure_count(arena, best->threads))
+                                                : "";
+    console_paragraph(console, STYLE_BLUE, "", 4,
+                      arena_printf(arena, "%s: kernel %s on the %s%s", best->title, best->kernel,
+                                   best->gpu->short_name, launch));
+    print_table(console, names, variants, count, !one_launch);
+    if (count > 1 && variants[1].standing == STANDING_TIED)
+        console_paragraph(console, STYLE_DIM, "", 0,
+                          "≈ marks those that the model can't tell from the best; measure them.");
+    if (!has_best || !best->listing)
+        return;
+    console_print(console, STYLE_BOLD, "\nListing of the best\n");
+    console_print(console, STYLE_PLAIN, "%s", best->listing);
+}
+
+void ranking_print_text(const Console *console, StringList names, Variants variants) {
+    StringList assumptions = {0}; // the winners', since the ranking rests on them
+    for (int first = 0, end; first < variants.count; first = end) {
+        end = variants_contest_end(variants, first);
+        if (first)
+            console_print(console, STYLE_PLAIN, "\n");
+        const Variant *best = &variants.items[first];
+        print_contest(console, names, best, end - first);
+        for (int i = 0; i < best->assumptions.count; i++)
+            strings_add_once(console->arena, &assumptions, best->assumptions.items[i]);
     }
     if (assumptions.count)
         console_print(console, STYLE_PLAIN, "\n");
     for (int i = 0; i < assumptions.count; i++)
         console_paragraph(console, STYLE_PLAIN, "Assumed: ", 4,
                           figure_clause(console->arena, assumptions.items[i]));
-}
-
-void ranking_print_text(const Console *console, StringList names, Trials trials) {
-    for (int first = 0, end = 0; first < trials.count; first = end) {
-        while (end < trials.count && trials.items[end].contest == trials.items[first].contest)
-            end++;
-        if (first)
-            console_print(console, STYLE_PLAIN, "\n");
-        print_contest(console, names, &trials.items[first], end - first);
-    }
-    print_assumptions(console, trials);
 }

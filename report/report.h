@@ -9,6 +9,7 @@ typedef struct {
     bool annotate;           // --annotate
     bool explain;            // --explain
     bool emitted;            // --emit
+    bool findings_only;      // for `check`
     StringList define_names; // of every macro that some request defines
 } ReportOptions;
 
@@ -30,4 +31,4 @@ typedef struct {
 } ReportFormat;
 
 extern const ReportFormat text_format, json_format, csv_format, listing_format, sarif_format,
-    html_format;
+    html_format, markdown_format;

@@ -60,6 +60,25 @@ static void print_row(const Table *table, const Console *console, const int *wid
     console_print(console, STYLE_PLAIN, "\n");
 }
 
+static void print_markdown_row(const Table *table, const Console *console, const TableCell *cells) {
+    for (int i = 0; i < table->columns.count; i++) {
+        fputs("| ", console->stream);
+        console_print(console, cells[i].style, "%s ", cells[i].text ? cells[i].text : "");
+    }
+    fputs("|\n", console->stream);
+}
+
+static void print_markdown(const Table *table, const Console *console, const TableCell *headings) {
+    int count = table->columns.count;
+    print_markdown_row(table, console, headings);
+    for (int i = 0; i < count; i++)
+        fputs(table->columns.items[i].alignment == ALIGN_RIGHT ? "|---:" : "|---", console->stream);
+    fputs("|\n", console->stream);
+    for (int i = 0; count && i + count <= table->cells.count; i += count)
+        print_markdown_row(table, console, &table->cells.items[i]);
+    fputc('\n', console->stream);
+}
+
 void table_print(const Table *table, const Console *console) {
     int count = table->columns.count;
     const int *widths = column_widths(table);
@@ -68,6 +87,10 @@ void table_print(const Table *table, const Console *console) {
     for (int i = 0; i < count; i++) {
         headings[i] = (TableCell){table->columns.items[i].heading, STYLE_DIM, false};
         headed |= *headings[i].text != '\0';
+    }
+    if (console->is_markdown) {
+        print_markdown(table, console, headings);
+        return;
     }
     if (headed)
         print_row(table, console, widths, headings);

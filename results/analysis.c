@@ -22,6 +22,20 @@ const char *stage_id(Stage stage) {
     return IDS[stage];
 }
 
+bool program_has_effect(const Program *program) {
+    for (int i = 0; i < program->instructions.count; i++) {
+        const Instruction *instruction = &program->instructions.items[i];
+        if (instruction->unit == UNIT_EXPORT ||
+            (instruction->unit == UNIT_WRITE && !(instruction->traits & TRAIT_SCRATCH)))
+            return true;
+    }
+    return false;
+}
+
+double estimate_threads(const Estimate *estimate) {
+    return (double)estimate->global[0] * (double)estimate->global[1] * (double)estimate->global[2];
+}
+
 int source_index(SourceFiles sources, const char *path) {
     for (int i = 0; i < sources.count; i++)
         if (string_equal(sources.items[i].path, path))

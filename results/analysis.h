@@ -4,23 +4,7 @@
 
 #include "estimators/estimate.h"
 #include "frontend/frontend.h"
-#include "gpus/names.h"
-
-typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
-
-typedef struct {
-    const char *rule;
-    Severity severity;
-    Location location;
-    const char *kernel;
-    GpuList gpus;
-    const Gpu *quoted; // whose figures the message gives; NULL if they are the same on all
-    const char *message, *hint;
-    const char *summary; // what the rule looks for
-    const char *cause;   // findings of one kernel that share it are merged into one
-} Finding;
-
-typedef ARRAY(Finding) FindingList;
+#include "results/findings.h"
 
 // One kernel on one GPU.
 typedef struct {
@@ -60,6 +44,11 @@ typedef struct {
 const char *severity_id(Severity severity); // "warning"
 const char *language_id(Language language); // "opencl"; NULL if unknown
 const char *stage_id(Stage stage);          // "pixel"; NULL if unknown
+
+// Whether it writes a buffer or an image, or exports.
+bool program_has_effect(const Program *program);
+
+double estimate_threads(const Estimate *estimate);
 
 // The place of a file among the sources, or -1.
 int source_index(SourceFiles sources, const char *path);

@@ -140,6 +140,22 @@ static json_t *remark_to_json(Location location, const char *kernel, GpuList gpu
                      "gpus", gpu_ids(gpus), "message", json_from_text(message));
 }
 
+json_t *range_to_json(SourceRange range) {
+    return json_pack("{so si si si si}", "file", json_from_text(range.file), "line", range.line,
+                     "column", range.column, "end_line", range.end_line, "end_column",
+                     range.end_column);
+}
+
+static json_t *edits_to_json(SourceEdits edits) {
+    json_t *array = json_array();
+    for (int i = 0; i < edits.count; i++) {
+        json_t *edit = range_to_json(edits.items[i].range);
+        json_object_set_new(edit, "text", json_from_text(edits.items[i].text));
+        json_array_append_new(array, edit);
+    }
+    return array;
+}
+
 json_t *finding_to_json(const Finding *finding) {
     json_t *object = json_pack("{so ss}", "rule", json_from_text(finding->rule), "severity",
                                severity_id(finding->severity));
@@ -148,6 +164,12 @@ json_t *finding_to_json(const Finding *finding) {
     json_object_set_new(object, "hint", json_from_text(finding->hint));
     json_object_set_new(object, "figures_for",
                         json_from_text(finding->quoted ? finding->quoted->id : NULL));
+    json_object_update_new(
+        object,
+        json_pack("{so so? so?}", "saving",
+                  json_from_number(finding->trial == TRIAL_DONE ? finding->saving : NAN), "fix",
+                  finding->has_fix ? edits_to_json(finding->change.edits) : NULL, "changes_results",
+                  finding->has_fix ? json_boolean(finding->changes_results) : NULL));
     return object;
 }
 

@@ -2,6 +2,7 @@
 
 #include "results/json.h"
 #include "results/places.h"
+#include "rules/source_facts.h"
 #include "support/numbers.h"
 
 // How much of the source a rule is shown: of the whole line, and from the column on.
@@ -58,7 +59,7 @@ static json_t *to_json(const Expression *expression, SourceLines *sources) {
         expression->transcendentals, "integer_multiplies", expression->integer_multiplies);
 }
 
-json_t *expression_facts(const Result *result, SourceLines *sources) {
+json_t *expression_facts(const Result *result, const SourceFacts *source, SourceLines *sources) {
     Arena *arena = arena_create();
     Places places = places_of(arena, result->program, BY_COLUMN);
     json_t *array = json_array();
@@ -69,7 +70,13 @@ json_t *expression_facts(const Result *result, SourceLines *sources) {
             add_instruction(&expression, &result->program->instructions.items[index],
                             result->estimate->weights[index]);
         }
-        json_array_append_new(array, to_json(&expression, sources));
+        json_t *facts = to_json(&expression, sources);
+        json_object_set_new(facts, "operations",
+                            operation_facts(source, sources, expression.location));
+        if (expression.double_share > 0)
+            json_object_set_new(facts, "double_literals",
+                                double_literal_facts(source, sources, expression.location));
+        json_array_append_new(array, facts);
     }
     arena_destroy(arena);
     return array;

@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 // An array, in the order of the listing. The caller owns the reference.
-json_t *expression_facts(const Result *result, SourceLines *sources);
+json_t *expression_facts(const Result *result, const SourceFacts *source, SourceLines *sources);
 
 // The text of a line, as a rule is shown it.
 json_t *line_facts(SourceLines *sources, Location location);

@@ -2,11 +2,11 @@
 
 #include "results/fields.h"
 #include "rules/expressions.h"
+#include "rules/source_facts.h"
+#include "support/string_list.h"
 
-static json_t *location_facts(Location location) {
-    return json_pack("{so si si}", "file", json_from_text(location.file), "line", location.line,
-                     "column", location.column);
-}
+#include <math.h>
+#include <stdlib.h>
 
 static json_t *device_facts(const Result *result) {
     const Gpu *gpu = result->gpu;
@@ -19,23 +19,35 @@ static json_t *device_facts(const Result *result) {
                      "memory_gbps", gpu->memory_gbps, "fp64_ratio", gpu->fp64_ratio);
 }
 
-static json_t *argument_facts(const Kernel *kernel) {
+// As it was given or guessed; NAN if it is neither, or no number.
+static double argument_value(const Result *result, const char *name) {
+    const char *given = name ? named_value(result->launch->arguments, name) : NULL;
+    char *end;
+    double value = strtod(given ? given : "", &end);
+    if (given)
+        return end > given && !*end ? value : NAN;
+    for (int i = 0; i < result->estimate->guesses.count; i++) {
+        const Guess *guess = &result->estimate->guesses.items[i];
+        if (guess->kind == GUESS_ARGUMENT && string_equal(guess->name, name))
+            return guess->value;
+    }
+    return NAN;
+}
+
+static json_t *argument_facts(const Result *result) {
+    const Kernel *kernel = result->program->kernel;
     static const char *const KINDS[] = {
         [ARGUMENT_VALUE] = "value", [ARGUMENT_BUFFER] = "buffer",
         [ARGUMENT_LOCAL] = "local", [ARGUMENT_UNIFORMS] = "uniforms",
         [ARGUMENT_IMAGE] = "image", [ARGUMENT_SAMPLER] = "sampler"};
-    static const char *const SCALARS[] = {
-        [SCALAR_I8] = "char",    [SCALAR_U8] = "uchar",  [SCALAR_I16] = "short",
-        [SCALAR_U16] = "ushort", [SCALAR_I32] = "int",   [SCALAR_U32] = "uint",
-        [SCALAR_I64] = "long",   [SCALAR_U64] = "ulong", [SCALAR_F16] = "half",
-        [SCALAR_F32] = "float",  [SCALAR_F64] = "double"};
     json_t *array = json_array();
     for (int i = 0; i < kernel->arguments.count; i++) {
         const Argument *argument = &kernel->arguments.items[i];
         json_array_append_new(
-            array, json_pack("{so ss ss? sb}", "name", json_from_text(argument->name), "kind",
-                             KINDS[argument->kind], "scalar", SCALARS[argument->type.scalar],
-                             "read_only", argument->read_only));
+            array, json_pack("{so ss ss? sb so}", "name", json_from_text(argument->name), "kind",
+                             KINDS[argument->kind], "scalar", scalar_name(argument->type.scalar),
+                             "read_only", argument->read_only, "value",
+                             json_from_count(argument_value(result, argument->name))));
     }
     return array;
 }
@@ -61,9 +73,9 @@ static json_t *occupancy_facts(const Occupancy *occupancy) {
     return json_pack("{si so}", "simds", occupancy->simds, "resources", resources);
 }
 
-static json_t *access_facts(const Access *access) {
-    return json_pack("{si so so so sb}", "column", access->location.column, "ideal_lines",
-                     json_from_number(access->ideal_lines), "channels",
+static json_t *access_facts(const Access *access, int index) {
+    return json_pack("{si si so so so sb}", "index", index + 1, "column", access->location.column,
+                     "ideal_lines", json_from_number(access->ideal_lines), "channels",
                      json_from_number(access->channels), "ideal_channels",
                      json_from_number(access->ideal_channels), "assumed", access->assumed);
 }
@@ -89,43 +101,75 @@ static json_t *guess_facts(Guesses guesses) {
     return array;
 }
 
-static bool has_effect(const Program *program) {
-    for (int i = 0; i < program->instructions.count; i++) {
-        const Instruction *instruction = &program->instructions.items[i];
-        if (instruction->unit == UNIT_EXPORT ||
-            (instruction->unit == UNIT_WRITE && !(instruction->traits & TRAIT_SCRATCH)))
+static bool has_barrier(const Program *program) {
+    for (int i = 0; i < program->instructions.count; i++)
+        if (program->instructions.items[i].traits & TRAIT_BARRIER)
             return true;
+    return false;
+}
+
+// Whether a read of a buffer comes after a write with no barrier between, or both are in a loop.
+static bool reads_after_writes(const Result *result) {
+    bool has_written = false, repeats_read = false;
+    for (int i = 0; i < result->program->instructions.count; i++) {
+        const Instruction *instruction = &result->program->instructions.items[i];
+        double runs = result->estimate->weights[i].frequency;
+        if (instruction->traits & TRAIT_BARRIER)
+            has_written = repeats_read = false;
+        if (runs <= 0 || instruction->traits & (TRAIT_SCRATCH | TRAIT_IMAGE | TRAIT_ATOMIC))
+            continue;
+        bool reads = instruction->unit == UNIT_FETCH, writes = instruction->unit == UNIT_WRITE;
+        if ((reads && has_written) || (writes && repeats_read && runs > 1))
+            return true;
+        has_written |= writes;
+        repeats_read |= reads && runs > 1;
     }
     return false;
+}
+
+static json_t *launch_facts(const Result *result) {
+    return json_pack("{sb sb sb sb}", "global_assumed", result->estimate->global_assumed,
+                     "local_assumed", result->estimate->local_assumed, "local_required",
+                     result->program->kernel->required_local[0] != 0, "names_lines",
+                     result->launch->trips.count || result->launch->taken.count);
 }
 
 static void extend_item(json_t *facts, const char *list, int index, json_t *more) {
     json_object_update_new(json_array_get(json_object_get(facts, list), (size_t)index), more);
 }
 
-json_t *facts_of(const Result *result, SourceLines *sources, bool with_listing) {
+json_t *facts_of(const Result *result, const SourceFacts *source, SourceLines *sources,
+                 bool with_listing) {
     const Program *program = result->program;
     const Estimate *estimate = result->estimate;
     json_t *facts = result_to_json(result, with_listing);
     json_object_update_new(
-        facts, json_pack("{so so so so si sb so so}", "location",
-                         location_facts(program->kernel->location), "device", device_facts(result),
-                         "arguments", argument_facts(program->kernel), "expressions",
-                         expression_facts(result, sources), "spill_bytes", program->spill_bytes,
-                         "has_effect", has_effect(program), "filled_share",
-                         json_from_number(estimate->filled_share), "full_occupancy_seconds",
-                         json_from_number(estimate->full_occupancy_seconds)));
+        facts,
+        json_pack("{so so so so si sb so so}", "location",
+                  location_facts(program->kernel->location), "device", device_facts(result),
+                  "arguments", argument_facts(result), "expressions",
+                  expression_facts(result, source, sources), "spill_bytes", program->spill_bytes,
+                  "has_effect", program_has_effect(program), "filled_share",
+                  json_from_number(estimate->filled_share), "full_occupancy_seconds",
+                  json_from_number(estimate->full_occupancy_seconds)));
     json_object_set_new(facts, "guesses", guess_facts(estimate->guesses));
     json_object_update_new(json_object_get(facts, "occupancy"),
                            occupancy_facts(&estimate->occupancy));
-    json_object_update_new(json_object_get(facts, "launch"),
-                           json_pack("{sb sb}", "global_assumed", estimate->global_assumed,
-                                     "local_assumed", estimate->local_assumed));
+    json_object_update_new(json_object_get(facts, "launch"), launch_facts(result));
+    json_object_update_new(facts, json_pack("{sb sb}", "has_barrier", has_barrier(program),
+                                            "reads_after_writes", reads_after_writes(result)));
     for (int i = 0; i < estimate->accesses.count; i++)
-        extend_item(facts, "accesses", i, access_facts(&estimate->accesses.items[i]));
-    for (int i = 0; i < estimate->loops.count; i++)
-        extend_item(facts, "loops", i, loop_facts(&estimate->loops.items[i], sources));
-    for (int i = 0; i < estimate->branches.count; i++)
-        extend_item(facts, "branches", i, branch_facts(&estimate->branches.items[i], sources));
+        extend_item(facts, "accesses", i, access_facts(&estimate->accesses.items[i], i));
+    for (int i = 0; i < estimate->loops.count; i++) {
+        const Loop *loop = &estimate->loops.items[i];
+        extend_item(facts, "loops", i, loop_facts(loop, sources));
+        extend_item(facts, "loops", i, source_loop_facts(source, sources, loop->location));
+    }
+    for (int i = 0; i < estimate->branches.count; i++) {
+        const Branch *branch = &estimate->branches.items[i];
+        extend_item(facts, "branches", i, branch_facts(branch, sources));
+        extend_item(facts, "branches", i, source_branch_facts(source, branch->location));
+    }
+    json_object_update_new(facts, source_kernel_facts(source, sources, program->kernel));
     return facts;
 }

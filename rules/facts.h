@@ -7,4 +7,5 @@
 #include <jansson.h>
 
 // The caller owns the reference.
-json_t *facts_of(const Result *result, SourceLines *sources, bool with_listing);
+json_t *facts_of(const Result *result, const SourceFacts *source, SourceLines *sources,
+                 bool with_listing);

@@ -7,13 +7,37 @@
 ---@alias Result table One kernel on one GPU; docs/writing-rules.md lists its fields.
 ---@alias Report fun(finding: Finding)
 
+---@class Range Columns count bytes from 1, and the end is just past the last.
+---@field file string? The default is the kernel's.
+---@field line integer
+---@field column integer
+---@field end_line integer
+---@field end_column integer
+---@field text string? In an edit, the new text; in a result, what stands there.
+
+---@class Change What to analyse in place of the result. docs/writing-rules.md explains each.
+---@field edits Range[]?
+---@field global_size integer[]?
+---@field local_size integer[]?
+---@field gprs integer?
+---@field sgprs integer?
+---@field lds_bytes integer?
+---@field as string?
+---@field accesses table[]?
+---@field branch Place?
+---@field share number?
+
 ---@class Finding
 ---@field message string What is wrong, with this kernel's numbers.
----@field hint string? What to change, and about what that would win.
+---@field hint string? What to change.
 ---@field at Place? The default is the kernel.
 ---@field severity Severity? The default is the rule's.
 ---@field guessed boolean? It rests on a guess, and so is a note whatever the settings say.
 ---@field cause string? Tells apart the findings of one rule on one line.
+---@field fix Range[]? Edits that follow the advice. They are tried, and then offered.
+---@field changes_results boolean? The fix does.
+---@field try Change? What stands for the advice where there is no fix.
+---@field at_most number? A bound on the saving, which spares a hopeless trial.
 
 ---@class Rule
 ---@field check fun(result: Result, report: Report)
@@ -21,11 +45,13 @@
 ---@field summary string?
 ---@field severity Severity? The default is "warning".
 ---@field once boolean? One finding for a kernel, even if the GPUs blame different lines.
+---@field correctness boolean? It is not about speed, and so fires whatever its fix saves.
 
 ---@class OccupancyLimit
 ---@field resource "gprs"|"sgprs"|"lds"
 ---@field text string
 ---@field hint string
+---@field try Change
 ---@field gain number How many times as fast the next step could be.
 ---@field near boolean
 ---@field guessed boolean
@@ -77,10 +103,19 @@ end
 ---@return number
 function kanalyze.saving(result, removed)
     local rate = math.huge
-    for unit, limit in next, result.limits do
+    for unit, limit in next, result.limits or {} do
         rate = math.min(rate, limit / math.max(1 - (removed[unit] or 0), 0.01))
     end
-    return rate < math.huge and 1 - result.threads_per_second / rate or 0
+    return rate < math.huge and result.threads_per_second and 1 - result.threads_per_second / rate or 0
+end
+
+---The most that any change to the arithmetic could save, since the other units need their time.
+---@param result Result
+---@param share number Of the ALU's work, that the change is about.
+---@return number
+function kanalyze.most_saved(result, share)
+    local rest = (1 - kanalyze.saving(result, { alu = 1, salu = 1 })) / kanalyze.headroom(result)
+    return math.min(share, 1 - rest)
 end
 
 ---The expected time over the time at the ceiling.
@@ -96,7 +131,7 @@ end
 ---@return number
 function kanalyze.occupancy_gain(result)
     local best = result.full_occupancy_seconds or 0
-    return best > 0 and result.seconds / best or 1
+    return best > 0 and (result.seconds or best) / best or 1
 end
 
 ---Whether the kernel runs close to the ceiling of its arithmetic, so that memory costs it little.
@@ -153,6 +188,54 @@ function kanalyze.elsewhere(lines)
     return #lines > 1 and " (and on " .. kanalyze.count(#lines - 1, "more line") .. ")" or ""
 end
 
+---@param range Range
+---@param text string
+---@return Range edit
+function kanalyze.replace(range, text)
+    return {
+        file = range.file, line = range.line, column = range.column, end_line = range.end_line,
+        end_column = range.end_column, text = text,
+    }
+end
+
+---@param range Range|Place
+---@param text string
+---@return Range edit
+function kanalyze.insert_before(range, text)
+    local edit = kanalyze.replace(range, text)
+    edit.end_line, edit.end_column = range.line, range.column
+    return edit
+end
+
+---@param range Range
+---@param text string
+---@return Range edit
+function kanalyze.insert_after(range, text)
+    local edit = kanalyze.replace(range, text)
+    edit.line, edit.column = range.end_line, range.end_column
+    return edit
+end
+
+---The items of all the lines that by_line() gave.
+---@generic T
+---@param lines {items: T[]}[]
+---@return T[]
+function kanalyze.items(lines)
+    local items = {}
+    for _, line in ipairs(lines) do
+        table.move(line.items, 1, #line.items, #items + 1, items)
+    end
+    return items
+end
+
+---Whether the host could launch the kernel in groups of another size with no change to its source.
+---@param result Result
+---@return boolean
+function kanalyze.any_group_size(result)
+    return not (result.launch.local_required or result.lds_bytes > 0 or result.has_barrier
+        or result.builtins.get_group_id or result.builtins.get_local_id)
+end
+
 local RESOURCE_ADVICE = {
     gprs = "keep fewer values live at once, or unroll less",
     sgprs = "keep fewer uniform values and pointers live at once",
@@ -185,15 +268,14 @@ function kanalyze.occupancy_limit(result)
             local unit = name == "lds" and "bytes of local memory"
                 or name == "sgprs" and "SGPRs" or result.packing and "GPRs" or "VGPRs"
             local gain = math.min(waves / occupancy.waves, kanalyze.occupancy_gain(result))
-            local win = gain > 1.02 and "that could save up to " .. kanalyze.percent(1 - 1 / gain)
-                or "that would hide more latency, though this launch has little to hide"
             return {
                 resource = name,
                 text = ("%s %s allow %s a SIMD; %s would allow %s"):format(
                     kanalyze.number(use.amount), unit,
                     kanalyze.count(occupancy.waves / occupancy.simds, "wave"),
                     kanalyze.number(amount), kanalyze.number(waves / occupancy.simds)),
-                hint = RESOURCE_ADVICE[name] .. "; " .. win,
+                hint = RESOURCE_ADVICE[name],
+                try = { [name == "lds" and "lds_bytes" or name] = amount },
                 gain = gain,
                 -- Within a sixteenth, or two registers.
                 near = use.amount - amount <= math.max(2, use.amount / 16),
@@ -206,17 +288,26 @@ end
 local SEVERITY = { note = true, warning = true, error = true }
 local RULE_KEYS = {
     check = "function", name = "string", summary = "string", severity = SEVERITY, once = "boolean",
+    correctness = "boolean",
 }
 local FINDING_KEYS = {
     message = "string", hint = "string", at = "table", severity = SEVERITY, guessed = "boolean",
-    cause = "string",
+    cause = "string", fix = "table", changes_results = "boolean", try = "table", at_most = "number",
+}
+local CHANGE_KEYS = {
+    edits = "table", global_size = "table", local_size = "table", gprs = "number", sgprs = "number",
+    lds_bytes = "number", as = "string", accesses = "table", branch = "table", share = "number",
+}
+local EDIT_KEYS = {
+    file = "string", line = "number", column = "number", end_line = "number", end_column = "number",
+    text = "string",
 }
 
 ---Raises an error unless `value` is a table with known keys, `required` among them.
 ---@param what string
 ---@param value any
 ---@param keys table<string, string|table>
----@param required string
+---@param required string?
 local function expect(what, value, keys, required)
     if type(value) ~= "table" then
         error(("%s must be a table with '%s' in it"):format(what, required), 0)
@@ -235,18 +326,51 @@ local function expect(what, value, keys, required)
             error(("'%s' must be a %s, not a %s"):format(key, keys[key], type(member)), 0)
         end
     end
-    if value[required] == nil then
+    if required and value[required] == nil then
         error(("%s needs '%s'"):format(what, required), 0)
     end
+end
+
+---What a finding asks to have tried, without the parts of the result that it points to.
+---@param finding Finding
+---@return table?
+local function change_of(finding)
+    if finding.fix and finding.try then
+        error("a finding has either 'fix' or 'try'", 0)
+    end
+    local change = finding.fix and { edits = finding.fix } or finding.try
+    if not change then
+        return nil
+    end
+    expect("'try'", change, CHANGE_KEYS)
+    if change.edits and not change.edits[1] then
+        error("a fix must be a list of one or more edits", 0)
+    end
+    for _, edit in ipairs(change.edits or {}) do
+        expect("an edit", edit, EDIT_KEYS, "text")
+    end
+    local plain = {}
+    for key, value in next, change do
+        plain[key] = value
+    end
+    plain.branch = change.branch and { file = change.branch.file, line = change.branch.line }
+    plain.accesses = {}
+    for i, access in ipairs(change.accesses or {}) do
+        plain.accesses[i] = access.index or 0
+    end
+    return plain
 end
 
 local host = {}
 
 ---@param rule Rule
----@return {name: string?, summary: string?, severity: Severity?, once: boolean?}
+---@return table description The rule, without its function.
 function host.describe(rule)
     expect("the rule that the file returns", rule, RULE_KEYS, "check")
-    return { name = rule.name, summary = rule.summary, severity = rule.severity, once = rule.once }
+    return {
+        name = rule.name, summary = rule.summary, severity = rule.severity, once = rule.once,
+        correctness = rule.correctness,
+    }
 end
 
 ---@param rule Rule
@@ -260,7 +384,9 @@ function host.check(rule, result)
         findings[#findings + 1] = {
             file = at.file, line = math.tointeger(at.line), column = math.tointeger(at.column or 0),
             message = finding.message, hint = finding.hint, severity = finding.severity,
-            guessed = finding.guessed, cause = finding.cause,
+            guessed = finding.guessed, cause = finding.cause, try = change_of(finding),
+            has_fix = finding.fix ~= nil, changes_results = finding.changes_results,
+            at_most = finding.at_most,
         }
     end)
     return findings

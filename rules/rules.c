@@ -5,12 +5,13 @@
 #include "results/json.h"
 #include "rules/comments.h"
 #include "rules/facts.h"
+#include "rules/reports.h"
 #include "rules/script.h"
+#include "rules/verdicts.h"
 #include "support/diagnostic_lists.h"
 #include "support/paths.h"
 #include "support/string_list.h"
 
-#include <limits.h>
 #include <string.h>
 
 extern const EmbeddedFile builtin_rule_files[], rule_library[];
@@ -20,7 +21,8 @@ typedef struct {
     const char *key; // under which its sandbox keeps it
     const char *summary;
     Severity severity;
-    bool once;   // for a kernel
+    bool once; // for a kernel
+    bool correctness;
     bool failed; // and so is not run again
 } RunningRule;
 
@@ -34,30 +36,11 @@ typedef ARRAY(RuleGroup) RuleGroups;
 struct RuleRunner {
     Arena *arena;
     const Rules *rules;
-    const char *variant;
     RuleGroups groups;       // started for the first result
     Diagnostics diagnostics; // that have not been handed on
     SourceLines sources;     // of the latest result
     Suppressions suppressions;
 };
-
-static const char *member_text(Arena *arena, const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? arena_strdup(arena, text) : NULL;
-}
-
-static int member_position(const json_t *object, const char *key) {
-    json_int_t value = json_integer_value(json_object_get(object, key));
-    return value > 0 && value <= INT_MAX ? (int)value : 0;
-}
-
-static Severity member_severity(const json_t *object, Severity otherwise) {
-    const char *id = json_string_value(json_object_get(object, "severity"));
-    for (Severity severity = SEVERITY_NOTE; severity <= SEVERITY_ERROR; severity++)
-        if (string_equal(id, severity_id(severity)))
-            return severity;
-    return otherwise;
-}
 
 static const char *name_of_file(Arena *arena, const char *path) {
     const char *name = path_name(path), *dot = strrchr(name, '.');
@@ -84,7 +67,8 @@ static bool start_rule(Arena *arena, RuleGroup *group, Rule rule) {
     ARRAY_PUSH(arena, &group->rules,
                (RunningRule){rule, key, member_text(arena, description, "summary"),
                              member_severity(description, SEVERITY_WARNING),
-                             json_is_true(json_object_get(description, "once")), false});
+                             json_is_true(json_object_get(description, "once")),
+                             json_is_true(json_object_get(description, "correctness")), false});
     json_decref(description);
     return true;
 }
@@ -186,31 +170,46 @@ static json_t *budget_facts(const Rules *rules, const Result *result) {
     return budgets;
 }
 
-static void add_report(RuleRunner *run, const RunningRule *rule, const RuleLevel *level,
+// Returns false if the advice is not worth a trial.
+static bool plan_trial(RuleRunner *runner, const RunningRule *rule, const Result *result,
+                       const json_t *report, Finding *finding) {
+    const json_t *bound = json_object_get(report, "at_most");
+    if (bound && json_number_value(bound) < LEAST_SAVING && !finding->always_fires)
+        return false;
+    if (!json_object_get(report, "try"))
+        return true;
+    const char *problem =
+        report_change(runner->arena, report, result, &runner->sources, &finding->change);
+    finding->trial = problem ? TRIAL_FAILED : TRIAL_WAITING;
+    finding->has_fix = json_is_true(json_object_get(report, "has_fix"));
+    finding->changes_results = json_is_true(json_object_get(report, "changes_results"));
+    if (problem && !finding->is_builtin)
+        diagnose(&runner->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = rule->rule.script.path},
+                 "the advice can't be tried: %s", problem);
+    return true;
+}
+
+static void add_report(RuleRunner *runner, const RunningRule *rule, const RuleLevel *level,
                        const Result *result, const json_t *report, FindingList *findings) {
-    Arena *arena = run->arena;
+    Arena *arena = runner->arena;
     const Kernel *kernel = result->program->kernel;
+    Severity severity = level ? level->severity : member_severity(report, rule->severity);
     Finding finding = {
         .rule = rule->rule.name,
         .summary = rule->summary,
-        .severity = json_is_true(json_object_get(report, "guessed")) ? SEVERITY_NOTE
-                    : level                                          ? level->severity
-                            : member_severity(report, rule->severity),
-        .location = {member_text(arena, report, "file"), member_position(report, "line"),
-                     member_position(report, "column")},
+        .severity = json_is_true(json_object_get(report, "guessed")) ? SEVERITY_NOTE : severity,
+        .location = member_location(arena, report, result),
         .kernel = kernel->name,
         .message = member_text(arena, report, "message"),
         .hint = member_text(arena, report, "hint"),
+        .is_builtin = rule->rule.script.precompiled,
+        .always_fires = level || rule->correctness || severity == SEVERITY_ERROR,
     };
-    if (!finding.location.file)
-        finding.location.file = result->file;
     if (finding.location.line && !finding.location.column)
         finding.location.column = 1;
-    if (run->variant)
-        finding.hint = arena_printf(arena, "%s%sseen with %s", finding.hint ? finding.hint : "",
-                                    finding.hint ? "; " : "", run->variant);
     if (!finding.message ||
-        suppressions_cover(run->suppressions, finding.rule, finding.location, kernel))
+        suppressions_cover(runner->suppressions, finding.rule, finding.location, kernel) ||
+        !plan_trial(runner, rule, result, report, &finding))
         return;
     // Without the column, which two back ends may give differently for one cause.
     Location place = rule->once ? kernel->location : finding.location;
@@ -220,26 +219,26 @@ static void add_report(RuleRunner *run, const RunningRule *rule, const RuleLevel
     ARRAY_PUSH(arena, findings, finding);
 }
 
-static void run_group(RuleRunner *run, RuleGroup *group, const Result *result, const json_t *facts,
-                      FindingList *findings) {
+static void run_group(RuleRunner *runner, RuleGroup *group, const Result *result,
+                      const json_t *facts, FindingList *findings) {
     if (!sandbox_put(group->sandbox, "result", facts))
         return;
     for (int i = 0; i < group->rules.count; i++) {
         RunningRule *rule = &group->rules.items[i];
-        const RuleLevel *level = level_of(run->rules, result, rule->rule.name);
+        const RuleLevel *level = level_of(runner->rules, result, rule->rule.name);
         if (rule->failed || (level && level->off))
             continue;
         json_t *reports = sandbox_call(group->sandbox, &rule->rule.script, "library", "check",
                                        (const char *[]){rule->key, "result", NULL});
         rule->failed = !reports;
         for (size_t k = 0; k < json_array_size(reports); k++)
-            add_report(run, rule, level, result, json_array_get(reports, k), findings);
+            add_report(runner, rule, level, result, json_array_get(reports, k), findings);
         json_decref(reports);
     }
 }
 
-RuleRunner *rules_start(Arena *arena, const Rules *rules, const char *variant) {
-    RuleRunner runner = {arena, rules, variant, .diagnostics = {.arena = arena}};
+RuleRunner *rules_start(Arena *arena, const Rules *rules) {
+    RuleRunner runner = {arena, rules, .diagnostics = {.arena = arena}};
     return arena_copy(arena, &runner, sizeof runner);
 }
 
@@ -263,7 +262,7 @@ FindingList rules_check(RuleRunner *runner, const Result *result, const Module *
     if (!runner->groups.count)
         runner->groups = start_groups(arena, own, &runner->diagnostics);
     // The listing is long, and no built-in rule reads it.
-    json_t *facts = facts_of(result, &runner->sources, own.count > 0);
+    json_t *facts = facts_of(result, &module->facts, &runner->sources, own.count > 0);
     json_object_set_new(facts, "budgets", budget_facts(runner->rules, result));
     FindingList findings = {0};
     for (int i = 0; i < runner->groups.count; i++)

@@ -49,11 +49,11 @@ StringList rule_names(Arena *arena, RuleList own);
 // The settings and the rule files that these came from.
 StringList rules_files(Arena *arena, const Rules *rules);
 
-// The rules at work on one file. Its findings are in `arena`. `variant` is as in Analysis. With
-// NULL for the rules, nothing is found.
+// The rules at work on one file. Its findings are in `arena`. With NULL for the rules there are
+// none.
 typedef struct RuleRunner RuleRunner;
 
-RuleRunner *rules_start(Arena *arena, const Rules *rules, const char *variant);
+RuleRunner *rules_start(Arena *arena, const Rules *rules);
 void rules_stop(RuleRunner *runner);
 
 // What the rules find in one result. A rule that fails says so in `diagnostics`.

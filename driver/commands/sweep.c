@@ -1,6 +1,7 @@
 // `kanalyze sweep`: one request for every combination of the --vary values, ranked by time.
 #include "driver/commands/command.h"
 #include "driver/commands/run.h"
+#include "driver/options/arithmetic.h"
 #include "driver/requests/requests.h"
 #include "report/csv.h"
 #include "report/figures.h"
@@ -11,7 +12,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_COMBINATIONS = 10000 };
+enum { MAX_COMBINATIONS = 10000, MAX_UNFILTERED_COMBINATIONS = 1000000 };
 
 typedef struct {
     Arena *arena;
@@ -20,10 +21,10 @@ typedef struct {
     ARRAY(StringList) values;       // for each name
     ARRAY(StringList) combinations; // for each request: one value for each name
     int delivered;
-    bool *mentioned;           // for each name: some source has it
-    Trials trials, uncompiled; // the latter are of no kernel
-    StringList contests;
-    json_t *report;
+    bool *is_used;                 // for each name: some source has used it
+    Variants variants, uncompiled; // the latter are of no kernel
+    StringSet contests;
+    json_t *report, *records; // what is written as JSON or CSV
 } Sweep;
 
 static bool is_size(const char *name) {
@@ -63,17 +64,17 @@ static int read_variations(Sweep *sweep, Diagnostics *diagnostics) {
         ARRAY_PUSH(sweep->arena, &sweep->values, values);
         count *= values.count;
     }
-    if (count > MAX_COMBINATIONS)
+    int most = sweep->options->conditions.count ? MAX_UNFILTERED_COMBINATIONS : MAX_COMBINATIONS;
+    if (count > most)
         return diagnose(diagnostics, DIAGNOSTIC_LIMIT, (Location){0},
-                        "the sweep has %.0f combinations, over the limit of %d", count,
-                        MAX_COMBINATIONS);
+                        "the sweep has %.0f combinations, over the limit of %d", count, most);
     return (int)count;
 }
 
 // The last name varies fastest.
-static StringList combination_at(const Sweep *sweep, int index) {
+static StringList combination_at(Arena *arena, const Sweep *sweep, int index) {
     int count = sweep->names.count;
-    StringList values = {ARENA_ARRAY(sweep->arena, const char *, count), count, count};
+    StringList values = {ARENA_ARRAY(arena, const char *, count), count, count};
     for (int i = count - 1; i >= 0; i--) {
         StringList choices = sweep->values.items[i];
         values.items[i] = choices.items[index % choices.count];
@@ -110,61 +111,117 @@ static const char *describe(const Sweep *sweep, StringList values, const char *p
     return strings_join(sweep->arena, parts, ", ");
 }
 
+// Returns NULL, or what is wrong with a condition.
+static const char *test_conditions(Arena *arena, const Sweep *sweep, StringList values,
+                                   NamedValues others, bool *holds) {
+    NamedValues macros = {0};
+    for (int i = 0; i < values.count; i++)
+        ARRAY_PUSH(arena, &macros, (NamedValue){sweep->names.items[i], values.items[i]});
+    for (int i = 0; i < others.count; i++)
+        ARRAY_PUSH(arena, &macros, others.items[i]);
+    *holds = true;
+    for (int i = 0; i < sweep->options->conditions.count && *holds; i++) {
+        const char *condition = sweep->options->conditions.items[i], *rest = condition;
+        int64_t value;
+        const char *problem = arithmetic_evaluate(arena, &rest, macros, &value);
+        if (problem || *rest)
+            return arena_printf(arena, "--where '%s': %s", condition,
+                                problem ? problem
+                                        : arena_printf(arena, "'%s' is not part of it", rest));
+        *holds = value;
+    }
+    return NULL;
+}
+
+// Most conditions name only what is varied or given with -D. They are tested before any request is
+// made, since a combination that they rule out may well have no valid launch.
+static bool is_ruled_out(const Sweep *sweep, int index) {
+    Arena *scratch = arena_create();
+    bool holds;
+    const char *problem =
+        test_conditions(scratch, sweep, combination_at(scratch, sweep, index),
+                        defines_of(scratch, sweep->options->source.build_options), &holds);
+    arena_destroy(scratch);
+    return !problem && !holds;
+}
+
+// With the macros of the settings and of the file too.
+static bool is_wanted(const Sweep *sweep, StringList values, const Request *request,
+                      Diagnostics *diagnostics) {
+    if (!sweep->options->conditions.count)
+        return true;
+    Arena *scratch = arena_create();
+    bool holds;
+    const char *problem =
+        test_conditions(scratch, sweep, values, request_macros(scratch, request), &holds);
+    if (problem)
+        holds = diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "%s", problem);
+    arena_destroy(scratch);
+    return holds;
+}
+
 static RequestList build_requests(Sweep *sweep, int count, Diagnostics *diagnostics) {
     Options base = *sweep->options;
     RequestList requests = {0};
     if (count)
         requests_read_streams(sweep->arena, &base, diagnostics);
-    for (int i = 0; i < count && !diagnostics_failed(diagnostics); i++) {
-        StringList values = combination_at(sweep, i);
+    for (int i = 0, kept = 0; i < count && !diagnostics_failed(diagnostics); i++) {
+        if (is_ruled_out(sweep, i))
+            continue;
+        if (++kept > MAX_COMBINATIONS)
+            diagnose(diagnostics, DIAGNOSTIC_LIMIT, (Location){0},
+                     "--where leaves more than the limit of %d combinations", MAX_COMBINATIONS);
+        StringList values = combination_at(sweep->arena, sweep, i);
         Options options = options_with(sweep, base, values);
         RequestList some = requests_build(sweep->arena, &options, diagnostics);
         for (int j = 0; j < some.count; j++) {
+            if (!is_wanted(sweep, values, &some.items[j], diagnostics))
+                continue;
             some.items[j].variant = describe(sweep, values, some.items[j].variant);
             some.items[j].rules = NULL;
-            some.items[j].may_not_fit = true;
+            some.items[j].may_not_fit = some.items[j].needs_time = true;
             ARRAY_PUSH(sweep->arena, &requests, some.items[j]);
             ARRAY_PUSH(sweep->arena, &sweep->combinations, values);
         }
     }
+    if (!requests.count && !diagnostics_failed(diagnostics))
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0}, "--where holds for no combination");
     return requests;
 }
 
 // Results compete if they differ in nothing but what is varied.
-static void add_trial(Sweep *sweep, Arena *scratch, const Analysis *analysis, const Gpu *gpu,
-                      Trial trial) {
+static void add_variant(Sweep *sweep, Arena *scratch, const Analysis *analysis, Variant variant) {
     NamedValues fixed = {0};
     for (int i = 0; i < analysis->defines.count; i++)
         if (strings_find(sweep->names, analysis->defines.items[i].name) < 0)
             ARRAY_PUSH(scratch, &fixed, analysis->defines.items[i]);
-    trial.summary.file = arena_strdup(sweep->arena, figure_file(scratch, analysis->file, fixed));
-    trial.order = sweep->delivered;
-    trial.values = sweep->combinations.items[sweep->delivered];
-    trial.gpu_name = gpu->short_name;
-    if (!trial.summary.kernel) {
-        ARRAY_PUSH(sweep->arena, &sweep->uncompiled, trial);
+    variant.title = arena_strdup(sweep->arena, figure_file(scratch, analysis->file, fixed));
+    variant.order = sweep->delivered;
+    variant.values = sweep->combinations.items[sweep->delivered];
+    if (!variant.kernel) {
+        ARRAY_PUSH(sweep->arena, &sweep->uncompiled, variant);
         return;
     }
-    trial.contest = strings_add_once(
-        sweep->arena, &sweep->contests,
-        arena_printf(scratch, "%s\n%s\n%s", trial.summary.file, trial.summary.kernel, gpu->id));
-    ARRAY_PUSH(sweep->arena, &sweep->trials, trial);
+    variant.contest =
+        string_set_index(&sweep->contests, arena_printf(scratch, "%s\n%s\n%s", variant.title,
+                                                        variant.kernel, variant.gpu->id));
+    ARRAY_PUSH(sweep->arena, &sweep->variants, variant);
 }
 
 // A combination that didn't compile has lost every contest of its file on its GPU.
 static void enter_uncompiled(Sweep *sweep) {
-    Trials entrants = sweep->trials;
+    Variants entrants = sweep->variants;
     for (int i = 0, contest = 0; i < entrants.count; i++) {
-        const Trial *first = &entrants.items[i];
+        const Variant *first = &entrants.items[i];
         if (first->contest != contest)
             continue;
         for (int k = 0; k < sweep->uncompiled.count; k++) {
-            Trial trial = sweep->uncompiled.items[k];
-            trial.contest = contest;
-            trial.summary.kernel = first->summary.kernel;
-            if (string_equal(trial.summary.file, first->summary.file) &&
-                string_equal(trial.gpu_name, first->gpu_name))
-                ARRAY_PUSH(sweep->arena, &sweep->trials, trial);
+            Variant variant = sweep->uncompiled.items[k];
+            variant.contest = contest;
+            variant.kernel = first->kernel;
+            if (string_equal(variant.title, first->title) &&
+                string_equal(variant.gpu->id, first->gpu->id))
+                ARRAY_PUSH(sweep->arena, &sweep->variants, variant);
         }
         contest++;
     }
@@ -172,23 +229,83 @@ static void enter_uncompiled(Sweep *sweep) {
 
 // Only the first of its errors, for each kernel on each GPU.
 static void add_failures(Sweep *sweep, Arena *scratch, const Analysis *analysis) {
-    StringList failed = {0};
+    StringSet failed = {.arena = scratch};
     for (int i = 0; i < analysis->messages.count; i++) {
         const Message *message = &analysis->messages.items[i];
         const char *kernel = message->kernel ? arena_strdup(sweep->arena, message->kernel) : NULL;
         for (int j = 0; j < message->gpus.count && message->diagnostic.kind > DIAGNOSTIC_WARNING;
              j++) {
             const Gpu *gpu = message->gpus.items[j];
-            int known = failed.count;
-            if (strings_add_once(scratch, &failed,
-                                 arena_printf(scratch, "%s %s", gpu->id, kernel ? kernel : "")) ==
-                known)
-                add_trial(
-                    sweep, scratch, analysis, gpu,
-                    (Trial){.summary.kernel = kernel,
-                            .failure = arena_strdup(sweep->arena, message->diagnostic.message)});
+            if (string_set_add(&failed,
+                               arena_printf(scratch, "%s %s", gpu->id, kernel ? kernel : "")))
+                add_variant(
+                    sweep, scratch, analysis,
+                    (Variant){.kernel = kernel,
+                              .gpu = gpu,
+                              .failure = arena_strdup(sweep->arena, message->diagnostic.message)});
         }
     }
+}
+
+static bool writes_records(const Sweep *sweep) {
+    return sweep->options->format == &json_format || sweep->options->format == &csv_format;
+}
+
+static void add(Report *report, const Analysis *analysis) {
+    Sweep *sweep = report->state;
+    Arena *scratch = report->console.arena;
+    json_report_add_remarks(sweep->report, analysis);
+    if (!analysis->file)
+        return;
+    for (int i = 0; i < analysis->results.count; i++) {
+        const Result *result = &analysis->results.items[i];
+        Variant variant = variant_of(sweep->arena, result, report->options.listing);
+        variant.record = (int)json_array_size(sweep->records);
+        if (writes_records(sweep))
+            json_array_append_new(sweep->records, result_to_json(result, report->options.listing));
+        add_variant(sweep, scratch, analysis, variant);
+    }
+    add_failures(sweep, scratch, analysis);
+    for (int i = 0; i < sweep->names.count; i++)
+        sweep->is_used[i] |= strings_find(analysis->unused_macros, sweep->names.items[i]) < 0;
+    sweep->delivered++;
+}
+
+static void print_records(const Report *report) {
+    static const char *const STANDINGS[] = {
+        [STANDING_TIED] = "best", [STANDING_SLOWER] = "slower", [STANDING_LESS_WORK] = "no-work"};
+    const Sweep *sweep = report->state;
+    json_t *results = json_object_get(sweep->report, "results");
+    Analysis remarks = {0};
+    for (int i = 0; i < sweep->variants.count; i++) {
+        const Variant *variant = &sweep->variants.items[i];
+        if (variant->failure)
+            continue;
+        json_t *record = json_array_get(sweep->records, (size_t)variant->record);
+        json_object_set_new(record, "standing", json_string(STANDINGS[variant->standing]));
+        json_array_append(results, record);
+        if (variant->standing == STANDING_LESS_WORK)
+            ARRAY_PUSH(sweep->arena, &remarks.findings,
+                       ranking_no_work(sweep->arena, sweep->names, variant));
+    }
+    json_report_add_remarks(sweep->report, &remarks);
+    StringList columns = csv_result_columns(sweep->arena, &report->options);
+    ARRAY_PUSH(sweep->arena, &columns, "standing");
+    if (sweep->options->format == &json_format)
+        json_report_print(report->console.stream, sweep->report);
+    else
+        csv_print_table(&report->console, columns, results);
+}
+
+static void end(Report *report) {
+    Sweep *sweep = report->state;
+    enter_uncompiled(sweep);
+    variants_rank(sweep->variants);
+    report->console.is_markdown = sweep->options->format == &markdown_format;
+    if (writes_records(sweep))
+        print_records(report);
+    else
+        ranking_print_text(&report->console, sweep->names, sweep->variants);
 }
 
 static bool mentions(const char *text, const char *name) {
@@ -200,46 +317,11 @@ static bool mentions(const char *text, const char *name) {
     return false;
 }
 
-static void add(Report *report, const Analysis *analysis) {
-    Sweep *sweep = report->state;
-    Arena *scratch = report->console.arena;
-    json_report_add_remarks(sweep->report, analysis);
-    if (!analysis->file)
-        return;
-    for (int i = 0; i < analysis->results.count; i++) {
-        const Result *result = &analysis->results.items[i];
-        Trial trial = {.result = result_to_json(result, report->options.listing)};
-        trial.summary = summary_of(sweep->arena, result);
-        add_trial(sweep, scratch, analysis, result->gpu, trial);
-    }
-    add_failures(sweep, scratch, analysis);
-    for (int i = 0; i < sweep->names.count; i++)
-        sweep->mentioned[i] |= strings_find(analysis->unused_macros, sweep->names.items[i]) < 0;
-    sweep->delivered++;
-}
-
-static void end(Report *report) {
-    Sweep *sweep = report->state;
-    enter_uncompiled(sweep);
-    trials_rank(sweep->trials);
-    json_t *results = json_object_get(sweep->report, "results");
-    for (int i = 0; i < sweep->trials.count; i++)
-        if (sweep->trials.items[i].result)
-            json_array_append_new(results, sweep->trials.items[i].result);
-    if (sweep->options->format == &json_format)
-        json_report_print(report->console.stream, sweep->report);
-    else if (sweep->options->format == &csv_format)
-        csv_print_table(&report->console, csv_result_columns(sweep->arena, &report->options),
-                        results);
-    else
-        ranking_print_text(&report->console, sweep->names, sweep->trials);
-}
-
 static void warn_of_idle_names(const Sweep *sweep, Diagnostics *diagnostics) {
     const char *global = sweep->options->global, *local = sweep->options->local;
-    for (int i = 0; i < sweep->names.count && sweep->trials.count; i++) {
+    for (int i = 0; i < sweep->names.count && sweep->variants.count; i++) {
         const char *name = sweep->names.items[i];
-        if (!sweep->mentioned[i] && !is_size(name) && !(global && mentions(global, name)) &&
+        if (!sweep->is_used[i] && !is_size(name) && !(global && mentions(global, name)) &&
             !(local && mentions(local, name)))
             diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){0},
                      "--vary %s has no effect: the source doesn't use that macro", name);
@@ -248,15 +330,19 @@ static void warn_of_idle_names(const Sweep *sweep, Diagnostics *diagnostics) {
 
 Outcome command_sweep(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     static const ReportFormat RANKER = {.id = "sweep", .add = add, .end = end};
-    Sweep sweep = {.arena = arena, .options = options};
-    int count = format_is_tabular(options, diagnostics) ? read_variations(&sweep, diagnostics) : 0;
+    Sweep sweep = {.arena = arena, .options = options, .contests.arena = arena};
+    int count = options->format == &markdown_format || format_is_tabular(options, diagnostics)
+                    ? read_variations(&sweep, diagnostics)
+                    : 0;
     RequestList requests = build_requests(&sweep, count, diagnostics);
     if (diagnostics_failed(diagnostics))
         return OUTCOME_BAD_INPUT;
-    sweep.mentioned = ARENA_ARRAY(arena, bool, sweep.names.count);
+    sweep.is_used = ARENA_ARRAY(arena, bool, sweep.names.count);
     sweep.report = json_report_create();
+    sweep.records = json_array();
     Outcome outcome = run_report(arena, options, requests, &RANKER, &sweep, diagnostics);
     json_decref(sweep.report);
+    json_decref(sweep.records);
     warn_of_idle_names(&sweep, diagnostics);
     return outcome;
 }

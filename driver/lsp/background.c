@@ -51,6 +51,7 @@ static RequestList requests_for(Arena *arena, const Document *document, const Do
                                 const Options *options, Diagnostics *diagnostics) {
     Request request = request_from_options(options, document->path);
     request.may_lack_kernel = true;
+    request.puts_trials_off = document->draft->puts_trials_off;
     for (const Document *open = documents; open; open = open->next)
         ARRAY_PUSH(arena, &request.source.overlays, document_source(open));
     RequestList expanded = {0}, requests = {0};
@@ -98,6 +99,7 @@ bool background_start(Document *document, const Document *documents, const Optio
         return false;
     }
     document->draft = digest_create(arena);
+    document->draft->puts_trials_off = !document->tries_advice;
     pid_t process = fork();
     if (process == 0) {
         close(ends[0]);

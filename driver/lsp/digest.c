@@ -6,6 +6,9 @@
 #include "support/numbers.h"
 #include "support/paths.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 typedef struct {
     Arena *arena; // for scratch
     Digest *digest;
@@ -29,6 +32,22 @@ Remarks digest_remarks(const Digest *digest, RemarkKind kind) {
 bool remarks_equal(const Remark *a, const Remark *b) {
     return a->line == b->line && a->span.start == b->span.start && a->severity == b->severity &&
            string_equal(a->text, b->text) && string_equal(a->path, b->path);
+}
+
+void digest_hold_back_advice(Digest *digest, const Digest *earlier) {
+    Remarks *remarks = &digest->remarks[REMARK_DIAGNOSTIC];
+    Remarks known = digest_remarks(earlier, REMARK_DIAGNOSTIC);
+    int kept = 0;
+    for (int i = 0; i < remarks->count; i++) {
+        const Remark *remark = &remarks->items[i];
+        bool stays = !remark->awaits_trial;
+        for (int k = 0; k < known.count && !stays; k++)
+            stays = string_equal(known.items[k].rule, remark->rule) &&
+                    abs(known.items[k].line - remark->line) <= 1;
+        if (stays)
+            remarks->items[kept++] = *remark;
+    }
+    remarks->count = kept;
 }
 
 static Remark *add_remark(Digester *digester, RemarkKind kind, Location location,
@@ -75,11 +94,35 @@ static void add_message(Digester *digester, const Analysis *analysis, const Mess
             ->severity = severity;
 }
 
+static EditorEdit editor_edit(Digester *digester, SourceEdit edit) {
+    Arena *arena = digester->digest->arena;
+    SourceRange range = edit.range;
+    Lines lines = source_lines_of(&digester->sources, range.file);
+    return (EditorEdit){arena_strdup(arena, path_absolute(digester->arena, range.file)),
+                        range.line - 1,
+                        line_utf16_units(lines_at(lines, range.line), range.column - 1),
+                        range.end_line - 1,
+                        line_utf16_units(lines_at(lines, range.end_line), range.end_column - 1),
+                        arena_strdup(arena, edit.text)};
+}
+
 static void add_finding(Digester *digester, const Analysis *analysis, const Finding *finding) {
+    Digest *digest = digester->digest;
     Remark *remark = add_remark(digester, REMARK_DIAGNOSTIC, finding->location,
                                 finding_sentence(digester->arena, analysis, finding));
     remark->severity = finding->severity;
-    remark->rule = arena_strdup(digester->digest->arena, finding->rule);
+    remark->rule = arena_strdup(digest->arena, finding->rule);
+    bool waits = digest->puts_trials_off && finding->trial == TRIAL_WAITING;
+    remark->awaits_trial = waits && !finding->always_fires;
+    digest->awaits_trials |= waits;
+    if (!finding->has_fix)
+        return;
+    remark->fix_title = arena_printf(digest->arena, "%c%s", toupper((unsigned char)*finding->hint),
+                                     finding->hint + 1);
+    remark->fix_changes_results = finding->changes_results;
+    for (int i = 0; i < finding->change.edits.count; i++)
+        ARRAY_PUSH(digest->arena, &remark->fix,
+                   editor_edit(digester, finding->change.edits.items[i]));
 }
 
 // Each kernel is shown on the first GPU that can run it.

@@ -6,6 +6,13 @@
 #include "results/source_lines.h"
 #include "support/string_list.h"
 
+// In lines from 0 and in UTF-16 units, as the protocol counts.
+typedef struct {
+    const char *path;
+    int line, character, end_line, end_character;
+    const char *text;
+} EditorEdit;
+
 // A diagnostic, a code lens or a hover.
 typedef struct {
     const char *path;
@@ -14,6 +21,10 @@ typedef struct {
     const char *text;
     Severity severity; // of a diagnostic
     const char *rule;  // of a finding; else NULL
+    bool awaits_trial; // which may yet show that the advice wins nothing
+    const char *fix_title;
+    ARRAY(EditorEdit) fix;
+    bool fix_changes_results;
 } Remark;
 
 typedef ARRAY(Remark) Remarks;
@@ -25,7 +36,8 @@ typedef struct {
     Remarks remarks[REMARK_KIND_COUNT];
     StringList sources;
     bool failed;
-    StringSet seen; // the findings and messages so far
+    bool puts_trials_off, awaits_trials; // the analyses did; and so some finding does
+    StringSet seen;                      // the findings and messages so far
 
     // What the next analysis will need.
     ARRAY(Target) targets;
@@ -44,5 +56,9 @@ void digest_add_diagnostics(Digest *digest, SourceFile document, const Diagnosti
 
 // None if `digest` is NULL.
 Remarks digest_remarks(const Digest *digest, RemarkKind kind);
+
+// Drops the findings that await a trial, unless their rule fired before too. So advice neither
+// blinks with each keystroke, nor shows before it has once been found to pay.
+void digest_hold_back_advice(Digest *digest, const Digest *earlier);
 
 bool remarks_equal(const Remark *a, const Remark *b);

@@ -14,8 +14,9 @@ typedef struct Document {
     Inbox text;        // followed by a 0
     json_int_t version;
 
-    Digest *digest; // of the last analysis that ended; or NULL
-    bool stale;     // it needs an analysis that has not started
+    Digest *digest;    // of the last analysis that ended; or NULL
+    bool stale;        // it needs an analysis that has not started
+    bool tries_advice; // that one, or the running one, only adds the trials to `digest`
     double due_seconds;
 
     // The analysis that is running, if `process` is not 0.

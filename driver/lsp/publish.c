@@ -9,9 +9,12 @@
 // More would only slow the editor down.
 enum { MAX_ITEMS = 500, MAX_HOVER_BYTES = 4000 };
 
-static Remarks gather(Arena *arena, const Server *server, RemarkKind kind, const char *path) {
+static Remarks gather(Arena *arena, const Server *server, RemarkKind kind, const char *path,
+                      bool only_current) {
     Remarks all = {0};
     for (const Document *document = server->documents; document; document = document->next) {
+        if (only_current && (document->stale || document->process))
+            continue;
         Remarks remarks = digest_remarks(document->digest, kind);
         for (int i = 0; i < remarks.count && all.count < MAX_ITEMS; i++) {
             bool is_wanted = strcmp(remarks.items[i].path, path) == 0;
@@ -24,10 +27,13 @@ static Remarks gather(Arena *arena, const Server *server, RemarkKind kind, const
     return all;
 }
 
+static json_t *range_between(int line, int character, int end_line, int end_character) {
+    return json_pack("{s{si si} s{si si}}", "start", "line", line, "character", character, "end",
+                     "line", end_line, "character", end_character);
+}
+
 static json_t *range_of(const Remark *remark) {
-    return json_pack("{s{si si} s{si si}}", "start", "line", remark->line, "character",
-                     remark->span.start, "end", "line", remark->line, "character",
-                     remark->span.end);
+    return range_between(remark->line, remark->span.start, remark->line, remark->span.end);
 }
 
 static json_t *diagnostic_of(const Remark *remark) {
@@ -47,7 +53,7 @@ static json_t *lens_of(const Remark *remark) {
 static json_t *list_of(const Server *server, RemarkKind kind, const char *path,
                        json_t *(*convert)(const Remark *)) {
     Arena *arena = arena_create();
-    Remarks remarks = gather(arena, server, kind, path);
+    Remarks remarks = gather(arena, server, kind, path, false);
     json_t *list = json_array();
     for (int i = 0; i < remarks.count; i++)
         json_array_append_new(list, convert(&remarks.items[i]));
@@ -110,4 +116,39 @@ json_t *hover_of(const Server *server, const char *path, json_int_t line) {
                                 : json_null();
     arena_destroy(text.arena);
     return hover;
+}
+
+// A fix that changes results is never the preferred one, which an editor may apply unasked.
+static json_t *action_of(Arena *arena, const Server *server, const Remark *remark) {
+    json_t *changes = json_object();
+    for (const EditorEdit *edit = remark->fix.items; edit < remark->fix.items + remark->fix.count;
+         edit++) {
+        const Document *open = open_document(server, edit->path);
+        const char *uri = open ? open->uri : path_to_uri(arena, edit->path);
+        if (!json_object_get(changes, uri))
+            json_object_set_new(changes, uri, json_array());
+        json_array_append_new(json_object_get(changes, uri),
+                              json_pack("{so so}", "range",
+                                        range_between(edit->line, edit->character, edit->end_line,
+                                                      edit->end_character),
+                                        "newText", json_from_text(edit->text)));
+    }
+    return json_pack("{so ss s[o] sb s{so}}", "title", json_from_text(remark->fix_title), "kind",
+                     "quickfix", "diagnostics", diagnostic_of(remark), "isPreferred",
+                     !remark->fix_changes_results, "edit", "changes", changes);
+}
+
+// The fixes of a document whose analysis is out of date might land on the wrong text.
+json_t *actions_of(const Server *server, const char *path, json_int_t first_line,
+                   json_int_t last_line) {
+    Arena *arena = arena_create();
+    Remarks remarks = gather(arena, server, REMARK_DIAGNOSTIC, path, true);
+    json_t *actions = json_array();
+    for (int i = 0; i < remarks.count; i++) {
+        const Remark *remark = &remarks.items[i];
+        if (remark->fix.count && remark->line >= first_line && remark->line <= last_line)
+            json_array_append_new(actions, action_of(arena, server, remark));
+    }
+    arena_destroy(arena);
+    return actions;
 }

@@ -11,3 +11,5 @@ void publish_changes(const Server *server, const Document *document, const Diges
 // The results of the requests. The caller owns the reference.
 json_t *lenses_of(const Server *server, const char *path);
 json_t *hover_of(const Server *server, const char *path, json_int_t line);
+json_t *actions_of(const Server *server, const char *path, json_int_t first_line,
+                   json_int_t last_line);

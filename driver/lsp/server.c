@@ -17,6 +17,7 @@ enum {
     NOT_INITIALIZED = -32002,
     REQUEST_CANCELLED = -32800,
     SYNC_INCREMENTAL = 2,
+    FILE_CHANGED = 2,
 };
 
 // A change waits this long for the next keystroke. Anything else starts its analysis at once.
@@ -55,6 +56,7 @@ static Document *document_of(const Server *server, const json_t *message) {
 static void mark_stale(Server *server, Document *document, double delay_seconds) {
     background_stop(document);
     document->stale = true;
+    document->tries_advice = false;
     document->due_seconds = server->now_seconds + delay_seconds;
 }
 
@@ -71,34 +73,49 @@ static void mark_includers(Server *server, const char *path, double delay_second
 }
 
 // Settings and rules bear on every document, and a new file may be the include that one lacked.
-static void note_saved(Server *server, const char *path) {
+static void note_saved(Server *server, const char *path, bool may_be_new) {
     mark_includers(server, path, 0);
     for (Document *document = server->documents; document; document = document->next)
         if (strcmp(document->path, path) != 0 &&
-            (ends_with(path, ".lua") || (document->digest && document->digest->failed)))
+            (ends_with(path, ".lua") ||
+             (may_be_new && document->digest && document->digest->failed)))
             mark_stale(server, document, 0);
 }
 
-static bool is_busy(const Document *document) {
-    return document && (document->stale || document->process);
+static bool asks_for(const json_t *request, const char *method) {
+    return string_equal(text_at(request, "method"), method);
+}
+
+// Only code actions need the trials.
+static bool must_wait(const Server *server, const json_t *request) {
+    const Document *document = document_of(server, request);
+    return document && (document->stale || document->process) &&
+           (!document->tries_advice || asks_for(request, "textDocument/codeAction"));
+}
+
+static json_int_t number_at(const json_t *message, const char *name) {
+    return json_integer_value(field_value(message, name));
 }
 
 static void answer(Server *server, const json_t *request) {
     const Document *document = document_of(server, request);
     if (!document)
         reply(server, request, json_null());
-    else if (string_equal(text_at(request, "method"), "textDocument/codeLens"))
+    else if (asks_for(request, "textDocument/codeLens"))
         reply(server, request, lenses_of(server, document->path));
+    else if (asks_for(request, "textDocument/codeAction"))
+        reply(server, request,
+              actions_of(server, document->path, number_at(request, "params.range.start.line"),
+                         number_at(request, "params.range.end.line")));
     else
         reply(server, request,
-              hover_of(server, document->path,
-                       json_integer_value(field_value(request, "params.position.line"))));
+              hover_of(server, document->path, number_at(request, "params.position.line")));
 }
 
 static void answer_waiting(Server *server) {
     for (size_t i = 0; i < json_array_size(server->waiting);) {
         const json_t *request = json_array_get(server->waiting, i);
-        if (is_busy(document_of(server, request))) {
+        if (must_wait(server, request)) {
             i++;
             continue;
         }
@@ -114,9 +131,10 @@ static void on_initialize(Server *server, json_t *message) {
     server->watches_files = json_is_true(field_value(
         message, "params.capabilities.workspace.didChangeWatchedFiles.dynamicRegistration"));
     reply(server, message,
-          json_pack("{s{s{sb si s{sb}} sb s{sb}} s{ss ss}}", "capabilities", "textDocumentSync",
-                    "openClose", true, "change", SYNC_INCREMENTAL, "save", "includeText", false,
-                    "hoverProvider", true, "codeLensProvider", "resolveProvider", false,
+          json_pack("{s{s{sb si s{sb}} sb s{sb} s{s[s]}} s{ss ss}}", "capabilities",
+                    "textDocumentSync", "openClose", true, "change", SYNC_INCREMENTAL, "save",
+                    "includeText", false, "hoverProvider", true, "codeLensProvider",
+                    "resolveProvider", false, "codeActionProvider", "codeActionKinds", "quickfix",
                     "serverInfo", "name", "kanalyze", "version", KANALYZE_VERSION));
 }
 
@@ -141,7 +159,8 @@ static void on_shutdown(Server *server, json_t *message) {
     reply(server, message, json_null());
 }
 
-// Hovers and lenses of older text would stand on the wrong lines, so they wait for the analysis.
+// Hovers, lenses and fixes of older text would stand on the wrong lines, so they wait for the
+// analysis.
 static void on_question(Server *server, json_t *message) {
     if (!text_at(message, "params.textDocument.uri")) {
         refuse(server, message, INVALID_PARAMS, "the request names no document");
@@ -192,10 +211,10 @@ static void on_change(Server *server, json_t *message) {
     mark_includers(server, document->path, TYPING_PAUSE_SECONDS);
 }
 
-static void note_saved_uri(Server *server, const char *uri) {
+static void note_saved_uri(Server *server, const char *uri, bool may_be_new) {
     Arena *arena = arena_create();
     if (uri)
-        note_saved(server, document_path_of(arena, uri));
+        note_saved(server, document_path_of(arena, uri), may_be_new);
     arena_destroy(arena);
 }
 
@@ -205,15 +224,17 @@ static void on_save(Server *server, json_t *message) {
     if (document)
         document_change(document, params);
     // An analysis that is running has this text already, unless the save brings its own.
-    if (document && (!document->process || json_object_get(params, "text")))
+    if (document &&
+        (!document->process || document->tries_advice || json_object_get(params, "text")))
         mark_stale(server, document, 0);
-    note_saved_uri(server, text_at(params, "textDocument.uri"));
+    note_saved_uri(server, text_at(params, "textDocument.uri"), true);
 }
 
 static void on_files_changed(Server *server, json_t *message) {
     const json_t *changes = field_value(message, "params.changes");
     for (size_t i = 0; i < json_array_size(changes); i++)
-        note_saved_uri(server, text_at(json_array_get(changes, i), "uri"));
+        note_saved_uri(server, text_at(json_array_get(changes, i), "uri"),
+                       number_at(json_array_get(changes, i), "type") != FILE_CHANGED);
 }
 
 static void on_close(Server *server, json_t *message) {
@@ -240,6 +261,7 @@ static const struct {
     {"shutdown", true, on_shutdown},
     {"textDocument/hover", true, on_question},
     {"textDocument/codeLens", true, on_question},
+    {"textDocument/codeAction", true, on_question},
     {"$/cancelRequest", false, on_cancel},
     {"textDocument/didOpen", false, on_open},
     {"textDocument/didChange", false, on_change},
@@ -300,8 +322,10 @@ static bool same_lenses(Remarks a, Remarks b) {
 void server_take_digest(Server *server, Document *document, Digest *digest) {
     Digest *old = document->digest;
     document->digest = digest;
+    digest_hold_back_advice(digest, old);
     publish_changes(server, document, old, digest);
     background_stop(document);
+    document->stale = document->tries_advice = digest->awaits_trials;
     answer_waiting(server);
     if (server->refreshes_lenses &&
         !same_lenses(digest_remarks(old, REMARK_LENS), digest_remarks(digest, REMARK_LENS)))

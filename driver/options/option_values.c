@@ -162,8 +162,9 @@ const char *option_set_wave(const OptionUse *use) {
 }
 
 const ReportFormat *format_find(const char *id) {
-    static const ReportFormat *const FORMATS[] = {&text_format,  &json_format, &csv_format,
-                                                  &sarif_format, &html_format, &listing_format};
+    static const ReportFormat *const FORMATS[] = {&text_format,    &json_format, &csv_format,
+                                                  &sarif_format,   &html_format, &listing_format,
+                                                  &markdown_format};
     for (int i = 0; i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(FORMATS[i]->id, id) == 0)
             return FORMATS[i];

@@ -74,7 +74,7 @@ static void scan_definition(Arena *arena, const char *line, NamedValues *macros)
     ARRAY_PUSH(arena, macros, (NamedValue){name, value});
 }
 
-static NamedValues request_macros(Arena *arena, const Request *request) {
+NamedValues request_macros(Arena *arena, const Request *request) {
     NamedValues macros = defines_of(arena, request->source.build_options), own = {0};
     Diagnostics unheard = {.arena = arena};
     SourceFiles files = {0};

@@ -19,5 +19,8 @@ void requests_read_streams(Arena *arena, Options *options, Diagnostics *diagnost
 // settings applied. An input that fails is left out, with the reason in `diagnostics`.
 RequestList requests_build(Arena *arena, const Options *options, Diagnostics *diagnostics);
 
-// As sizes_evaluate(), with the macros of -D, then those that the file defines in just one way.
+// The macros of -D, then those that the file defines in just one way.
+NamedValues request_macros(Arena *arena, const Request *request);
+
+// As sizes_evaluate(), with those macros.
 const char *request_sizes(Arena *arena, const Request *request, const char *text, int64_t sizes[3]);

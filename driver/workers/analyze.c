@@ -93,14 +93,17 @@ static void vacate(Pool *pool, PoolSlot *slot) {
     while (step && (step->arena != slot->worker.arena || step->is_finished))
         step = step->previous;
     Arena *scratch = arena_create();
-    const char *subject = step && step->kernel_name
+    bool was_trying = step && step->tries_advice;
+    const char *subject = was_trying ? "the trial of the advice"
+                          : step && step->kernel_name
                               ? arena_printf(scratch, "kernel '%s'", step->kernel_name)
                               : "the file";
     Diagnostic cause = worker_end(&slot->worker, scratch, subject, &pool->options);
     if (task) {
         end_task(slot);
+        cause.kind = was_trying ? DIAGNOSTIC_WARNING : cause.kind;
         const TaskStep *failure = fail(pool, task, step, cause);
-        if (slot->worker.killed == KILLED_FOR_TIME)
+        if (slot->worker.killed == KILLED_FOR_TIME && !was_trying)
             spare_other_targets(pool, slot->assignment, failure);
     }
     arena_destroy(scratch);

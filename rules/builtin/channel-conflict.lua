@@ -5,13 +5,18 @@ local INTERLEAVE_BYTES = 256
 
 ---@param access table
 ---@return boolean
+local function is_strided(access)
+    return access.stride ~= nil and access.stride % INTERLEAVE_BYTES == 0
+end
+
+---@param access table
+---@return boolean
 local function is_crowded(access)
     if not access.channels or not access.ideal_channels or access.stride == 0 then
         return false
     end
     -- Where it is not the threads that are far apart but their groups, only a clear case counts.
-    local strided = access.stride and access.stride % INTERLEAVE_BYTES == 0
-    return access.channels * (strided and 2 or 6) <= access.ideal_channels
+    return access.channels * (is_strided(access) and 2 or 6) <= access.ideal_channels
 end
 
 ---@type Rule
@@ -31,7 +36,7 @@ return {
             touched = touched + weight
             return is_crowded(access) and not (access.assumed and sizes_guessed) and weight or nil
         end)
-        if not lines[1] or crowded < MIN_SHARE * touched or kanalyze.compute_bound(result) then
+        if not lines[1] or crowded < MIN_SHARE * touched then
             return
         end
         local access = lines[1].worst
@@ -40,9 +45,11 @@ return {
             message = ("these %ss%s reach %s of %s memory channels at a time"):format(
                 access.kind, kanalyze.elsewhere(lines), kanalyze.number(access.channels),
                 kanalyze.number(access.ideal_channels)),
-            hint = ("pad each row by %d bytes, so that its pitch is no power of two; they could "
-                .. "then run up to %s times as fast"):format(INTERLEAVE_BYTES,
-                kanalyze.number(access.ideal_channels / access.channels)),
+            hint = ("pad each row by %d bytes, so that its pitch is no power of two"):format(
+                INTERLEAVE_BYTES),
+            try = { as = "spread", accesses = kanalyze.items(lines) },
+            -- Which groups run together is for the hardware to choose.
+            severity = not is_strided(access) and "note" or nil,
             guessed = access.assumed,
         })
     end,

@@ -5,6 +5,7 @@
 return {
     summary = "Only some threads of a group reach a barrier",
     severity = "warning",
+    correctness = true,
     check = function(result, report)
         local lines = kanalyze.by_line(result.branches, function(branch)
             return branch.barrier and (branch.assumed and 0.001 or 1)

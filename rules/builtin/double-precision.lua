@@ -1,37 +1,47 @@
 -- Most GPUs run doubles at a fraction of the float rate, and a literal without its `f` is enough to
--- bring them in. That slip is a warning; doubles that were meant are a note, where they cost much.
-local MIN_SAVING = 0.2
-local MIN_SLIP_SHARE = 0.05 -- of the ALU time
-
----The first literal of type double in a line of source.
----@param text string
----@return integer? column
----@return string? literal
-local function double_literal(text)
-    local code = text:gsub("/[/*].*", "")
-    for column, word in code:gmatch("()([%w_.]+)") do
-        word = code:match("^[%d.]+[eE][-+]%w+", column) or word
-        if word == "M_PI" or word:find("^[%d.]") and word:find("[.eE]") and not word:find("[xX]")
-            and tonumber(word) then
-            return column, word
-        end
-    end
-end
+-- bring them in. That slip is a warning; doubles that were meant are a note.
 
 ---@param result Result
+---@param lines table[] Those that compute in doubles.
 ---@return boolean
-local function asks_for_doubles(result)
-    for _, argument in ipairs(result.arguments) do
-        if argument.scalar == "double" then
-            return true
+local function asks_for_doubles(result, lines)
+    for _, variable in ipairs(result.variables) do
+        local is_near = variable.is_own
+        for _, line in ipairs(lines) do
+            is_near = is_near or variable.line == line.worst.line
         end
-    end
-    for _, expression in ipairs(result.expressions) do
-        if expression.text:find("double", 1, true) then
+        if is_near and variable.scalar == "double" then
             return true
         end
     end
     return false
+end
+
+---@param result Result
+---@param literal table
+---@return string
+local function as_float(result, literal)
+    if literal.text:find("^[%d.]") then
+        return literal.text:gsub("[lL]$", "") .. "f"
+    end
+    return result.language == "hip" and "(float)" .. literal.text or literal.text .. "_F"
+end
+
+---@param result Result
+---@param lines table[]
+---@return table? first The first literal on the dearest line that has one.
+---@return Range[] edits
+local function mend_literals(result, lines)
+    local first, edits = nil, {}
+    for _, line in ipairs(lines) do
+        for _, literal in ipairs(line.worst.double_literals) do
+            first = first or literal
+            if literal.token and literal.token.text == literal.text then
+                edits[#edits + 1] = kanalyze.replace(literal.token, as_float(result, literal))
+            end
+        end
+    end
+    return first, edits
 end
 
 ---@type Rule
@@ -46,34 +56,24 @@ return {
         if not lines[1] then
             return
         end
-        local removed = share * (1 - result.device.fp64_ratio)
-        local saving = kanalyze.saving(result, { alu = removed })
-        local win = saving > 0.02 and "about " .. kanalyze.percent(saving)
-            or ("about %s of the ALU time"):format(kanalyze.percent(removed))
-        local cost = ("%s of the ALU time at 1/%s of the float rate"):format(
-            kanalyze.percent(share), kanalyze.number(1 / result.device.fp64_ratio))
-        local slipped = share >= MIN_SLIP_SHARE and not asks_for_doubles(result)
-        for _, line in ipairs(slipped and lines or {}) do
-            local column, literal = double_literal(line.worst.text)
-            if column then
-                report({
-                    at = { file = line.worst.file, line = line.worst.line, column = column },
-                    message = ("%s is a double, and double arithmetic here%s takes %s"):format(
-                        literal, kanalyze.elsewhere(lines), cost),
-                    hint = ("write %s, or build with -cl-single-precision-constant; that would "
-                        .. "save %s"):format(literal == "M_PI" and "M_PI_F" or literal .. "f", win),
-                })
-                return
-            end
-        end
-        if saving >= MIN_SAVING or slipped then
-            report({
-                at = lines[1].worst,
-                message = ("double arithmetic here%s takes %s"):format(kanalyze.elsewhere(lines),
-                    cost),
-                hint = "use float where its precision will do; that would save " .. win,
-                severity = "note",
-            })
-        end
+        local cost = ("double arithmetic here%s takes %s of the ALU time at 1/%s of the float rate")
+            :format(kanalyze.elsewhere(lines), kanalyze.percent(share),
+            kanalyze.number(1 / result.device.fp64_ratio))
+        local literal, edits = mend_literals(result, lines)
+        local slipped = literal and not asks_for_doubles(result, lines)
+        local fix = slipped and edits[1] and edits or nil
+        report({
+            at = slipped and literal or lines[1].worst,
+            message = slipped and ("%s is a double, and %s"):format(literal.text, cost) or cost,
+            hint = slipped and ("write %s%s"):format(as_float(result, literal),
+                #edits > 1 and ", and likewise for the other literals" or "")
+                or "use float where its precision will do",
+            severity = not slipped and "note" or nil,
+            fix = fix,
+            changes_results = true,
+            try = not fix and { as = "single-precision" } or nil,
+            -- The conversions and the moves around them go too.
+            at_most = kanalyze.most_saved(result, 2 * share),
+        })
     end,
 }

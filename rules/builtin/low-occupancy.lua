@@ -1,7 +1,6 @@
 -- With few wavefronts on a SIMD, it idles whenever they all wait for memory. A kernel that is just
 -- past a step is left to occupancy-cliff.
 local LOW_PERCENT = 25
-local COSTLY_GAIN = 1.1
 
 ---@type Rule
 return {
@@ -17,7 +16,7 @@ return {
                 message = ("occupancy is %s: %s"):format(
                     kanalyze.percent(result.occupancy.percent / 100), limit.text),
                 hint = limit.hint,
-                severity = limit.gain < COSTLY_GAIN and "note" or nil,
+                try = limit.try,
                 guessed = limit.guessed,
             })
         end

@@ -4,6 +4,7 @@
 return {
     summary = "The kernel writes nothing, so all its work is optimised away",
     severity = "warning",
+    correctness = true,
     check = function(result, report)
         -- A listing is taken as it is, and a pixel shader may be there for the depth test alone.
         if result.has_effect or result.language == "isa" or result.stage ~= "compute" then

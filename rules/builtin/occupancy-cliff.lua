@@ -2,9 +2,6 @@
 -- worth saying where few wavefronts are left.
 local LOW_PERCENT = 25
 local ENOUGH_PERCENT = 40
-local ENOUGH_IF_HARMLESS_PERCENT = 30 -- for registers, which are harder to shed than local memory
-local MIN_GAIN = 1.05
-local COSTLY_GAIN = 1.1
 
 ---@type Rule
 return {
@@ -13,13 +10,12 @@ return {
     check = function(result, report)
         local percent = result.occupancy.percent
         local limit = percent <= ENOUGH_PERCENT and kanalyze.occupancy_limit(result)
-        if limit and limit.near and (limit.gain >= MIN_GAIN or limit.resource == "lds"
-            or percent <= ENOUGH_IF_HARMLESS_PERCENT) then
-            local costly = percent <= LOW_PERCENT and limit.gain >= COSTLY_GAIN
+        if limit and limit.near then
             report({
                 message = "occupancy is just past a step: " .. limit.text,
                 hint = limit.hint,
-                severity = costly and "warning" or nil,
+                try = limit.try,
+                severity = percent <= LOW_PERCENT and "warning" or nil,
                 guessed = limit.guessed,
             })
         end

@@ -4,7 +4,6 @@ local POOR_PACKING = 0.3
 local REACHABLE_PACKING = 0.75
 local MIN_BUNDLES = 32 -- that a thread runs
 local MIN_BUNDLES_PER_LDS = 16 -- with fewer, the waiting is for local memory and barriers
-local MIN_SAVING = 0.2
 local MIN_LINE_SHARE = 0.25 -- of the ALU time, for one line to take the blame
 
 ---On VLIW5 a bundle holds one transcendental or integer multiply, however much else is ready.
@@ -31,8 +30,7 @@ return {
             return
         end
         local packing, reachable = counters.ALUPacking / 100, reachable_packing(result)
-        local saving = kanalyze.saving(result, { alu = 1 - packing / reachable })
-        if packing > POOR_PACKING or saving < MIN_SAVING then
+        if packing > POOR_PACKING or 1.25 * packing >= reachable then
             return
         end
         local lines = kanalyze.by_line(result.expressions, function(expression)
@@ -42,9 +40,10 @@ return {
             at = lines[1] and lines[1].weight >= MIN_LINE_SHARE and lines[1].worst or nil,
             message = ("only %s of the VLIW slots are filled, as operations wait for each other")
                 :format(kanalyze.percent(packing)),
-            hint = ("give each thread four independent items (float4), or split long chains; at %s "
-                .. "that would save about %s"):format(kanalyze.percent(reachable),
-                kanalyze.percent(saving)),
+            hint = ("give each thread four independent items (float4), or split long chains, to "
+                .. "fill %s"):format(kanalyze.percent(reachable)),
+            try = { as = "packed", share = 1 - packing / reachable },
+            at_most = kanalyze.most_saved(result, 1 - packing / reachable),
         })
     end,
 }

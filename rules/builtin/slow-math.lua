@@ -1,38 +1,125 @@
--- OpenCL's precise functions take tens or hundreds of instructions where the hardware has an
--- approximation in a few, and no GPU here has an integer divider.
-local MIN_SAVING = 0.2
-local MIN_LINE_SHARE = 0.1 -- of the ALU time, that the worst line must save by itself
-local MIN_FACTOR = 3 -- the operations that it takes, over those of its replacement
+-- Precise functions take tens or hundreds of instructions where the hardware has an approximation
+-- in a few, and no GPU here has an integer divider. Shaders use the approximations already.
+local MIN_SHARE = 0.02 -- of the ALU time, for an operation to be worth its loss of precision
+local MIN_TOTAL_SHARE = 0.2 -- likewise, for all of them together
+local MIN_OPERATIONS = 5 -- with fewer, the compiler has found something cheap
+local TYPICAL_DIVISOR = 1000
 
--- The replacement, and about how many operations that takes.
-local FASTER = {
-    sin = { "native_sin", 3 }, cos = { "native_cos", 3 }, tan = { "native_tan", 7 },
-    sincos = { "native_sin and native_cos", 5 },
-    exp = { "native_exp", 2 }, exp2 = { "native_exp2", 1 }, exp10 = { "native_exp10", 2 },
-    log = { "native_log", 2 }, log2 = { "native_log2", 1 }, log10 = { "native_log10", 2 },
-    pow = { "native_powr", 3 }, powr = { "native_powr", 3 }, pown = { "multiplications", 3 },
-    rootn = { "native_powr", 4 }, cbrt = { "native_powr", 3 },
-    sqrt = { "native_sqrt", 1 }, rsqrt = { "native_rsqrt", 1 }, hypot = { "fast_length", 3 },
-    length = { "fast_length", 5 }, distance = { "fast_distance", 8 },
-    normalize = { "fast_normalize", 9 }, fmod = { "x - y * trunc(x / y)", 5 },
+-- What does the work of each, in floats, with the same arguments. "/" has the reciprocal.
+local OPENCL = {
+    sin = "native_sin", cos = "native_cos", tan = "native_tan", exp = "native_exp",
+    exp2 = "native_exp2", exp10 = "native_exp10", log = "native_log", log2 = "native_log2",
+    log10 = "native_log10", pow = "native_powr", powr = "native_powr", sqrt = "native_sqrt",
+    rsqrt = "native_rsqrt", length = "fast_length", distance = "fast_distance",
+    normalize = "fast_normalize", ["/"] = "native_recip(",
 }
-local FLOAT_DIVISION = { "native_divide", 2 }
-local INTEGER_DIVISION = { "a divisor that is known at compile time", 4 }
+local HIP = { ["/"] = "__fdividef(1.0f, " }
+for _, name in ipairs({ "sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "pow" }) do
+    HIP[name], HIP[name .. "f"] = "__" .. name .. "f", "__" .. name .. "f"
+end
+local FASTER = { opencl = OPENCL, host = OPENCL, hip = HIP }
 
----@param expression table
----@return string? name
----@return table? faster
-local function slow_operation(expression)
-    local name = expression.code:match("^([%w_]+)%s*%(")
-    if name then
-        return name, FASTER[name]
-    elseif not expression.code:find("^[/%%]") then
+local FLOATING = { half = true, float = true, double = true }
+
+---@param operation table
+---@param faster table<string, string>
+---@return string? replacement
+---@return Range[]? edits
+local function approximation(operation, faster)
+    local token, divisor = operation.token, operation.divisor
+    if operation.scalar ~= "float" or not token or token.text ~= operation.name then
         return nil
-    elseif expression.integer_multiplies > 0 then
-        -- Without a reciprocal, the divisor is a constant already.
-        return "integer division", expression.transcendentals > 0 and INTEGER_DIVISION or nil
+    elseif not operation.name:find("^/") then
+        local name = faster[operation.name]
+        return name, name and { kanalyze.replace(token, name) }
+    elseif divisor and not operation.constant_divisor then
+        return faster["/"]:match("[%w_]+"), {
+            kanalyze.replace(token, "*" .. operation.name:sub(2)),
+            kanalyze.insert_before(divisor, faster["/"]), kanalyze.insert_after(divisor, ")"),
+        }
     end
-    return "division", FLOAT_DIVISION
+end
+
+---The trial of an integer division takes a constant for its divisor: the argument's value if that
+---is known, since it may decide addresses.
+---@param operation table
+---@param result Result
+---@return string? replacement
+---@return Range[]? edits
+local function constant_divisor(operation, result)
+    local divisor = operation.divisor
+    if not operation.name:find("^[/%%]") or FLOATING[operation.scalar] or operation.constant_divisor
+        or not divisor then
+        return nil
+    end
+    local value = TYPICAL_DIVISOR
+    for _, argument in ipairs(result.arguments) do
+        value = argument.name == divisor.text and argument.value or value
+    end
+    return "a constant", { kanalyze.replace(divisor, ("%.0f"):format(value)) }
+end
+
+---A divisor may hold a division. Insertions at one place become one, and an edit that overlaps an
+---earlier one is left out.
+---@param edits Range[]
+---@return Range[]
+local function disentangled(edits)
+    local kept = {}
+    for _, edit in ipairs(edits) do
+        local is_free = true
+        for _, other in ipairs(kept) do
+            if edit.file == other.file and edit.line == other.line then
+                if edit.column == other.column and edit.column == edit.end_column
+                    and other.column == other.end_column then
+                    other.text, is_free = other.text .. edit.text, false
+                end
+                is_free = is_free
+                    and (edit.column >= other.end_column or other.column >= edit.end_column)
+            end
+        end
+        kept[#kept + 1] = is_free and edit or nil
+    end
+    return kept
+end
+
+---@param result Result
+---@param cure fun(operation: table): string?, Range[]?
+---@return table? survey The dearest `expression`, its `operation` and what it is replaced `by`;
+---and for all of them their `share`, `count` and `edits`.
+local function survey(result, cure)
+    local worst, share, count, edits, seen = nil, 0, 0, {}, {}
+    for _, expression in ipairs(result.expressions) do
+        local is_dear = expression.share >= MIN_SHARE and expression.alu_ops >= MIN_OPERATIONS
+        local is_cured = false
+        for _, operation in ipairs(is_dear and expression.operations or {}) do
+            local replacement, more = cure(operation)
+            if more then
+                -- A macro's body is edited once for all its uses.
+                local key = ("%s:%d:%d"):format(more[1].file, more[1].line, more[1].column)
+                table.move(more, 1, seen[key] and 0 or #more, #edits + 1, edits)
+                seen[key], is_cured = true, true
+                if not worst or expression.share > worst.expression.share then
+                    worst = { expression = expression, operation = operation, by = replacement }
+                end
+            end
+        end
+        share, count = share + (is_cured and expression.share or 0), count + (is_cured and 1 or 0)
+    end
+    if worst then
+        worst.share, worst.count, worst.edits = share, count, disentangled(edits)
+    end
+    return worst
+end
+
+---@param name string
+---@param found table As survey() gives it.
+---@return string
+local function cost_of(name, found)
+    local expression = found.expression
+    name = found.operation.in_macro and "this macro, with its " .. name .. "," or name
+    return ("%s takes %s of the ALU time (%s)%s"):format(name, kanalyze.percent(expression.share),
+        kanalyze.count(expression.alu_ops, "operation"), found.count == 1 and ""
+        or ", with more slow math in " .. kanalyze.count(found.count - 1, "other place"))
 end
 
 ---@type Rule
@@ -41,37 +128,35 @@ return {
     severity = "note",
     once = true,
     check = function(result, report)
-        local precise = result.language == "opencl" or result.language == "host"
-        local lines, share = kanalyze.by_line(result.expressions, function(expression)
-            local _, faster = slow_operation(expression)
-            -- Doubles have no approximations, and shaders use them already.
-            if not faster or expression.double_share > 0
-                or not precise and faster ~= INTEGER_DIVISION then
-                return nil
-            end
-            -- Each copy of an unrolled or vector operation has about one transcendental.
-            local left = faster[2] * math.max(1, expression.transcendentals) / expression.alu_ops
-            return left <= 1 / MIN_FACTOR and expression.share * (1 - left) or nil
+        local faster = FASTER[result.language]
+        local precise = faster and survey(result, function(operation)
+            return approximation(operation, faster)
         end)
-        local saving = kanalyze.saving(result, { alu = share })
-        if saving < MIN_SAVING or lines[1].weight < MIN_LINE_SHARE then
-            return
+        if precise and precise.share >= MIN_TOTAL_SHARE then
+            local name = precise.operation.name
+            report({
+                at = precise.expression,
+                message = cost_of(name:find("^/") and "division" or name, precise),
+                hint = ("use %s%s if less precision will do%s"):format(precise.by,
+                    precise.count > 1 and " and the like" or "",
+                    name:find("^pow") and " and the base is never negative" or ""),
+                fix = precise.edits,
+                changes_results = true,
+                at_most = kanalyze.most_saved(result, precise.share),
+            })
         end
-        local expression = lines[1].worst
-        local name, faster = slow_operation(expression)
-        local others = -1
-        for _, line in ipairs(lines) do
-            others = others + #line.items
+        local division = survey(result, function(operation)
+            return constant_divisor(operation, result)
+        end)
+        if division then
+            report({
+                at = division.expression,
+                message = cost_of("integer division", division),
+                hint = "use a divisor that is known at compile time",
+                try = { edits = division.edits },
+                at_most = kanalyze.most_saved(result, division.share),
+                cause = "integers",
+            })
         end
-        report({
-            at = expression,
-            message = ("%s takes %s of the ALU time (%s)%s"):format(name,
-                kanalyze.percent(expression.share), kanalyze.count(expression.alu_ops, "operation"),
-                others > 0 and ", with more slow math in " .. kanalyze.count(others, "other place")
-                or ""),
-            hint = ("use %s%s; %s would save about %s"):format(faster[1],
-                faster == INTEGER_DIVISION and "" or " if less precision will do",
-                others > 0 and "mending them all" or "that", kanalyze.percent(saving)),
-        })
     end,
 }

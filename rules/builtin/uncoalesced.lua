@@ -56,11 +56,9 @@ return {
                 .. "%s would do"):format(access.kind == "read" and "read" or "write",
                 kanalyze.number(math.abs(access.stride)), kanalyze.elsewhere(lines),
                 kanalyze.count(access.lines, "cache line"), kanalyze.number(access.ideal_lines)),
-            hint = ("%s; the kernel would touch about %s fewer lines"):format(
-                in_struct and "keep what is used in an array of its own"
+            hint = in_struct and "keep what is used in an array of its own"
                 or "let the first thread index run along memory, or use a tile in local memory",
-                kanalyze.percent(wasted / touched)),
-            severity = kanalyze.compute_bound(result) and "note" or nil,
+            try = { as = "coalesced", accesses = kanalyze.items(lines) },
             guessed = access.assumed,
         })
     end,

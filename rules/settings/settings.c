@@ -151,13 +151,30 @@ static void read_local_size(Entry entry, Context into) {
     into.scope->local_size = (SizeSetting){whole_text(entry), entry_location(entry)};
 }
 
+// A table with keys stands for a struct's members, and `@FILE` is beside the settings.
+static void add_named_value(Entry entry, const char *name, NamedValues *values) {
+    Arena *arena = entry.reader->arena;
+    if (json_is_object(entry.value)) {
+        Entries members = entry_members(entry);
+        for (int i = 0; i < members.count; i++)
+            add_named_value(members.items[i],
+                            arena_printf(arena, "%s.%s", name, members.items[i].key), values);
+        return;
+    }
+    const char *text = whole_text(entry), *at = text ? strchr(text, '@') : NULL;
+    if (at && (at == text || at[-1] == ':'))
+        text = arena_printf(arena, "%.*s@%s", (int)(at - text), text,
+                            path_join(arena, path_folder(arena, entry.reader->path), at + 1));
+    ARRAY_PUSH(arena, values, (NamedValue){name, text});
+}
+
 static NamedValues named_values(Entry entry, WrittenNames *names) {
     Arena *arena = entry.reader->arena;
     NamedValues values = {0};
     Entries members = entry_members(entry);
     for (int i = 0; i < members.count; i++) {
         Entry member = members.items[i];
-        ARRAY_PUSH(arena, &values, (NamedValue){member.key, whole_text(member)});
+        add_named_value(member, member.key, &values);
         ARRAY_PUSH(arena, names, (WrittenName){member.key, entry_location(member)});
     }
     return values;

@@ -9,6 +9,8 @@ from lsp_client import Client
 from workspace import Workspace, children
 
 GOOD = "kernel void scale(global float *v) {\n    v[get_global_id(0)] *= 3.0f;\n}\n"
+SLOW = ("kernel void bend(global float *v, float g) {\n"
+        "/* 😀 */ v[get_global_id(0)] = pow(v[get_global_id(0)], g);\n}\n")
 IDLE = "kernel void scale(global float *v) {\n}\n"
 # Its preprocessing takes minutes, and little memory.
 ENDLESS = ("#define A0 1\n" + "".join(f"#define A{i + 1} A{i}+A{i}\n" for i in range(22))
@@ -74,6 +76,32 @@ class Server(Workspace):
         self.assertIsNone(self.client.request(
             "textDocument/hover", self.about(position={"line": 0, "character": 0}))["result"])
 
+    def actions(self, line):
+        place = {"line": line, "character": 0}
+        return self.client.request("textDocument/codeAction", self.about(
+            range={"start": place, "end": place}, context={"diagnostics": []}))["result"]
+
+    def test_savings_follow_and_an_action_mends_the_text(self):
+        self.assertEqual(self.open(SLOW), [])
+        [finding] = self.client.diagnostics(self.path)
+        self.assertRegex(finding["message"], r"saves \d+% of the time")
+        self.assertEqual(self.actions(0), [])
+        [action] = self.actions(1)
+        self.assertEqual((action["diagnostics"], action["isPreferred"]), ([finding], False))
+        [edit] = action["edit"]["changes"][self.path.as_uri()]
+        self.assertEqual(edit, {"newText": "native_powr", "range": {
+            "start": {"line": 1, "character": 31}, "end": {"line": 1, "character": 34}}})
+        self.client.change(self.path, edit["newText"], range=edit["range"])
+        self.assertEqual(self.client.diagnostics(self.path), [])
+
+    def test_known_advice_stays_while_it_is_tried_again(self):
+        self.open(SLOW)
+        self.client.diagnostics(self.path)
+        self.client.change(self.path, "\n" + SLOW)
+        self.assertEqual(len(self.actions(2)), 1)
+        first, second = (self.client.diagnostics(self.path)[0]["message"] for _ in range(2))
+        self.assertEqual(("saves" in first, "saves" in second), (False, True))
+
     def test_saving_a_header_checks_its_includer(self):
         header = self.write("gain.h", "#define GAIN 2.0f\n")
         self.assertEqual(self.open('\n#include "gain.h"\n' + GOOD.replace("3.0f", "GAIN")), [])
@@ -112,10 +140,12 @@ class Server(Workspace):
         [finding] = self.open('#include "make.h"\nMAKE(idle)\n')
         self.assertEqual(finding["code"], "no-effect")
 
-    def test_without_settings_both_back_ends_are_asked(self):
-        (self.folder / "kanalyze.lua").unlink()
-        [finding] = self.open(GOOD.replace("3.0f", "0.9"))
-        self.assertRegex(finding["message"], r"0.9 is a double.*\(on HD 7970\)")
+    def test_without_gpus_both_back_ends_are_asked(self):
+        self.write("gpus.lua", "return { check = function(result, report)\n"
+                   "report({ message = result.arch, cause = result.gpu }) end }")
+        self.write("kanalyze.lua", 'return { rule_files = "gpus.lua" }')
+        self.assertEqual([each["message"] for each in self.open(GOOD)],
+                         ["vliw5 (on HD 5770)", "gcn (on HD 7970)"])
         [lens] = self.client.request("textDocument/codeLens", self.about())["result"]
         self.assertRegex(lens["command"]["title"], "^HD 5770")
 

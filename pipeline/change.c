@@ -1,0 +1,143 @@
+#include "pipeline/change.h"
+
+#include "support/string_list.h"
+
+#include <math.h>
+#include <string.h>
+
+Request changed_request(Arena *arena, const Request *request, const Kernel *kernel,
+                        SourceFiles sources, SourceEdits edits) {
+    Request changed = {
+        .source = request->source, .compile = request->compile, .listed_launches_only = true};
+    changed.compile.record_why = false;
+    changed.source.kernel = kernel->name;
+    if (language_is_shader(kernel->language))
+        changed.source.stage = kernel->stage;
+    changed.source.overlays = (SourceFiles){0};
+    for (int first = 0; first < edits.count;) {
+        SourceEdits some = edits_of_file(edits, first);
+        SourceFile file = sources.items[source_index(sources, some.items->range.file)];
+        file.text = edits_apply(arena, some, lines_split(arena, file.text, file.length));
+        file.length = strlen(file.text);
+        ARRAY_PUSH(arena, &changed.source.overlays, file);
+        first += some.count;
+    }
+    for (int i = 0; i < request->source.overlays.count; i++)
+        ARRAY_PUSH(arena, &changed.source.overlays, request->source.overlays.items[i]);
+    return changed;
+}
+
+static LineValues moved_lines(Arena *arena, LineValues values, SourceEdits edits,
+                              const char *home) {
+    LineValues moved = {0};
+    for (int i = 0; i < values.count; i++) {
+        LineValue value = values.items[i];
+        value.line = edits_move_line(edits, value.file ? value.file : home, value.line);
+        ARRAY_PUSH(arena, &moved, value);
+    }
+    return moved;
+}
+
+Launch changed_launch(Arena *arena, const Result *result, const Change *change) {
+    Launch launch = *result->launch;
+    const char *home = result->program->kernel->location.file;
+    launch.trips = moved_lines(arena, launch.trips, change->edits, home);
+    launch.taken = moved_lines(arena, launch.taken, change->edits, home);
+    if (change->global[0] || change->local[0]) {
+        const Estimate *before = result->estimate;
+        memcpy(launch.global, change->global[0] ? change->global : before->global,
+               sizeof launch.global);
+        memcpy(launch.local, change->local[0] ? change->local : before->local, sizeof launch.local);
+    }
+    return launch;
+}
+
+// The share of a block's lanes that idle because of the branch.
+static double idle_share(const Profile *profile, const Block *block, Location at) {
+    const BlockProfile *runs = profile_block(profile, block->ir_block);
+    for (int guard = runs ? runs->guard : NO_BRANCH; guard != NO_BRANCH;) {
+        const BranchProfile *branch = &profile->branches.items[guard];
+        if (compare_lines(branch->location, at) == 0 && branch->lanes > 0)
+            return fmax(0, 1 - runs->lanes / branch->lanes);
+        guard = branch->outer;
+    }
+    return 0;
+}
+
+static CostClass single_precision(CostClass cost) {
+    return cost == COST_DOUBLE_TRANSCENDENTAL                        ? COST_TRANSCENDENTAL
+           : cost == COST_DOUBLE_ADD || cost == COST_DOUBLE_MULTIPLY ? COST_SIMPLE_FLOAT
+                                                                     : cost;
+}
+
+// Copies a block's instructions, but for those that the ideal does without. A share of the ALU's
+// goes evenly, and on VLIW by whole bundles.
+static void copy_block(Arena *arena, const Result *result, const Change *change, Block *block,
+                       Program *copy) {
+    const Program *program = result->program;
+    double share = change->ideal == IDEAL_PACKED ? change->share
+                   : change->ideal == IDEAL_CONVERGED
+                       ? fmin(change->share, idle_share(result->profile, block, change->branch))
+                       : 0;
+    int first = block->first_instruction, end = first + block->instruction_count;
+    block->first_instruction = copy->instructions.count;
+    double owed = 0;
+    bool goes = false;
+    for (int i = first; i < end; i++) {
+        Instruction instruction = program->instructions.items[i];
+        if (instruction.unit != UNIT_ALU) {
+            goes = change->ideal == IDEAL_IN_REGISTERS && instruction.traits & TRAIT_SCRATCH;
+        } else if (instruction.bundle < 0 || starts_bundle(program, i)) {
+            owed += share;
+            goes = owed >= 1;
+            owed -= goes;
+        }
+        if (change->ideal == IDEAL_SINGLE_PRECISION)
+            instruction.cost = single_precision(instruction.cost);
+        if (!goes || i == first)
+            ARRAY_PUSH(arena, &copy->instructions, instruction);
+    }
+    block->instruction_count = copy->instructions.count - block->first_instruction;
+}
+
+static Program changed_program(Arena *arena, const Result *result, const Change *change) {
+    Program copy = *result->program;
+    copy.gprs = change->gprs ? change->gprs : copy.gprs;
+    copy.sgprs = change->sgprs ? change->sgprs : copy.sgprs;
+    if (change->ideal == IDEAL_IN_REGISTERS)
+        copy.scratch_bytes = copy.spill_bytes = 0;
+    copy.blocks.items =
+        arena_copy(arena, copy.blocks.items, (size_t)copy.blocks.count * sizeof(Block));
+    copy.instructions.count = copy.instructions.capacity = 0;
+    for (int i = 0; i < copy.blocks.count; i++)
+        copy_block(arena, result, change, &copy.blocks.items[i], &copy);
+    return copy;
+}
+
+const Estimate *changed_estimate(Arena *arena, const Result *result, const Change *change) {
+    Program program = changed_program(arena, result, change);
+    Profile profile = *result->profile;
+    profile.lds_bytes = change->lds_bytes ? change->lds_bytes : profile.lds_bytes;
+    const Gpu *gpu = result->gpu;
+    return estimate(arena, &program, &profile, (GpuList){&gpu, 1, 1},
+                    &(Diagnostics){.arena = arena})[0];
+}
+
+// A changed kernel may be given other guesses, and then does other work.
+static bool has_same_arguments(Guesses before, Guesses after) {
+    for (int i = 0; i < before.count; i++)
+        for (int k = 0; k < after.count && before.items[i].kind == GUESS_ARGUMENT; k++) {
+            const Guess *old = &before.items[i], *new = &after.items[k];
+            if (string_equal(old->name, new->name) &&
+                (old->kind != new->kind || old->value != new->value))
+                return false;
+        }
+    return true;
+}
+
+double change_saving(const Change *change, const Estimate *before, const Estimate *after) {
+    if (!has_same_arguments(before->guesses, after->guesses))
+        return NAN;
+    double work = change->global[0] ? estimate_threads(after) / estimate_threads(before) : 1;
+    return 1 - after->seconds / work / before->seconds;
+}

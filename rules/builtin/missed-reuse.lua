@@ -1,0 +1,66 @@
+-- Data that is read again and again belongs nearer the ALU: in local memory if a group shares it,
+-- in a register if one thread does. The compiler keeps it in a register only if it knows that no
+-- write in between can reach it.
+local MIN_REUSE = 4 -- times that a group reads each byte
+
+---@param result Result
+---@param report Report
+local function check_tiles(result, report)
+    local lines = kanalyze.by_line(result.accesses, function(access)
+        return access.space == "global" and access.kind == "read"
+            and (access.reuse or 1) >= MIN_REUSE and access.bytes * access.frequency or nil
+    end)
+    local access = lines[1] and lines[1].worst
+    if not access then
+        return
+    end
+    report({
+        at = access,
+        message = ("a group reads each element of %s from memory %s times%s"):format(
+            access.buffer or "this buffer", kanalyze.number(math.floor(access.reuse + 0.5)),
+            kanalyze.elsewhere(lines)),
+        hint = "let the group load a tile into local memory once, or let each thread compute "
+            .. "several neighbouring results from values in registers",
+        try = { as = "tiled", accesses = kanalyze.items(lines) },
+        guessed = access.assumed,
+    })
+end
+
+local RESTRICT = { opencl = "restrict ", host = "restrict ", hip = "__restrict__ " }
+
+---@param result Result
+---@param report Report
+local function check_overlap(result, report)
+    local keyword, buffers, edits = RESTRICT[result.language], 0, {}
+    for _, variable in ipairs(keyword and result.reads_after_writes and result.variables or {}) do
+        if variable.is_own and variable.is_parameter and variable.is_pointer
+            and variable.space == "global" then
+            buffers = buffers + 1
+            if variable.token and not variable.is_restrict then
+                edits[#edits + 1] = kanalyze.insert_before(variable.token, keyword)
+            end
+        end
+    end
+    if buffers > 1 and edits[1] then
+        report({
+            message = "reads wait for writes or are repeated, since the buffers might overlap",
+            hint = ("declare them %sif no two ever do"):format(keyword),
+            fix = edits,
+            severity = "note",
+            cause = "overlap",
+        })
+    end
+end
+
+---@type Rule
+return {
+    summary = "Data is read from memory again that could stay in local memory or in registers",
+    severity = "warning",
+    once = true,
+    check = function(result, report)
+        if result.stage == "compute" then
+            check_tiles(result, report)
+            check_overlap(result, report)
+        end
+    end,
+}
