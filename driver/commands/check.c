@@ -40,12 +40,13 @@ static void add_fixes(Report *report, const Analysis *analysis) {
     }
 }
 
-// A stream can't be read again, and stays as the compiler had it.
+// A pipe can't be read again, and stays as the compiler had it.
 static SourceFile as_saved(Arena *arena, const Options *options, SourceFile read) {
-    SourceReader reader = {arena, &options->source, &(SourceFiles){0},
-                           &(Diagnostics){.arena = arena}};
+    SourceRequest request = {.path = read.path, .overlays = options->source.overlays};
+    SourceReader reader = {arena, &request, &(SourceFiles){0}, &(Diagnostics){.arena = arena}};
     SourceFile saved;
-    if (!source_read_binary(&reader, read.path, &saved))
+    if (!source_is_plain_file(&request, read.path) ||
+        !source_read_binary(&reader, read.path, &saved))
         return read;
     saved.text = arena_strndup(arena, saved.text, saved.length);
     return saved;
