@@ -79,8 +79,7 @@ json_t *source_loop_facts(const SourceFacts *facts, SourceLines *sources, Locati
     const SourceLoop *loop = source_loop_at(facts, location);
     if (!loop)
         return json_object();
-    return json_pack("{sb so* so*}", "has_unroll_hint", loop->has_unroll_hint, "unroll_hint",
-                     NULL /*HINT*/, "statement",
+    return json_pack("{sb so*}", "has_unroll_hint", loop->has_unroll_hint, "statement",
                      loop->statement.in_macro ? NULL : range_facts(sources, loop->statement.range));
 }
 

@@ -67,9 +67,10 @@ class Causes(Workspace):
                          "note: volatile variables take . bytes")
 
     def test_too_few_groups(self):
+        launch = ("--global", 2048, "--local", 256, "--arg", "n=100000")
+        steps = "float x = v[i];\nfor (int k = 0; k < n; k++) x = sin(x);\nv[i] = x;"
         self.assertIn("warning: 8 groups can keep only 8 of the 20 SIMDs",
-                      self.findings("small-launch", "v[i] = 1;", "--global", 2048, "--local", 256,
-                                    gpu="hd5870"))
+                      self.findings("small-launch", steps, *launch, gpu="hd5870"))
 
     def test_larger_groups_are_no_cure_for_a_small_launch(self):
         self.assertEqual(self.findings("group-size", "v[i] *= 3;", "--global", 1024, "--local", 64,
@@ -80,7 +81,7 @@ class Causes(Workspace):
         self.assertEqual(self.findings(*transpose, gpu="hd7870"), "")
         self.assertRegex(self.findings(*transpose, "--arg", "n=2048", gpu="hd7870"), "^note")
         self.assertRegex(self.findings(*transpose, "--arg", "n=2048", "--local", "16,16",
-                                       gpu="hd7870"), "^warning")
+                                       gpu="hd7870"), "1 of 8 memory channels")
 
     def test_vectors_are_no_cure_for_a_busy_t_slot(self):
         roots = "float x = v[i];\n" + "x = native_sqrt(native_log2(x));\n" * 30 + "v[i] = x;"
