@@ -106,7 +106,7 @@ function kanalyze.saving(result, removed)
     for unit, limit in next, result.limits or {} do
         rate = math.min(rate, limit / math.max(1 - (removed[unit] or 0), 0.01))
     end
-    return rate < math.huge and result.threads_per_second and 1 - result.threads_per_second / rate or 0
+    return rate < math.huge and 1 - (result.threads_per_second or rate) / rate or 0
 end
 
 ---The most that any change to the arithmetic could save, since the other units need their time.

@@ -156,6 +156,7 @@ static void print_changes(Arena *arena, const Options *options, const OutputGuar
     if (!output_open(&output, guard, options->output, diagnostics))
         return;
     Console console = console_on(arena, output.stream);
+    console.is_markdown = options->format == &markdown_format;
     if (options->format == &json_format)
         changes_print_json(&console, pairs);
     else if (options->format == &csv_format)
@@ -168,7 +169,7 @@ static void print_changes(Arena *arena, const Options *options, const OutputGuar
 Outcome command_diff(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     Side sides[2];
     OutputGuard *guard = guard_create(arena, options, (RequestList){0});
-    bool opened = format_is_tabular(options, diagnostics);
+    bool opened = (options->format == &markdown_format || format_is_tabular(options, diagnostics));
     for (int i = 0; i < 2 && opened; i++) {
         sides[i] = (Side){options->inputs.items[i], *options, stored_for(arena, options), false};
         opened = open_side(arena, &sides[i], diagnostics);

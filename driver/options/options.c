@@ -204,7 +204,9 @@ static int core_count(void) {
 static void derive_the_rest(Options *options) {
     const char *extension = options->output ? strrchr(options->output, '.') : NULL;
     if (!options->format && extension)
-        options->format = format_find(strcmp(extension, ".htm") == 0 ? "html" : extension + 1);
+        options->format = format_find(strcmp(extension, ".htm") == 0  ? "html"
+                                      : strcmp(extension, ".md") == 0 ? "markdown"
+                                                                      : extension + 1);
     if (!options->format)
         options->format = &text_format;
     options->source.as_written = options->compile.as_written;

@@ -42,6 +42,8 @@ typedef struct {
     const char *same_as;       // pack: --same-as
     bool steps;                // pack: --steps
     NamedValues variations;    // sweep: --vary
+    StringList conditions;     // sweep: --where
+    bool patch;                // check: --patch
     bool stdio;                // lsp: --stdio, which changes nothing
 
     const ReportFormat *format; // --format, else what -o's extension says

@@ -185,7 +185,8 @@ class OwnRules(Advice):
 
     def test_only_the_kernels_sources_can_be_edited(self):
         self.write("notes.txt", POW)
-        for edit in (self.EDIT.replace("{", '{ file = "notes.txt",'), self.EDIT.replace("15", "99")):
+        for edit in (self.EDIT.replace("{", '{ file = "notes.txt",'),
+                     self.EDIT.replace("15", "99")):
             [finding], report = self.own("fix = { %s }" % edit % "fmax", status=2)
             self.assertIsNone(finding["fix"])
             self.assertIn("not within the kernel's sources", report["errors"][0]["message"])
@@ -224,7 +225,8 @@ class Patch(Advice):
 
     def test_files_as_people_save_them(self):
         source = "/* é */ " + POW.replace("\n", "", 2) + "\n" * 9 + ITERATE.rstrip()
-        mended = source.replace("pow", "native_powr").replace("    for", "    #pragma unroll 4\n    for")
+        mended = source.replace("pow", "native_powr")
+        mended = mended.replace("    for", "    #pragma unroll 4\n    for")
         for encoding, ending in ("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("latin-1", "\n"):
             with self.subTest(encoding):
                 path = self.write("my kernels/a.cl", "")

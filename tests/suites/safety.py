@@ -96,7 +96,7 @@ class Reading(Workspace):
         for setting in ('forced_includes = { "../outside/secret.env" }',
                         'include_paths = "../outside", forced_includes = "../outside/secret.env"',
                         'rule_files = { "../outside/secret.env" }',
-                        'args = { y = "@outside/secret.env" }'):
+                        'args = { y = "@../outside/secret.env" }'):
             with self.subTest(setting):
                 self.write("p/kanalyze.lua", f"return {{ {setting} }}")
                 self.refuses("emulate", "p/a.cl")

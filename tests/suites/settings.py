@@ -26,6 +26,11 @@ class Settings(Workspace):
         self.assertEqual([each["kernel"] for each in report["results"]], ["scale"])
         self.assertRegex(report["errors"][0]["message"], "the size 'TILE,TILE' for src/b.cl")
 
+    def test_data_for_an_argument_lies_beside_the_settings(self):
+        self.write("src/kanalyze.lua", 'return { args = { v = "@ones.bin" } }')
+        (self.folder / "src/ones.bin").write_bytes(b"\0\0\x80\x3f" * 2)
+        self.assertEqual(self.expect(0, "emulate", "src/a.cl", "--global", 2).stdout, "v = 3, 3\n")
+
     def test_those_of_release_0_1_keep_their_meaning(self):
         shutil.copytree(harness.ROOT / "tests/suites/Inputs/project-0.1", self.folder / "old")
         report = self.report("old/kernels/filters.cl")

@@ -30,9 +30,8 @@ class Sweeping(Workspace):
                 "EACH<<1 > B+1 == 1 & EACH < 4": lambda a, b: 2 * a > b + 1 and a < 4}.items():
             results = self.sweep("--vary", "EACH=1,2,4", "--vary", "B=0,2,3", "--where",
                                  condition)["results"]
-            self.assertEqual(
-                sorted((int(each["defines"]["EACH"]), int(each["defines"]["B"])) for each in results),
-                [pair for pair in pairs if holds(*pair)], condition)
+            found = [(int(each["defines"]["EACH"]), int(each["defines"]["B"])) for each in results]
+            self.assertEqual(sorted(found), [pair for pair in pairs if holds(*pair)], condition)
 
     def test_what_is_ruled_out_needs_no_valid_launch(self):
         report = self.sweep("--vary", "EACH=0,2", "--global", "4096/EACH", "--where", "EACH")
