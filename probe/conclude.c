@@ -1,7 +1,6 @@
-// Turns the sums over the sample into means, and notes what was guessed on the way.
-#include "probe/wave.h"
+#include "probe/conclude.h"
 
-#include <math.h>
+enum { PIECE_BYTES = 16 };
 
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
@@ -13,175 +12,162 @@ static double tidy(double value) {
     return fabs(value - whole) < 1e-11 * whole ? whole : value;
 }
 
-static Dependence condition_origin(const Code *code, int block) {
-    return code->slice->slots.items[code->slice->blocks[block].condition].origin;
+static double own_trips_of(const Slice *slice, const Counts *counts, int loop) {
+    return tidy(ratio(counts->blocks[slice->graph.loops.items[loop].header].runs,
+                      counts->loops[loop].entries));
 }
 
-static void conclude_blocks(const Wavefront *wave) {
-    const Code *code = wave->code;
-    for (int index = 0; index < code->slice->graph.node_count; index++) {
-        BlockProfile *block = &code->profile->blocks.items[index];
-        block->frequency = tidy(wave->blocks[index].runs);
-        block->lanes = tidy(ratio(wave->blocks[index].lanes, wave->blocks[index].runs));
+static AccessProfile profile_of_access(const Profile *profile, int index,
+                                       const AccessPattern *pattern) {
+    const SliceAccess *own = &profile->slice->accesses.items[index];
+    const BlockProfile *block = &profile->blocks.items[own->block];
+    AccessProfile access = {own->space,
+                            own->kind,
+                            own->region,
+                            own->bytes,
+                            .name = profile->slice->objects.items[own->object].name,
+                            .pieces = (int)divide_up(own->bytes, PIECE_BYTES),
+                            .frequency = block->frequency,
+                            .lanes = block->lanes,
+                            .known = pattern->weight > 0 && !pattern->is_scattered,
+                            .assumed = plan_rests_on_guess(profile->plan, own->address),
+                            .stride = pattern->stride};
+    // One that is too rare to have been measured is taken to have its threads side by side.
+    double dense_lines =
+        ceil(block->lanes * min_int(own->bytes, PIECE_BYTES) / profile->line_bytes);
+    access.lines = pattern->weight > 0 ? tidy(pattern->lines / pattern->weight) : dense_lines;
+    access.ideal_lines =
+        pattern->weight > 0 ? tidy(pattern->ideal_lines / pattern->weight) : dense_lines;
+    access.conflict = pattern->weight > 0 ? tidy(pattern->conflict / pattern->weight) : 1;
+    return access;
+}
+
+void conclude_counts(Arena *arena, Profile *profile, const LaunchSample *sample,
+                     const Patterns *patterns) {
+    const Slice *slice = profile->slice;
+    const Counts *mean = &sample->mean;
+    memcpy(profile->typical_group, sample->typical_group, sizeof profile->typical_group);
+    profile->storing_share = tidy(ratio(mean->storing_threads, mean->threads));
+    for (int i = 0; i < slice->graph.node_count; i++)
+        ARRAY_PUSH(arena, &profile->blocks,
+                   (BlockProfile){tidy(mean->blocks[i].runs), tidy(sample->longest.blocks[i].runs),
+                                  tidy(ratio(mean->blocks[i].lanes, mean->blocks[i].runs)),
+                                  slice->graph.nodes[i].loop, .guard = slice->blocks[i].guard});
+    for (int i = 0; i < slice->graph.loops.count; i++) {
+        const SliceLoop *loop = &slice->loops[i];
+        ARRAY_PUSH(arena, &profile->loops,
+                   (LoopProfile){loop->location,
+                                 own_trips_of(slice, mean, i) *
+                                     (loop->is_remainder ? 1 : loop->unroll_factor),
+                                 .is_builtin = loop->is_builtin,
+                                 .parent = slice->graph.loops.items[i].parent,
+                                 .counting = loop->counting});
+    }
+    for (int i = 0; i < slice->branches.count; i++)
+        ARRAY_PUSH(arena, &profile->branches,
+                   (BranchProfile){slice->branches.items[i].location,
+                                   .outer = slice->branches.items[i].outer});
+    for (int i = 0; i < slice->accesses.count; i++)
+        ARRAY_PUSH(arena, &profile->accesses,
+                   profile_of_access(profile, i, &patterns->accesses[i]));
+    for (int i = 0; i < slice->regions.count; i++) {
+        const SliceRegion *region = &slice->regions.items[i];
+        ARRAY_PUSH(arena, &profile->regions,
+                   (RegionProfile){slice->objects.items[region->object].argument, region->written,
+                                   .has_slow_store = region->has_slow_store});
     }
 }
 
-static void conclude_loop(const Wavefront *wave, int loop) {
-    const Code *code = wave->code;
-    const LoopTally *tally = &wave->loops[loop];
-    const BlockTally *header = &wave->blocks[code->slice->graph.loops.items[loop].header];
-    LoopProfile *facts = &code->profile->loops.items[loop];
-    const SliceLoop *own = &code->slice->loops[loop];
-    facts->trips =
-        tidy(ratio(header->runs, tally->entries)) * (own->is_remainder ? 1 : own->unroll_factor);
-    facts->assumed |= tally->guessed || tally->cut_short || tally->ran_out;
-    BranchProfile *end = &code->profile->branches.items[code->slice->loops[loop].branch];
-    end->lanes = ratio(tally->lanes, tally->entries);
-    end->taken = ratio(ratio(header->lanes, header->runs), end->lanes);
-    end->divergent_share = tidy(ratio(tally->divergent_entries, tally->entries));
-    end->assumed = facts->assumed;
-    end->is_reported = tally->divergent_entries > 0;
+void conclude_unreached_loops(Profile *profile, const Counts *explored) {
+    for (int loop = 0; loop < profile->loops.count; loop++)
+        if (profile->loops.items[loop].trips == 0)
+            profile->loops.items[loop].unreached_trips =
+                own_trips_of(profile->slice, explored, loop);
 }
 
-static void conclude_branch(const Wavefront *wave, int index) {
-    const Code *code = wave->code;
-    const SliceBlock *block = &code->slice->blocks[index];
-    const BlockTally *tally = &wave->blocks[index];
-    BranchProfile *branch = &code->profile->branches.items[block->branch];
-    Dependence origin = condition_origin(code, index);
-    branch->by_thread |= origin.sources & FROM_THREAD || tally->divergent_runs > 0;
+// ---- Branches
+
+static bool has_guessed_trips(const LoopNotes *notes) {
+    return notes->is_guessed || notes->ran_to_bound || notes->cut_trips > 0;
+}
+
+static void conclude_loop_end(Profile *profile, const RunState *state, const Counts *mean,
+                              int index) {
+    const Slice *slice = profile->slice;
+    const LoopCounts *counts = &mean->loops[index];
+    LoopProfile *loop = &profile->loops.items[index];
+    BranchProfile *end = &profile->branches.items[slice->loops[index].branch];
+    loop->assumed |= has_guessed_trips(&state->loops[index]);
+    end->lanes = ratio(counts->lanes, counts->entries);
+    end->taken = tidy(
+        ratio(profile->blocks.items[slice->graph.loops.items[index].header].lanes, end->lanes));
+    end->divergent_share = tidy(ratio(counts->divergent_entries, counts->entries));
+    end->assumed = loop->assumed;
+    end->is_reported = counts->divergent_entries > 0 && !loop->is_builtin;
+}
+
+static void conclude_branch(Profile *profile, const RunState *state, const Counts *mean,
+                            int index) {
+    const Plan *plan = profile->plan;
+    const SliceBlock *block = &plan->slice->blocks[index];
+    const BlockCounts *counts = &mean->blocks[index];
+    const BlockNotes *notes = &state->blocks[index];
+    BranchProfile *branch = &profile->branches.items[block->branch];
+    Dependence origin = slice_origin(plan->slice, block->condition);
+    bool rests_on_guess = plan_rests_on_guess(plan, block->condition);
+    branch->by_thread |= (origin.sources & FROM_THREAD && !(origin.sources & FROM_DATA)) ||
+                         counts->divergent_runs > 0;
     if (block->exit_side != NO_SIDE) {
-        int loop = code->slice->graph.nodes[index].loop;
-        code->profile->loops.items[loop].assumed |=
-            origin_is_guessed(code, origin) && isnan(code->given_trips[loop]);
+        int loop = plan->slice->graph.nodes[index].loop;
+        profile->loops.items[loop].assumed |=
+            rests_on_guess && isnan(plan->loops[loop].given_trips);
         return;
     }
-    branch->by_data |= tally->guessed;
-    branch->assumed |=
-        origin_is_guessed(code, origin) || (tally->guessed && isnan(code->given_shares[index]));
-    if (branch->lanes > 0 || tally->runs == 0)
+    branch->by_data |= notes->is_guessed;
+    branch->assumed |= notes->is_guessed ? isnan(plan->blocks[index].given_share) : rests_on_guess;
+    if (branch->lanes > 0 || counts->runs == 0)
         return;
-    branch->is_reported =
-        !tally->is_freak && (block->entry_side == NO_SIDE || tally->divergent_runs > 0);
-    branch->lanes = tally->lanes / tally->runs;
-    branch->taken = tidy(tally->then_lanes / tally->lanes);
-    branch->divergent_share = tidy(tally->divergent_runs / tally->runs);
+    branch->is_reported = !notes->is_freak && !block->is_builtin &&
+                          (block->entry_side == NO_SIDE || counts->divergent_runs > 0);
+    branch->leaves_kernel = block->idle_side != NO_SIDE;
+    branch->lanes = counts->lanes / counts->runs;
+    branch->taken = tidy(counts->then_lanes / counts->lanes);
+    branch->divergent_share = tidy(counts->divergent_runs / counts->runs);
 }
 
 // Blames a barrier that not all threads reach on the nearest branch above it that tells them apart.
 // A test against a guessed bound is blamed as well, as the guess is chosen to let all threads pass.
-static void blame_barrier(const Wavefront *wave, int block) {
-    Profile *probe = wave->code->profile;
-    for (int guard = probe->blocks.items[block].guard; guard != NO_BRANCH;
-         guard = probe->branches.items[guard].outer) {
-        BranchProfile *branch = &probe->branches.items[guard];
+static void blame_barrier(Profile *profile, int block, bool diverges) {
+    for (int guard = profile->blocks.items[block].guard; guard != NO_BRANCH;
+         guard = profile->branches.items[guard].outer) {
+        BranchProfile *branch = &profile->branches.items[guard];
         bool by_guess = branch->is_reported && branch->assumed && !branch->by_data;
-        if (branch->by_thread && (wave->blocks[block].barrier_diverges || by_guess)) {
-            branch->barrier = wave->code->slice->blocks[block].barrier;
+        if (branch->by_thread && (diverges || by_guess)) {
+            branch->barrier = profile->slice->blocks[block].barrier;
             branch->is_reported = true;
             return;
         }
     }
 }
 
-static void note_loop_guesses(const Wavefront *wave) {
-    const Code *code = wave->code;
-    for (int loop = 0; loop < code->slice->graph.loops.count; loop++) {
-        const LoopTally *tally = &wave->loops[loop];
-        Guess guess = tally->cut_short      ? (Guess){GUESS_ENDLESS_LOOP, .value = ENDLESS_TRIPS}
-                      : tally->ran_to_bound ? (Guess){.kind = GUESS_NO_EARLY_EXIT}
-                                            : (Guess){GUESS_TRIPS, .value = ASSUMED_TRIPS};
-        guess.location = code->slice->loops[loop].location;
-        if ((tally->guessed || tally->cut_short || tally->ran_out) &&
-            isnan(code->given_trips[loop]))
-            code_note_guess(code, guess);
-    }
-}
-
-static void note_guesses(const Wavefront *wave) {
-    const Code *code = wave->code;
-    uint64_t missed_inputs = 0;
-    note_loop_guesses(wave);
-    for (int index = 0; index < code->slice->graph.node_count; index++) {
-        const SliceBlock *block = &code->slice->blocks[index];
-        const BlockTally *tally = &wave->blocks[index];
-        int loop = code->slice->graph.nodes[index].loop;
-        bool guessed = tally->guessed && !tally->is_freak && isnan(code->given_shares[index]);
-        if (tally->is_freak)
-            code_note_guess(code, (Guess){.kind = GUESS_ORDINARY_FLOATS});
-        if (guessed)
-            code_note_guess(code, (Guess){GUESS_TAKEN, NULL,
-                                          code->slice->branches.items[block->branch].location,
-                                          tally->assumed_share});
-        guessed |= block->exit_side != NO_SIDE && wave->loops[loop].guessed &&
-                   isnan(code->given_trips[loop]);
-        if (guessed && !(condition_origin(code, index).sources & FROM_DATA))
-            missed_inputs |= condition_origin(code, index).inputs;
-    }
-    for (int site = 0; site < code->slice->accesses.count; site++) {
-        const AccessProfile *access = &code->profile->accesses.items[site];
-        Dependence origin =
-            code->slice->slots.items[code->slice->accesses.items[site].address].origin;
-        if (access->known || access->frequency == 0 || access->space == SPACE_PRIVATE)
-            continue;
-        code_note_guess(
-            code, (Guess){GUESS_ADDRESS, .location = code->slice->accesses.items[site].location});
-        missed_inputs |= origin.sources & FROM_DATA ? 0 : origin.inputs;
-    }
-    code_state_inputs(code, missed_inputs);
-}
-
-void profile_start(Arena *arena, Profile *profile) {
-    enum { PIECE_BYTES = 16 };
+void conclude_branches(Profile *profile, const RunState *state, const Counts *mean) {
     const Slice *slice = profile->slice;
-    for (int i = 0; i < slice->graph.node_count; i++)
-        ARRAY_PUSH(
-            arena, &profile->blocks,
-            (BlockProfile){.loop = slice->graph.nodes[i].loop, .guard = slice->blocks[i].guard});
-    for (int i = 0; i < slice->graph.loops.count; i++)
-        ARRAY_PUSH(arena, &profile->loops,
-                   (LoopProfile){.location = slice->loops[i].location,
-                                 .parent = slice->graph.loops.items[i].parent,
-                                 .counting = slice->loops[i].counting});
-    for (int i = 0; i < slice->branches.count; i++)
-        ARRAY_PUSH(arena, &profile->branches,
-                   (BranchProfile){.location = slice->branches.items[i].location,
-                                   .outer = slice->branches.items[i].outer});
-    for (int i = 0; i < slice->accesses.count; i++) {
-        const SliceAccess *access = &slice->accesses.items[i];
-        ARRAY_PUSH(arena, &profile->accesses,
-                   (AccessProfile){access->space, access->kind, access->region, access->bytes,
-                                   .pieces = (int)divide_up(access->bytes, PIECE_BYTES)});
-    }
-    for (int i = 0; i < slice->regions.count; i++) {
-        const SliceRegion *region = &slice->regions.items[i];
-        ARRAY_PUSH(arena, &profile->regions,
-                   (RegionProfile){region->argument, region->written,
-                                   .has_slow_store = region->has_slow_store});
-    }
-}
-
-void profile_conclude(const Wavefront *wave) {
-    const Code *code = wave->code;
-    const FlowGraph *graph = &code->slice->graph;
-    conclude_blocks(wave);
+    const FlowGraph *graph = &slice->graph;
     for (int position = 0; position < graph->order.count; position++)
-        if (code->slice->blocks[graph->order.items[position]].branch != NO_BRANCH)
-            conclude_branch(wave, graph->order.items[position]);
+        if (slice->blocks[graph->order.items[position]].branch != NO_BRANCH)
+            conclude_branch(profile, state, mean, graph->order.items[position]);
     for (int loop = 0; loop < graph->loops.count; loop++)
-        conclude_loop(wave, loop);
+        conclude_loop_end(profile, state, mean, loop);
     for (int position = 0; position < graph->order.count; position++) {
         int index = graph->order.items[position], above = graph->nodes[index].dominator;
-        BlockProfile *block = &code->profile->blocks.items[index];
+        BlockProfile *block = &profile->blocks.items[index];
         // What lies behind a guess that never fell that way is as uncertain as the guess.
         block->guessed =
-            (block->guard != NO_BRANCH && code->profile->branches.items[block->guard].by_data &&
+            (block->guard != NO_BRANCH && profile->branches.items[block->guard].by_data &&
              (block->frequency == 0 || graph->nodes[index].predecessors.count == 1)) ||
-            (above != NO_NODE && code->profile->blocks.items[above].guessed &&
-             code->profile->blocks.items[above].frequency == 0);
-        if (code->slice->blocks[index].barrier.line && block->frequency > 0)
-            blame_barrier(wave, index);
+            (above != NO_NODE && profile->blocks.items[above].guessed &&
+             profile->blocks.items[above].frequency == 0);
+        if (slice->blocks[index].barrier.line && block->frequency > 0)
+            blame_barrier(profile, index, state->blocks[index].barrier_diverges);
     }
-    footprints_conclude(wave);
-    note_guesses(wave);
 }

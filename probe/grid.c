@@ -51,15 +51,12 @@ static void choose_for_graphics(const Program *program, const Launch *launch, Gr
     copy_sizes(grid->local, (int64_t[3]){width, grid->wave_size / width, 1});
 }
 
-static void choose_for_compute(Arena *arena, const Program *program, const Launch *launch,
-                               Grid *grid, Guesses *guesses) {
+static void choose_for_compute(const Program *program, const Launch *launch, Grid *grid) {
     const int *fixed = program->kernel->required_local;
     int64_t required[3] = {fixed[0], fixed[1], fixed[2]};
     copy_sizes(grid->local, launch->local);
     if (required[0]) {
         copy_sizes(required, required);
-        if (launch->local[0] && memcmp(grid->local, required, sizeof required) != 0)
-            guesses_add(arena, guesses, (Guess){.kind = GUESS_REQUIRED_GROUP});
         copy_sizes(grid->local, required);
     }
     if (!chosen_global(launch)) {
@@ -85,43 +82,58 @@ static bool check_group(const Program *program, const Grid *grid, Diagnostics *d
     return true;
 }
 
-// OpenCL 1.2 refuses such a launch. Later versions run it as it is taken here.
-static void note_partial_groups(Arena *arena, const Grid *grid, Guesses *guesses) {
-    bool whole = true;
+static void count_threads(Grid *grid) {
     for (int d = 0; d < 3; d++)
-        whole &= grid->global[d] % grid->local[d] == 0;
-    if (!whole)
-        guesses_add(arena, guesses, (Guess){.kind = GUESS_PARTIAL_GROUPS});
-}
-
-bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Grid *grid,
-                 Guesses *guesses, Diagnostics *diagnostics) {
-    const Kernel *kernel = program->kernel;
-    *grid = (Grid){.wave_size = program->target.wave_size, .global_assumed = !launch->global[0]};
-    if (stage_is_graphics(kernel->stage))
-        choose_for_graphics(program, launch, grid);
-    else
-        choose_for_compute(arena, program, launch, grid, guesses);
-    if (!check_group(program, grid, diagnostics))
-        return false;
-    for (int d = 0; d < 3; d++) {
         grid->groups[d] = divide_up(grid->global[d], grid->local[d]);
-        if (language_is_shader(kernel->language) &&
-            !stage_is_graphics(kernel->stage)) // a dispatch has whole groups
-            grid->global[d] = grid->groups[d] * grid->local[d];
-    }
-    grid->dimensions = dimensions_of(grid->global);
     grid->group_threads = (int)product(grid->local);
     grid->group_waves = (int)divide_up(grid->group_threads, grid->wave_size);
     grid->thread_count = product(grid->global);
     grid->group_count = product(grid->groups);
     grid->wave_count = grid->group_count * grid->group_waves;
+}
+
+bool grid_choose(const Program *program, const Launch *launch, Grid *grid,
+                 Diagnostics *diagnostics) {
+    const Kernel *kernel = program->kernel;
+    *grid = (Grid){.wave_size = program->target.wave_size, .global_assumed = !launch->global[0]};
+    if (stage_is_graphics(kernel->stage))
+        choose_for_graphics(program, launch, grid);
+    else
+        choose_for_compute(program, launch, grid);
+    if (!check_group(program, grid, diagnostics))
+        return false;
+    // A dispatch has whole groups.
+    for (int d = 0;
+         d < 3 && language_is_shader(kernel->language) && !stage_is_graphics(kernel->stage); d++)
+        grid->global[d] = round_up(grid->global[d], grid->local[d]);
+    grid->dimensions = dimensions_of(grid->global);
+    count_threads(grid);
+    return true;
+}
+
+bool grid_shrink(Grid *grid) {
+    double before = grid->group_count;
+    for (int d = 0; d < grid->dimensions; d++)
+        grid->global[d] =
+            divide_up(grid->groups[d], grid->dimensions == 1 ? 4 : 2) * grid->local[d];
+    count_threads(grid);
+    return grid->group_count < before;
+}
+
+void grid_record_guesses(Arena *arena, const Kernel *kernel, const Launch *launch, const Grid *grid,
+                         Guesses *guesses) {
+    int64_t asked[3];
+    copy_sizes(asked, launch->local);
+    if (kernel->required_local[0] && launch->local[0] &&
+        memcmp(asked, grid->local, sizeof asked) != 0)
+        guesses_add(arena, guesses, (Guess){.kind = GUESS_REQUIRED_GROUP});
     if (grid->global_assumed)
         guesses_add(arena, guesses, (Guess){GUESS_GLOBAL, .value = grid->thread_count});
     if (grid->local_assumed)
         guesses_add(arena, guesses, (Guess){GUESS_LOCAL, .value = grid->group_threads});
-    if (!grid->global_assumed && !grid->local_assumed && !language_is_shader(kernel->language) &&
-        !stage_is_graphics(kernel->stage))
-        note_partial_groups(arena, grid, guesses);
-    return true;
+    // OpenCL 1.2 refuses such a launch. Later versions run it as it is taken here.
+    bool is_given =
+        !grid->global_assumed && !grid->local_assumed && !stage_is_graphics(kernel->stage);
+    if (is_given && grid->group_count * grid->group_threads != grid->thread_count)
+        guesses_add(arena, guesses, (Guess){.kind = GUESS_PARTIAL_GROUPS});
 }

@@ -14,8 +14,14 @@ typedef struct {
 } Grid;
 
 // Returns false, with the reason in `diagnostics`, if the program can't be launched so.
-bool grid_choose(Arena *arena, const Program *program, const Launch *launch, Grid *grid,
-                 Guesses *guesses, Diagnostics *diagnostics);
+bool grid_choose(const Program *program, const Launch *launch, Grid *grid,
+                 Diagnostics *diagnostics);
+
+// To about a quarter of the groups. False if there is only one.
+bool grid_shrink(Grid *grid);
+
+void grid_record_guesses(Arena *arena, const Kernel *kernel, const Launch *launch, const Grid *grid,
+                         Guesses *guesses);
 
 // Whether the hardware forms the wavefronts itself, from pixels or vertices.
 static inline bool stage_is_graphics(Stage stage) {

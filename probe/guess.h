@@ -17,13 +17,17 @@ typedef enum {
     GUESS_LOCAL_MEMORY,     // the argument `name` is given none
     GUESS_ARGUMENT,         // `name` is `value`
     GUESS_UNKNOWN_ARGUMENT, // `name` is treated like data
+    GUESS_MISSING_ARGUMENT, // no value for `name` makes sense, and so there is no time
+    GUESS_REPEATED_DATA,    // `name` has only `value` bytes, and is read past them
     GUESS_RESOURCE_SIZES,   // images and buffers have an element for each thread
     GUESS_ORDINARY_FLOATS,
+    GUESS_BUILTIN_PATHS, // data decides the way through a built-in function
     GUESS_TRIPS,         // `value` trips for a loop that data ends
     GUESS_NO_EARLY_EXIT, // from one that data might end before its bound
     GUESS_ENDLESS_LOOP,  // `value` trips for one that shows no sign of ending
+    GUESS_SKIPPED_TRIPS, // a loop too long to run is taken to go on as it began
     GUESS_TAKEN,         // the share `value` of the threads takes a branch
-    GUESS_ADDRESS,       // data decides where an access points
+    GUESS_ADDRESS,       // stand-ins for the data in `name` decide where an access points
     GUESS_LISTING_TRIPS, // `value` trips for a listing's loop
     GUESS_LISTING_ARMS,  // both arms of a listing's branches run
     GUESS_TEXEL,         // the image `name` has texels of 32 bits

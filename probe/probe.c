@@ -1,53 +1,58 @@
 // The probe's steps, in order.
 #include "probe/probe.h"
 
-#include "probe/data.h"
-#include "probe/wave.h"
+#include "probe/arguments/guessing.h"
+#include "probe/conclude.h"
+#include "probe/guess_records.h"
+#include "probe/measure/footprint.h"
 
-static bool size_local_memory(Arena *arena, const Program *program, Profile *profile,
-                              Diagnostics *diagnostics) {
+static bool size_local_memory(Arena *arena, const Program *program, const Contents *contents,
+                              Profile *profile, Diagnostics *diagnostics) {
     const Kernel *kernel = program->kernel;
-    int most = program->target.max_lds_bytes;
-    profile->lds_bytes = program->lds_bytes;
-    for (int i = 0; i < kernel->arguments.count && profile->lds_bytes <= most; i++) {
+    int64_t bytes = program->lds_bytes;
+    for (int i = 0; i < kernel->arguments.count; i++) {
         const Argument *argument = &kernel->arguments.items[i];
         if (argument->kind != ARGUMENT_LOCAL)
             continue;
-        const char *value = named_value(profile->launch->arguments, argument->name);
-        int64_t bytes = 0;
-        if (value &&
-            !data_read_local(&(Spelling){arena, argument->name, value, diagnostics, NULL}, &bytes))
-            return false;
-        if (!value)
+        if (!contents[i].bytes && !named_value(profile->launch->arguments, argument->name))
             guesses_add(arena, &profile->guesses,
                         (Guess){GUESS_LOCAL_MEMORY, .name = argument->name});
-        profile->lds_bytes += (int)bytes;
+        bytes += contents[i].bytes;
     }
-    return profile->lds_bytes <= most ||
+    profile->lds_bytes = (int)bytes;
+    return bytes <= program->target.max_lds_bytes ||
            diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->location,
-                    "a group needs %d bytes of local memory, and this chip allows %d",
-                    profile->lds_bytes, most);
+                    "a group needs %lld bytes of local memory, and this chip allows %d",
+                    (long long)bytes, program->target.max_lds_bytes);
 }
 
-static bool run_slice(Arena *arena, const Program *program, Profile *profile,
-                      Diagnostics *diagnostics) {
-    Code code = {.arena = arena_create(),
-                 .profile_arena = arena,
-                 .kernel = program->kernel,
-                 .slice = program->slice,
-                 .grid = &profile->grid,
-                 .profile = profile};
-    bool has_inputs = code_set_inputs(&code, diagnostics);
-    if (has_inputs) {
-        profile_start(arena, profile);
-        code_guess_inputs(&code);
-        Wavefront *wave = wave_create(&code);
-        sample_launch(wave);
-        profile_conclude(wave);
-        explore_unreached_loops(wave);
-    }
-    arena_destroy(code.arena);
-    return has_inputs;
+static bool has_unreached_loop(const Profile *profile) {
+    for (int loop = 0; loop < profile->loops.count; loop++)
+        if (profile->loops.items[loop].trips == 0)
+            return true;
+    return false;
+}
+
+static void run_slice(Arena *arena, const Kernel *kernel, const Contents *contents,
+                      Profile *profile) {
+    Plan *plan =
+        plan_create(arena, kernel, profile->slice, profile->launch, contents, &profile->grid);
+    guess_inputs(arena, plan);
+    profile->plan = plan;
+    profile->grid = plan->grid;
+
+    Arena *scratch = arena_create();
+    Runner *runner = runner_create(scratch, plan);
+    Patterns patterns =
+        patterns_create(scratch, &runner->state, profile->line_bytes, profile->lds_banks);
+    LaunchSample sample = sample_launch(runner, &patterns);
+    conclude_counts(arena, profile, &sample, &patterns);
+    footprint_find(profile, &patterns, runner->state.blocks);
+    conclude_branches(profile, &runner->state, &sample.mean);
+    record_guesses(arena, profile, &sample.mean, &patterns);
+    if (has_unreached_loop(profile))
+        conclude_unreached_loops(profile, sample_unlikely_paths(runner, profile->typical_group));
+    arena_destroy(scratch);
 }
 
 const Profile *probe(Arena *arena, const Program *program, const Launch *launch, const Gpu *gpu,
@@ -57,11 +62,15 @@ const Profile *probe(Arena *arena, const Program *program, const Launch *launch,
                          .slice = program->slice,
                          .line_bytes = generation_facts(gpu->generation)->l1_line_bytes,
                          .lds_banks = gpu->lds_banks};
-    bool launches =
-        grid_choose(arena, program, launch, &profile->grid, &profile->guesses, diagnostics) &&
-        size_local_memory(arena, program, profile, diagnostics) &&
-        (!program->slice || run_slice(arena, program, profile, diagnostics));
-    return launches ? profile : NULL;
+    const Contents *contents =
+        contents_read(arena, program->kernel, program->slice, launch, diagnostics);
+    if (!contents || !grid_choose(program, launch, &profile->grid, diagnostics) ||
+        !size_local_memory(arena, program, contents, profile, diagnostics))
+        return NULL;
+    if (program->slice)
+        run_slice(arena, program->kernel, contents, profile);
+    grid_record_guesses(arena, program->kernel, launch, &profile->grid, &profile->guesses);
+    return profile;
 }
 
 bool profile_serves(const Profile *profile, const Program *program, const Gpu *gpu) {

@@ -24,6 +24,7 @@ typedef struct {
     double trips;
     double unreached_trips; // its own, if no thread gets to it, but one would under another guess
     bool assumed;
+    bool is_builtin;    // it is inside a built-in function, and no loop of the user's
     int parent;         // or NO_LOOP
     Locations counting; // of its counter, its test and its branch
 } LoopProfile;
@@ -38,6 +39,7 @@ typedef struct {
     int outer;        // the branch that decides who gets to this one, or NO_BRANCH
     double lanes;     // that arrive at it
     bool by_thread, by_data; // what decides it
+    bool leaves_kernel;      // one side has nothing more to do, as at a bounds check
     bool is_reported;        // it runs, and if it ends a loop, not for all threads at once
 } BranchProfile;
 
@@ -66,11 +68,12 @@ typedef struct {
 typedef struct {
     Space space;
     AccessKind kind;
-    int region; // in `regions`; -1 unless it is in a buffer
-    int bytes;  // for one thread
-    int pieces; // of at most 16 bytes, which the hardware moves one at a time
+    int region;       // in `regions`; -1 unless it is in a buffer
+    int bytes;        // for one thread
+    const char *name; // of the argument or the variable that it is in; NULL if that has none
+    int pieces;       // of at most 16 bytes, which the hardware moves one at a time
     double frequency, lanes;
-    bool known;   // else the address depends on data, and what follows is for threads side by side
+    bool known;   // else how its lanes lie to each other rests on stand-ins for data
     bool assumed; // it rests on a guessed argument
     double stride;
     double lines, ideal_lines; // for one piece
@@ -85,7 +88,10 @@ typedef struct {
     int argument; // -1 for a table of the program's own
     bool written;
     bool has_slow_store;       // an atomic, or a store of less than 32 bits
-    double bytes, group_bytes; // from its lowest address to its highest; INFINITY if not known
+    double bytes, group_bytes; // from its lowest address to its highest
+    uint64_t lowest_address;   // as a trace has it
+    double compulsory_bytes;   // of the lines that it touches, which no order of execution avoids
+    double group_reuse;        // how many times one group asks for each byte that it asks for
 } RegionProfile;
 
 typedef struct {
@@ -94,6 +100,7 @@ typedef struct {
     int lds_bytes;             // for one group, with what --arg sized
     int line_bytes, lds_banks; // that the accesses were measured by
     Guesses guesses;
+    StringList missing_arguments; // without which no time would make sense
 
     const Slice *slice; // NULL for a listing, and then these, which go with its parts, are empty
     ARRAY(BlockProfile) blocks;
@@ -101,6 +108,9 @@ typedef struct {
     ARRAY(BranchProfile) branches;
     ARRAY(AccessProfile) accesses;
     ARRAY(RegionProfile) regions;
+    double storing_share;     // of the threads: those that write a result
+    int64_t typical_group[3]; // it does as much as those do that most of the work is in
+    const struct Plan *plan;  // what a trace of any group starts from
 } Profile;
 
 // By the numbers in a Program's blocks and instructions. NULL for 0.

@@ -137,6 +137,16 @@ static const char *about_loops(const Topic *topic, Guess guess) {
         line_key(topic));
 }
 
+static const char *about_addresses(const Topic *topic) {
+    StringList names = {0};
+    for (int i = 0; i < topic->guesses.count; i++)
+        if (topic->guesses.items[i].name)
+            strings_add_once(topic->arena, &names, topic->guesses.items[i].name);
+    return arena_printf(topic->arena, "Made-up indices in %s, where data decides%s%s.",
+                        places_text(topic, "access"), names.count ? "; set --arg for " : "",
+                        names.count ? short_list(topic->arena, names, MOST_NAMED) : "");
+}
+
 static const char *sentence_about(const Topic *topic) {
     Arena *arena = topic->arena;
     Guess guess = topic->guesses.items[0];
@@ -155,6 +165,19 @@ static const char *sentence_about(const Topic *topic) {
     case GUESS_UNKNOWN_ARGUMENT:
         return arena_printf(arena, "%s %s unknown, like data; set --arg.", names_text(topic, false),
                             topic->guesses.count == 1 ? "is" : "are");
+    case GUESS_MISSING_ARGUMENT:
+        return arena_printf(arena,
+                            "There is no time, as no guess of %s lets most threads work on buffers "
+                            "that fit a card; set --arg.",
+                            names_text(topic, false));
+    case GUESS_REPEATED_DATA:
+        return arena_printf(arena,
+                            "The kernel reads past the end of %s, where the data starts again; "
+                            "give more with --arg.",
+                            names_text(topic, false));
+    case GUESS_BUILTIN_PATHS:
+        return arena_printf(arena, "Ordinary values go into %s, where data picks the path.",
+                            places_text(topic, "built-in"));
     case GUESS_RESOURCE_SIZES:
         return "Images and buffers have one element for each thread.";
     case GUESS_ORDINARY_FLOATS:
@@ -164,15 +187,20 @@ static const char *sentence_about(const Topic *topic) {
     case GUESS_ENDLESS_LOOP:
     case GUESS_LISTING_TRIPS:
         return about_loops(topic, guess);
+    case GUESS_SKIPPED_TRIPS:
+        return arena_printf(
+            arena,
+            "The trips that are skipped in %s, for their number, are like those that were run.",
+            places_text(topic, "loop"));
     case GUESS_TAKEN:
         return arena_printf(arena, "%s %s, where data decides; set --taken %s=SHARE.",
-                            guess.value == 0   ? "No thread takes"
-                            : guess.value == 1 ? "Every thread takes"
-                                               : "Half the threads take",
+                            guess.value == 0     ? "No thread takes"
+                            : guess.value == 1   ? "Every thread takes"
+                            : guess.value == 0.5 ? "Half the threads take"
+                                                 : "Some threads take",
                             places_text(topic, "branch"), line_key(topic));
     case GUESS_ADDRESS:
-        return arena_printf(arena, "Threads point side by side in %s, where data decides.",
-                            places_text(topic, "access"));
+        return about_addresses(topic);
     case GUESS_LISTING_ARMS:
         return "Every wavefront runs both arms of each branch, as a listing can't tell.";
     case GUESS_TEXEL:
@@ -193,11 +221,15 @@ static const char *sentence_about(const Topic *topic) {
     }
 }
 
-// Branches that no thread takes, that some do and that all do have a sentence each.
-enum { VARIANTS = 3 };
+// Branches that no thread takes, that half do, that all do and the rest have a sentence each.
+enum { VARIANTS = 4 };
 
 static int variant_of(const Guess *guess) {
-    return guess->kind == GUESS_TAKEN ? (guess->value > 0) + (guess->value == 1) : 0;
+    return guess->kind == GUESS_TAKEN ? (guess->value == 0     ? 0
+                                         : guess->value == 0.5 ? 1
+                                         : guess->value == 1   ? 2
+                                                               : 3)
+                                      : 0;
 }
 
 StringList assumptions_of(Arena *arena, const Kernel *kernel, const Estimate *estimate) {

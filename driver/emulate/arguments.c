@@ -3,7 +3,6 @@
 // an image is missed only when it is used.
 #include "driver/emulate/binding.h"
 #include "driver/emulate/images.h"
-#include "driver/requests/inputs.h"
 #include "isa/vliw/listing/reader.h"
 #include "isa/vliw/machine/arithmetic.h"
 #include "isa/vliw/machine/usage.h"
@@ -17,22 +16,16 @@ typedef struct {
     Arena *arena;
     const Kernel *kernel;
     NamedValues given;
+    Spelling spelling; // of the argument that is being bound, but for its name and text
     StringList known;
     Diagnostics *diagnostics;
 } Matching;
 
-static uint8_t *read_file(const Spelling *spelling, const char *path, size_t *size) {
-    SourceFile file;
-    if (!input_read(spelling->arena, path, MAX_DATA_BYTES >> 20, &file, spelling->diagnostics))
-        return NULL;
-    *size = file.length;
-    return arena_copy(spelling->arena, file.text, file.length + 1);
-}
-
 // Returns false if the name has no value. Of several, the last counts.
 static bool find_value(Matching *matching, const char *name, Spelling *spelling) {
-    *spelling = (Spelling){matching->arena, name, named_value(matching->given, name),
-                           matching->diagnostics, read_file};
+    *spelling = matching->spelling;
+    spelling->name = name;
+    spelling->text = named_value(matching->given, name);
     ARRAY_PUSH(matching->arena, &matching->known, name);
     return spelling->text;
 }
@@ -49,7 +42,7 @@ static void bind_buffer(const Spelling *spelling, VliwArgumentValue *value, Valu
     value->kind = ARGUMENT_BUFFER;
     value->is_null = strcmp(spelling->text, "null") == 0;
     if (!value->is_null && data_read(spelling, spelling->text, *type, &data)) {
-        value->bytes = data.bytes;
+        value->bytes = data_bytes(spelling->arena, &data);
         value->size = data.size;
         *type = data.type;
     }
@@ -75,18 +68,25 @@ static void bind_undeclared(const Spelling *spelling, VliwArgumentValue *value, 
         bind_buffer(spelling, value, type);
 }
 
-static void bind_uniforms(Matching *matching, const Argument *argument, VliwArgumentValue *value) {
+static bool has_given_member(const Matching *matching, const Argument *argument) {
+    for (int i = 0; i < argument->uniforms.count; i++)
+        if (spelling_of_member(matching->spelling, matching->given, argument,
+                               &argument->uniforms.items[i])
+                .text)
+            return true;
+    return false;
+}
+
+static void bind_members(Matching *matching, const Argument *argument, VliwArgumentValue *value) {
     for (int i = 0; i < argument->uniforms.count; i++) {
-        const Uniform *uniform = &argument->uniforms.items[i];
-        Spelling spelling;
-        bool fits = (size_t)uniform->offset_bytes + (size_t)uniform->type.bytes <= value->size;
-        if ((find_value(matching,
-                        arena_printf(matching->arena, "%s.%s", argument->name, uniform->name),
-                        &spelling) ||
-             find_value(matching, uniform->name, &spelling)) &&
-            fits)
-            data_read_value(&spelling, spelling.text, uniform->type,
-                            value->bytes + uniform->offset_bytes);
+        const Uniform *member = &argument->uniforms.items[i];
+        Spelling spelling =
+            spelling_of_member(matching->spelling, matching->given, argument, member);
+        ARRAY_PUSH(matching->arena, &matching->known, spelling.name);
+        if (spelling.text &&
+            (size_t)member->offset_bytes + (size_t)member->type.bytes <= value->size)
+            data_read_value(&spelling, spelling.text, member->type,
+                            value->bytes + member->offset_bytes);
     }
 }
 
@@ -96,9 +96,9 @@ static void bind_constant_buffer(const Spelling *spelling, VliwArgumentValue *va
     if (!data_read(spelling, spelling->text, (ValueType){SCALAR_OPAQUE, 1, 1}, &data) || !data.size)
         return;
     if (data.size < value->size) {
-        memcpy(value->bytes, data.bytes, data.size);
+        memcpy(value->bytes, data_bytes(spelling->arena, &data), data.size);
     } else {
-        value->bytes = data.bytes;
+        value->bytes = data_bytes(spelling->arena, &data);
         value->size = data.size;
     }
 }
@@ -146,7 +146,10 @@ static void bind_argument(Matching *matching, const Argument *argument, VliwArgu
     }
     Spelling spelling;
     value->is_given = find_value(matching, argument->name, &spelling);
-    if (!value->is_given)
+    if (!value->is_given && has_given_member(matching, argument)) {
+        value->size = (size_t)argument->type.bytes;
+        value->bytes = arena_alloc(matching->arena, value->size, 1);
+    } else if (!value->is_given)
         report_missing(matching, argument->name,
                        kind == ARGUMENT_VALUE   ? "NUMBER"
                        : kind == ARGUMENT_LOCAL ? "local:BYTES"
@@ -161,7 +164,7 @@ static void bind_argument(Matching *matching, const Argument *argument, VliwArgu
         bind_undeclared(&spelling, value, type);
     else
         data_read_value(&spelling, spelling.text, argument->type, value->bytes);
-    bind_uniforms(matching, argument, value);
+    bind_members(matching, argument, value);
 }
 
 ValueType varying_type(const Varying *varying) {
@@ -211,7 +214,8 @@ static void bind_attribute(const Spelling *spelling, ValueType type, int64_t ver
                        type.components, type.components == 1 ? "" : "s", (long long)vertices,
                        data.size / 4);
     else
-        set_entries(spelling->arena, input, data.bytes, count, type.components);
+        set_entries(spelling->arena, input, data_bytes(spelling->arena, &data), count,
+                    type.components);
 }
 
 static void report_unknown(const Matching *matching, const char *name) {
@@ -229,15 +233,18 @@ static void report_unknown(const Matching *matching, const char *name) {
              is_shader ? "uses" : "has", hint);
 }
 
-bool binding_set_arguments(Arena *arena, const Kernel *kernel, NamedValues given, NamedValues typed,
-                           Binding *binding, Diagnostics *diagnostics) {
+bool binding_set_arguments(Arena *arena, const Kernel *kernel, const Launch *given,
+                           NamedValues typed, Binding *binding, Diagnostics *diagnostics) {
     Matching matching = {
-        .arena = arena, .kernel = kernel, .given = given, .diagnostics = diagnostics};
+        .arena = arena, .kernel = kernel, .given = given->arguments, .diagnostics = diagnostics};
     VliwLaunch *launch = &binding->launch;
     launch->arguments = ARENA_ARRAY(arena, VliwArgumentValue, kernel->arguments.count);
     launch->inputs = ARENA_ARRAY(arena, VliwInputValue, kernel->inputs.count);
     binding->types = ARENA_ARRAY(arena, ValueType, kernel->arguments.count);
-    for (int i = 0; i < kernel->arguments.count; i++)
+    matching.spelling =
+        (Spelling){arena, .diagnostics = diagnostics, .files = given->files,
+                   .elements = (int64_t)launch->global[0] * launch->global[1] * launch->global[2]};
+    for (int i = 0; i < kernel->arguments.count; i++, matching.spelling.seed++)
         bind_argument(&matching, &kernel->arguments.items[i], &launch->arguments[i],
                       &binding->types[i]);
     for (int i = 0; i < kernel->inputs.count; i++) {

@@ -15,8 +15,8 @@ bool binding_set_sizes(Arena *arena, const Options *options, const Program *prog
 
 // Sets its arguments and inputs, and reports every one that is wrong or missing. Of the names that
 // the kernel lacks, those in `typed` are errors, while the project's settings may serve others.
-bool binding_set_arguments(Arena *arena, const Kernel *kernel, NamedValues given, NamedValues typed,
-                           Binding *binding, Diagnostics *diagnostics);
+bool binding_set_arguments(Arena *arena, const Kernel *kernel, const Launch *given,
+                           NamedValues typed, Binding *binding, Diagnostics *diagnostics);
 
 // "tex", or "tex[2]" in an array of images or samplers.
 const char *element_name(Arena *arena, const Argument *argument, int element);

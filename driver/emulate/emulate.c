@@ -118,7 +118,7 @@ static void emulate_result(Emulation *emulation, const Request *request, const R
     Binding binding = {0};
     VliwRun run;
     if (!binding_set_sizes(arena, options, result->program, given, &binding.launch, diagnostics) ||
-        !binding_set_arguments(arena, kernel, given->arguments, options->launch.arguments, &binding,
+        !binding_set_arguments(arena, kernel, given, options->launch.arguments, &binding,
                                diagnostics) ||
         !check_saves(arena, options->saves, contents_of(arena, kernel, &binding, NULL),
                      diagnostics) ||

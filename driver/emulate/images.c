@@ -143,10 +143,12 @@ static bool read_texels(const Spelling *spelling, const char *text, VliwImage *i
     size_t size = vliw_image_bytes(image, image->levels),
            channels = size / (size_t)image->format.channel_bytes;
     Data data;
-    if (!data_read(spelling, text, (ValueType){vliw_format_scalar(&image->format), 1, 4}, &data))
+    Spelling texels = *spelling;
+    texels.elements = (int64_t)channels;
+    if (!data_read(&texels, text, (ValueType){vliw_format_scalar(&image->format), 1, 4}, &data))
         return false;
     if (*text == '@') {
-        image->bytes = data.bytes;
+        image->bytes = data.size == size ? data_bytes(spelling->arena, &data) : NULL;
         return data.size == size ||
                spelling_error(spelling, "the image takes %zu bytes, and the file has %zu", size,
                               data.size);
@@ -159,7 +161,7 @@ static bool read_texels(const Spelling *spelling, const char *text, VliwImage *i
     image->bytes = arena_alloc(spelling->arena, size, 1);
     for (size_t i = 0; i < channels; i++)
         vliw_channel_store(&image->format, image->bytes + i * (size_t)image->format.channel_bytes,
-                           vliw_load_bytes(data.bytes + 4 * i, 4));
+                           (uint32_t)data_load(&data, 4 * i, 4));
     return true;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/vliw/emulator/image.h"
-#include "probe/data.h"
+#include "probe/arguments/data.h"
 
 // image:WIDTH[xHEIGHT[xDEPTH]][:FORMAT][:levels=N][:samples=N][:DATA]
 bool image_read(const Spelling *spelling, const Argument *argument, VliwImage *image);

@@ -3,7 +3,7 @@
 
 #include "isa/vliw/machine/arithmetic.h"
 #include "isa/vliw/machine/usage.h"
-#include "probe/data.h"
+#include "probe/arguments/data.h"
 #include "results/json.h"
 
 static Contents output_contents(Arena *arena, const Varying *output, const VliwLaunch *launch,

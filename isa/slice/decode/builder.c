@@ -2,6 +2,14 @@
 
 #include <llvm-c/Core.h>
 
+SlotBuilder builder_at(SliceDecoder *decoder, LLVMValueRef instruction) {
+    return (SlotBuilder){.decoder = decoder,
+                         .value = instruction,
+                         .bits = scalar_bits(decoder, LLVMTypeOf(instruction)),
+                         .block = decoder_block(decoder, LLVMGetInstructionParent(instruction)),
+                         .sequence = map_get(&decoder->sequence_index, pointer_key(instruction))};
+}
+
 int build_constant(SlotBuilder *builder, uint64_t bits) {
     return add_slot(builder->decoder,
                     (SliceSlot){.block = NO_NODE, .is_known = true, .constant = bits});
@@ -17,7 +25,7 @@ int build_op(SlotBuilder *builder, SliceOp op) {
     op.result = add_slot(decoder, (SliceSlot){.block = builder->block});
     op.sequence = builder->sequence;
     op.serial = decoder->op_count++;
-    ARRAY_PUSH(decoder->arena, &decoder->slice->blocks[builder->block].ops, op);
+    ARRAY_PUSH(decoder->scratch, &decoder->slice->blocks[builder->block].ops, op);
     return op.result;
 }
 
@@ -31,8 +39,9 @@ int build_binary(SlotBuilder *builder, SliceOpKind kind, int bits, int a, int b)
 }
 
 int build_unknown(SlotBuilder *builder) {
-    return build_op(builder, (SliceOp){SLICE_UNKNOWN, .operands = {NO_SLOT, NO_SLOT, NO_SLOT}, 64,
-                                       .varies = true});
+    return build_op(builder, (SliceOp){SLICE_UNKNOWN, .operands = {NO_SLOT, NO_SLOT, NO_SLOT},
+                                       builder->bits ? builder->bits : 64,
+                                       .is_float = is_float_type(LLVMTypeOf(builder->value))});
 }
 
 int build_join(SlotBuilder *builder, int whole, int part, int shift) {

@@ -10,6 +10,8 @@ typedef struct {
     int block, sequence;
 } SlotBuilder;
 
+SlotBuilder builder_at(SliceDecoder *decoder, LLVMValueRef instruction); // for its first component
+
 // Each returns the slot of its result.
 int build_constant(SlotBuilder *builder, uint64_t bits);
 int build_operand(SlotBuilder *builder, int index); // its component that goes with the builder's
@@ -23,6 +25,8 @@ int build_join(SlotBuilder *builder, int whole, int part, int shift);
 // calls.c
 int build_call(SlotBuilder *builder);
 
-// loads.c
+// memory.c
 int build_address(SlotBuilder *builder);
 int build_load(SlotBuilder *builder);
+int build_atomic(SlotBuilder *builder);
+int build_exchange_result(SlotBuilder *builder); // a member of what a cmpxchg gives

@@ -30,6 +30,9 @@ static const struct {
     {"llvm.ctpop.", SLICE_COUNT_ONES, 1, NULL},
     {"llvm.ctlz.", SLICE_LEADING_ZEROS, 1, NULL},
     {"llvm.cttz.", SLICE_TRAILING_ZEROS, 1, NULL},
+    {"llvm.bitreverse.", SLICE_REVERSE_BITS, 1, NULL},
+    {"llvm.bswap.", SLICE_REVERSE_BYTES, 1, NULL},
+    {"llvm.ldexp.", SLICE_FLOAT_SCALE, 2, NULL},
     {"llvm.minnum.", SLICE_FLOAT_MIN, 2, NULL},
     {"llvm.maxnum.", SLICE_FLOAT_MAX, 2, NULL},
     {"llvm.fma.", SLICE_FLOAT_FMA, 3, NULL},
@@ -47,6 +50,11 @@ static const struct {
     {"llvm.cos.", SLICE_FLOAT_FUNCTION, 1, cos},
     {"llvm.exp2.", SLICE_FLOAT_FUNCTION, 1, exp2},
     {"llvm.log2.", SLICE_FLOAT_FUNCTION, 1, log2},
+    {"llvm.exp.", SLICE_FLOAT_FUNCTION, 1, exp},
+    {"llvm.log.", SLICE_FLOAT_FUNCTION, 1, log},
+    {"ka.wave_ballot", SLICE_BALLOT, 1, NULL},
+    {"ka.wave_first", SLICE_FIRST_LANE, 1, NULL},
+    {"ka.wave_shuffle", SLICE_SHUFFLE, 2, NULL},
     {"ka.rsqrt", SLICE_FLOAT_FUNCTION, 1, reciprocal_root},
     {"ka.fract", SLICE_FLOAT_FUNCTION, 1, fraction},
 };
@@ -72,6 +80,18 @@ static int build_intrinsic(SlotBuilder *builder, const char *name) {
         int a = build_operand(builder, 0), b = build_operand(builder, 1);
         return build_binary(builder, SLICE_SUBTRACT, builder->bits,
                             build_binary(builder, SLICE_MAX_UNSIGNED, builder->bits, a, b), b);
+    }
+    if (starts_with(name, "llvm.uadd.sat.")) {
+        int a = build_operand(builder, 0), b = build_operand(builder, 1);
+        int room = with_constant(builder, SLICE_XOR, b, width_mask(builder->bits));
+        return build_binary(builder, SLICE_ADD, builder->bits,
+                            build_binary(builder, SLICE_MIN_UNSIGNED, builder->bits, a, room), b);
+    }
+    if (starts_with(name, "llvm.copysign.")) {
+        uint64_t sign = UINT64_C(1) << (builder->bits - 1);
+        int size = with_constant(builder, SLICE_AND, build_operand(builder, 0), sign - 1);
+        return build_binary(builder, SLICE_OR, builder->bits, size,
+                            with_constant(builder, SLICE_AND, build_operand(builder, 1), sign));
     }
     for (int i = 0; i < COUNT_OF(FUNCTIONS); i++) {
         if (!starts_with(name, FUNCTIONS[i].prefix))
@@ -99,7 +119,7 @@ static int build_launch_size(SlotBuilder *builder, LaunchSize size, int detail) 
 
 static int build_size(SlotBuilder *builder, LaunchSize size, int dimension) {
     return dimension >= 0 && dimension < 3 ? build_launch_size(builder, size, dimension)
-                                           : build_constant(builder, 1);
+                                           : build_constant(builder, size != SIZE_OF_OFFSET);
 }
 
 static int build_global_id(SlotBuilder *builder, int dimension) {
@@ -137,19 +157,10 @@ static int build_bit_field(SlotBuilder *builder, SliceOpKind shift_right) {
     return build_binary(builder, shift_right, 32, field, above);
 }
 
-// An image or a buffer is taken to have an element for each thread.
 static int build_resource_size(SlotBuilder *builder, Neutral operation) {
-    if (operation == NEUTRAL_IMAGE_QUERY) {
-        int query = ir_constant_operand(builder->value, 2);
-        if (query > QUERY_DEPTH)
-            return build_constant(builder, 1);
-        builder->decoder->slice->asks_sizes = true;
-        return build_size(builder, SIZE_OF_LAUNCH, query);
-    }
-    const Argument *buffer =
-        &builder->decoder->kernel->arguments.items[ir_constant_operand(builder->value, 0)];
-    builder->decoder->slice->asks_sizes = true;
-    return build_launch_size(builder, SIZE_OF_BUFFER, max_int(buffer->type.bytes, 4));
+    if (operation == NEUTRAL_IMAGE_QUERY)
+        return build_size(builder, SIZE_OF_IMAGE, ir_constant_operand(builder->value, 2));
+    return build_launch_size(builder, SIZE_OF_BUFFER, ir_constant_operand(builder->value, 0));
 }
 
 int build_call(SlotBuilder *builder) {
@@ -169,7 +180,7 @@ int build_call(SlotBuilder *builder) {
     case NEUTRAL_GLOBAL_SIZE:
         return build_size(builder, SIZE_OF_LAUNCH, ir_constant_operand(call, 0));
     case NEUTRAL_GLOBAL_OFFSET:
-        return build_constant(builder, 0);
+        return build_size(builder, SIZE_OF_OFFSET, ir_constant_operand(call, 0));
     case NEUTRAL_WORK_DIMENSIONS:
         return build_launch_size(builder, SIZE_IN_DIMENSIONS, 0);
     case NEUTRAL_BUFFER_BYTES:
@@ -185,10 +196,6 @@ int build_call(SlotBuilder *builder) {
     case NEUTRAL_BFE_I32:
         return build_bit_field(builder, operation == NEUTRAL_BFE_U32 ? SLICE_SHIFT_RIGHT
                                                                      : SLICE_SHIFT_RIGHT_SIGNED);
-    case NEUTRAL_WAVE_BALLOT:
-    case NEUTRAL_WAVE_FIRST:
-        return build_op(builder,
-                        (SliceOp){SLICE_UNKNOWN, .operands = {NO_SLOT, NO_SLOT, NO_SLOT}, 64});
     default:
         return ir_callee_name(call) ? build_intrinsic(builder, ir_callee_name(call))
                                     : build_unknown(builder);

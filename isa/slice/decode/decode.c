@@ -1,5 +1,5 @@
 // The steps from a function to its slice, in order.
-#include "isa/slice/decode/decoder.h"
+#include "isa/slice/decode/objects.h"
 
 #include <llvm-c/Core.h>
 
@@ -16,13 +16,17 @@ SlicedFunction slice_function(Arena *arena, Arena *scratch, const Module *module
                             .access_index.arena = scratch,
                             .slot_index.arena = scratch,
                             .sequence_index.arena = scratch,
-                            .table_index.arena = scratch};
-    find_structure(&decoder);
+                            .object_index.arena = scratch};
+    add_argument_objects(&decoder);
+    find_blocks(&decoder);
     find_accesses(&decoder);
+    find_branches(&decoder);
     decode_instructions(&decoder);
     trace_origins(decoder.slice);
+    find_inductions(&decoder);
     find_loop_tests(&decoder);
     find_guards(&decoder);
+    find_data_uses(&decoder);
     return (SlicedFunction){function, decoder.slice, decoder.block_index, decoder.access_index};
 }
 

@@ -21,3 +21,6 @@ SlicedFunction slice_function(Arena *arena, Arena *scratch, const Module *module
 // These give the numbers that a Program holds: from 1, and 0 for what the slice lacks.
 int sliced_block(const SlicedFunction *sliced, LLVMBasicBlockRef block);
 int sliced_access(const SlicedFunction *sliced, LLVMValueRef instruction);
+
+// Whether it is a load, a store or an atomic.
+bool is_slice_access(LLVMValueRef instruction);

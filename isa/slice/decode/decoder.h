@@ -20,8 +20,8 @@ typedef struct {
     Slice *slice;
     LLVMBasicBlockRef *ir_blocks;
     ARRAY(SlotSource) sources; // by slot
-    ARRAY(const ConstantTable *) tables;
-    Map block_index, access_index, slot_index, sequence_index, table_index;
+    ARRAY(LLVMValueRef) ir_objects, ir_accesses;
+    Map block_index, access_index, slot_index, sequence_index, object_index;
     int op_count;
 } SliceDecoder;
 
@@ -33,14 +33,16 @@ static inline Location decoder_location(const SliceDecoder *decoder, LLVMValueRe
     return module_location(decoder->module, instruction);
 }
 
-// The steps, each in a file of its own.
-void find_structure(SliceDecoder *decoder);
+// The steps, in order.
+void find_blocks(SliceDecoder *decoder);
 void find_accesses(SliceDecoder *decoder);
+void find_branches(SliceDecoder *decoder);
 void decode_instructions(SliceDecoder *decoder); // for the slots so far, and for all that they need
 void trace_origins(Slice *slice);
+void find_inductions(SliceDecoder *decoder);
 void find_loop_tests(SliceDecoder *decoder);
 void find_guards(SliceDecoder *decoder);
+void find_data_uses(SliceDecoder *decoder);
 
-// accesses.c: the parameter, global or allocation that a pointer leads into, or NULL.
-LLVMValueRef pointer_root(LLVMValueRef pointer);
-int parameter_index(LLVMValueRef value); // -1 if it is not one
+// inductions.c: whether each trip of the loop moves the slot by the same amount.
+bool moves_linearly(const Slice *slice, int loop, int slot);

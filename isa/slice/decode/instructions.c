@@ -3,6 +3,8 @@
 #include "isa/slice/decode/builder.h"
 
 #include "frontend/ir.h"
+#include "frontend/unrolled.h"
+#include "isa/slice/decode/inputs.h"
 #include "isa/slice/decode/paths.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -34,10 +36,19 @@ static double float_threshold(LLVMValueRef left, LLVMValueRef right) {
                                         : NAN;
 }
 
-// How likely a comparison of data is to hold. Data seldom equals a given number, though one bit of
-// it is as likely to be set as not. And floats seldom take the slow paths of the built-ins.
+// Whether an integer is one of two numbers, such as one bit of another.
+static bool has_two_values(LLVMValueRef value) {
+    uint64_t operand = has_constant_operand(value, LLVMAnd) || has_constant_operand(value, LLVMURem)
+                           ? LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1))
+                           : 0;
+    return has_constant_operand(value, LLVMAnd) ? __builtin_popcountll(operand) == 1 : operand == 2;
+}
+
+// How likely a comparison of data is to hold. Two numbers are seldom equal, and floats are seldom
+// infinite or not numbers. Nor do they take the slow paths of the built-ins.
 static float chance_of(LLVMValueRef comparison, int outcomes) {
-    const double huge = 0x1p14, tiny = 0x1p-60;
+    bool is_builtin = is_from_builtin(comparison);
+    const double huge = is_builtin ? 0x1p14 : 0x1p127, tiny = is_builtin ? 0x1p-60 : 0;
     LLVMValueRef left = LLVMGetOperand(comparison, 0), right = LLVMGetOperand(comparison, 1);
     int sides = !!(outcomes & IF_LESS) + !!(outcomes & IF_GREATER);
     double threshold = float_threshold(left, right);
@@ -46,9 +57,7 @@ static float chance_of(LLVMValueRef comparison, int outcomes) {
     if (fabs(threshold) >= huge || (threshold > 0 && threshold < tiny))
         return outcomes & (threshold >= huge ? IF_LESS : IF_GREATER) ? 1 - FREAK_CHANCE
                                                                      : FREAK_CHANCE;
-    bool tests_bit = has_constant_operand(left, LLVMAnd) &&
-                     __builtin_popcountll(LLVMConstIntGetZExtValue(LLVMGetOperand(left, 1))) == 1;
-    return tests_bit || !LLVMIsAConstant(right) ? 0.5F : (float)sides / 2;
+    return has_two_values(left) ? 0.5F : (float)sides / 2;
 }
 
 static int build_comparison(SlotBuilder *builder) {
@@ -108,6 +117,25 @@ static int build_bitcast(SlotBuilder *builder) {
         return whole;
     return build_binary(builder, SLICE_SHIFT_RIGHT, builder->bits, whole,
                         build_constant(builder, first_bit % from_bits));
+}
+
+// A vector's element at an index that is not a constant.
+static int build_indexing(SlotBuilder *builder, bool inserts) {
+    LLVMValueRef vector = LLVMGetOperand(builder->value, 0);
+    int index = build_operand(builder, 1 + inserts);
+    int chosen = build_operand(builder, 0), count = (int)LLVMGetVectorSize(LLVMTypeOf(vector));
+    for (int i = inserts ? builder->component : 1; i < (inserts ? builder->component + 1 : count);
+         i++) {
+        int element = inserts ? build_operand(builder, 1)
+                              : slot_of(builder->decoder, vector, i, builder->block);
+        int matches =
+            build_op(builder, (SliceOp){SLICE_COMPARE_UNSIGNED,
+                                        .operands = {index, build_constant(builder, i), NO_SLOT}, 1,
+                                        64, .outcomes = IF_EQUAL});
+        chosen = build_op(builder, (SliceOp){SLICE_SELECT, .operands = {matches, element, chosen},
+                                             builder->bits, builder->bits});
+    }
+    return chosen;
 }
 
 static double negated(double value) {
@@ -171,6 +199,10 @@ static int build_simple(SlotBuilder *builder, LLVMOpcode opcode) {
 
 static int build_instruction(SlotBuilder *builder) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(builder->value);
+    if (builder->bits && opcode == LLVMExtractValue)
+        return LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(builder->value, 0))
+                   ? build_exchange_result(builder)
+                   : build_member(builder);
     if (!builder->bits || (opcode != LLVMCall && !operand_bits(builder)))
         return build_unknown(builder);
     switch (opcode) {
@@ -185,6 +217,11 @@ static int build_instruction(SlotBuilder *builder) {
         return build_bitcast(builder);
     case LLVMLoad:
         return build_load(builder);
+    case LLVMAtomicRMW:
+        return build_atomic(builder);
+    case LLVMExtractElement:
+    case LLVMInsertElement:
+        return build_indexing(builder, opcode == LLVMInsertElement);
     case LLVMCall:
         return build_call(builder);
     default:
@@ -195,7 +232,7 @@ static int build_instruction(SlotBuilder *builder) {
 static void decode_phi(SlotBuilder *builder, int slot) {
     SliceDecoder *decoder = builder->decoder;
     IntList from = decoder->slice->graph.nodes[builder->block].predecessors;
-    SlicePhi phi = {slot, builder->bits, is_float_type(LLVMTypeOf(builder->value)),
+    SlicePhi phi = {slot, builder->bits, is_float_type(LLVMTypeOf(builder->value)), .step = NO_SLOT,
                     ARENA_ARRAY(decoder->arena, int, from.count)};
     for (int k = 0; k < from.count; k++) {
         LLVMValueRef source = phi_source(builder->value, decoder->ir_blocks[from.items[k]]);
@@ -207,13 +244,11 @@ static void decode_phi(SlotBuilder *builder, int slot) {
     ARRAY_PUSH(decoder->arena, &decoder->slice->blocks[builder->block].phis, phi);
 }
 
-static void deslot_of(SliceDecoder *decoder, int index) {
+static void decode_slot(SliceDecoder *decoder, int index) {
     SlotSource slot = decoder->sources.items[index];
-    int block = decoder->slice->slots.items[index].block;
-    SlotBuilder builder = {
-        decoder,        slot.value,
-        slot.component, scalar_bits(decoder, LLVMTypeOf(slot.value)),
-        block,          map_get(&decoder->sequence_index, pointer_key(slot.value))};
+    SlotBuilder builder = builder_at(decoder, slot.value);
+    builder.component = slot.component;
+    int block = builder.block;
     if (LLVMIsAPHINode(slot.value) && builder.bits) {
         decode_phi(&builder, index);
         return;
@@ -222,7 +257,9 @@ static void deslot_of(SliceDecoder *decoder, int index) {
     if (decoder->op_count == first_serial ||
         ARRAY_LAST(&decoder->slice->blocks[block].ops).result != result)
         build_unary(&builder, SLICE_COPY, builder.bits, builder.bits, result);
-    ARRAY_LAST(&decoder->slice->blocks[block].ops).result = index;
+    SliceOp *last = &ARRAY_LAST(&decoder->slice->blocks[block].ops);
+    decoder->slice->slots.items[last->result].block = NO_NODE; // nothing uses that slot now
+    last->result = index;
 }
 
 static int compare_ops(const void *a, const void *b) {
@@ -231,13 +268,30 @@ static int compare_ops(const void *a, const void *b) {
                                                : first->serial - second->serial;
 }
 
-void decode_instructions(SliceDecoder *decoder) {
-    for (int index = 0; index < decoder->slice->slots.count; index++)
-        if (decoder->sources.items[index].value)
-            deslot_of(decoder, index);
-    for (int index = 0; index < decoder->slice->graph.node_count; index++) {
-        SliceBlock *block = &decoder->slice->blocks[index];
-        if (block->ops.count)
-            qsort(block->ops.items, block->ops.count, sizeof(SliceOp), compare_ops);
+// Puts a block's operations in order, in no more room than they need.
+static void finish_block(SliceDecoder *decoder, SliceBlock *block) {
+    SliceSlot *slots = decoder->slice->slots.items;
+    if (block->ops.count) {
+        qsort(block->ops.items, block->ops.count, sizeof(SliceOp), compare_ops);
+        block->ops.items =
+            arena_copy(decoder->arena, block->ops.items, block->ops.count * sizeof(SliceOp));
     }
+    for (int i = 0; i < block->ops.count; i++)
+        slots[block->ops.items[i].result].definition = i;
+    for (int i = 0; i < block->phis.count; i++) {
+        slots[block->phis.items[i].result].definition = i;
+        slots[block->phis.items[i].result].is_phi = true;
+    }
+}
+
+void decode_instructions(SliceDecoder *decoder) {
+    Slice *slice = decoder->slice;
+    for (int index = 0; index < slice->slots.count; index++)
+        if (decoder->sources.items[index].value)
+            decode_slot(decoder, index);
+    if (slice->slots.count)
+        slice->slots.items =
+            arena_copy(decoder->arena, slice->slots.items, slice->slots.count * sizeof(SliceSlot));
+    for (int index = 0; index < slice->graph.node_count; index++)
+        finish_block(decoder, &slice->blocks[index]);
 }

@@ -65,13 +65,12 @@ static bool is_made_in_loop(const SliceDecoder *decoder, int loop, int slot) {
     return block != NO_NODE && flow_graph_loop_holds(&decoder->slice->graph, loop, block);
 }
 
-static void note_test(SliceDecoder *decoder, int loop, OpPlace place) {
-    const SliceOp *op = &decoder->slice->blocks[place.block].ops.items[place.index];
-    ARRAY_PUSH(decoder->arena, &decoder->slice->loops[loop].tests, place);
-    for (int i = 0; i < 2; i++)
-        if (decoder->slice->slots.items[op->operands[i]].origin.sources & FROM_DATA)
-            return;
-    if (op->kind == SLICE_COMPARE_FLOAT)
+static void note_test(SliceDecoder *decoder, int loop, const SliceOp *op) {
+    const Slice *slice = decoder->slice;
+    bool is_linear = op_compares(op) && moves_linearly(slice, loop, op->operands[0]) &&
+                     moves_linearly(slice, loop, op->operands[1]);
+    ARRAY_PUSH(decoder->arena, &slice->loops[loop].tests, (LoopTest){op->result, is_linear});
+    if (slice_origin(slice, op->result).sources & FROM_DATA || op->kind == SLICE_COMPARE_FLOAT)
         return;
     note_counting(decoder, loop, decoder->sources.items[op->result].value);
     for (int i = 0; i < 2; i++)
@@ -79,25 +78,19 @@ static void note_test(SliceDecoder *decoder, int loop, OpPlace place) {
             note_counting(decoder, loop, decoder->sources.items[op->operands[i]].value);
 }
 
-// Walks back from a condition through its logic, to the comparisons. `seen` is by slot.
+// Walks back from a condition through its logic. `seen` is by slot.
 static void collect_tests(SliceDecoder *decoder, int loop, int slot, int *seen) {
     if (!is_made_in_loop(decoder, loop, slot) || seen[slot] == loop + 1)
         return;
     seen[slot] = loop + 1;
-    int index = decoder->slice->slots.items[slot].block;
-    const SliceBlock *block = &decoder->slice->blocks[index];
-    for (int i = 0; i < block->phis.count; i++)
-        if (block->phis.items[i].result == slot)
-            for (int k = 0; k < decoder->slice->graph.nodes[index].predecessors.count; k++)
-                collect_tests(decoder, loop, block->phis.items[i].sources[k], seen);
-    for (int i = 0; i < block->ops.count; i++) {
-        const SliceOp *op = &block->ops.items[i];
-        if (op->result == slot && op_compares(op))
-            note_test(decoder, loop, (OpPlace){index, i});
-        else if (op->result == slot && op->bits == 1 && op->operand_bits == 1)
-            for (int k = 0; k < 3; k++)
-                collect_tests(decoder, loop, op->operands[k], seen);
+    const SliceOp *op = slice_op(decoder->slice, slot);
+    if (op && (op->kind < SLICE_COPY || op->operand_bits != 1)) {
+        note_test(decoder, loop, op);
+        return;
     }
+    IntList operands = slice_operands(decoder->slice, slot);
+    for (int k = 0; k < operands.count; k++)
+        collect_tests(decoder, loop, operands.items[k], seen);
 }
 
 // What most of its instructions say, since a few may have moved in from another loop.
@@ -122,10 +115,13 @@ static Unrolling find_unrolling(const SliceDecoder *decoder, int loop) {
 void find_loop_tests(SliceDecoder *decoder) {
     const FlowGraph *graph = &decoder->slice->graph;
     int *seen = ARENA_ARRAY(decoder->scratch, int, decoder->slice->slots.count);
-    for (int index = 0; index < graph->node_count; index++)
-        if (decoder->slice->blocks[index].exit_side != NO_SIDE)
-            collect_tests(decoder, graph->nodes[index].loop,
-                          decoder->slice->blocks[index].condition, seen);
+    for (int index = 0; index < graph->node_count; index++) {
+        const SliceBlock *block = &decoder->slice->blocks[index];
+        if (block->exit_side == NO_SIDE)
+            continue;
+        collect_tests(decoder, graph->nodes[index].loop, block->condition, seen);
+        decoder->slice->loops[graph->nodes[index].loop].is_builtin |= block->is_builtin;
+    }
     for (int loop = 0; loop < graph->loops.count; loop++) {
         Location location = locate_loop(decoder, loop);
         decoder->slice->loops[loop].location = location;

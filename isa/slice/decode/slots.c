@@ -1,7 +1,9 @@
 #include "isa/slice/decode/slots.h"
 
 #include "frontend/ir.h"
+#include "isa/slice/decode/objects.h"
 #include "isa/slice/decode/offsets.h"
+#include "support/text.h"
 
 bool is_float_type(LLVMTypeRef type) {
     LLVMTypeKind kind = LLVMGetTypeKind(ir_scalar_type(type));
@@ -18,7 +20,7 @@ int scalar_bits(const SliceDecoder *decoder, LLVMTypeRef type) {
 }
 
 int add_slot(SliceDecoder *decoder, SliceSlot slot) {
-    ARRAY_PUSH(decoder->arena, &decoder->slice->slots, slot);
+    ARRAY_PUSH(decoder->scratch, &decoder->slice->slots, slot);
     ARRAY_PUSH(decoder->scratch, &decoder->sources, (SlotSource){0});
     return decoder->slice->slots.count - 1;
 }
@@ -35,10 +37,9 @@ bool read_constant(const SliceDecoder *decoder, LLVMValueRef value, uint64_t *bi
         double number = LLVMConstRealGetDouble(value, &loses_info);
         *bits = width == 32 ? float_bits((float)number) : double_bits(number);
     } else if (!LLVMIsUndef(value) && !LLVMIsNull(value)) {
-        // Every object starts at one address. Their regions tell them apart.
         if (!LLVMIsAGlobalVariable(constant_base(decoder, value, bits)) && !pointer_root(value))
             return false;
-        *bits = (*bits + BUFFER_BASE) & width_mask(width);
+        *bits = (*bits + OBJECT_BASE) & width_mask(width);
     }
     return true;
 }
@@ -67,20 +68,57 @@ static LLVMValueRef trace_component(LLVMValueRef value, int *component) {
     }
 }
 
-int input_slot(SliceDecoder *decoder, const char *name, ValueType type, int component) {
-    for (int i = 0; i < decoder->slice->inputs.count; i++)
-        if (decoder->slice->inputs.items[i].name == name &&
-            decoder->slice->inputs.items[i].component == component)
-            return decoder->slice->inputs.items[i].slot;
-    int slot = add_slot(decoder, (SliceSlot){.block = NO_NODE});
-    ARRAY_PUSH(decoder->arena, &decoder->slice->inputs, (SliceInput){name, type, component, slot});
-    return slot;
+// The member that holds a byte of an object, or NULL.
+static const Uniform *member_at(const SliceDecoder *decoder, const SliceObject *object,
+                                int offset) {
+    if (object->argument == NO_ARGUMENT)
+        return NULL;
+    return argument_member_at(&decoder->kernel->arguments.items[object->argument],
+                              offset % max_int(1, object->type.bytes));
 }
 
-const Argument *argument_of(const SliceDecoder *decoder, LLVMValueRef value) {
-    const Kernel *kernel = decoder->kernel;
-    int index = parameter_index(value);
-    return index >= 0 && index < kernel->arguments.count ? &kernel->arguments.items[index] : NULL;
+Scalar scalar_at(const SliceDecoder *decoder, int index, int offset) {
+    const SliceObject *object = &decoder->slice->objects.items[index];
+    const Uniform *member = member_at(decoder, object, offset);
+    return member ? member->type.scalar : object->type.scalar;
+}
+
+static const char *input_name(const SliceDecoder *decoder, const SliceObject *object, int offset,
+                              Scalar scalar) {
+    Text name = {.arena = decoder->arena};
+    const Uniform *member = member_at(decoder, object, offset);
+    int element_bytes = max_int(1, object->type.bytes), element = offset / element_bytes;
+    bool is_uniform =
+        member && decoder->kernel->arguments.items[object->argument].kind == ARGUMENT_UNIFORMS;
+    text_append(&name, is_uniform ? "" : object->name);
+    if (element || (!member && object->bytes != element_bytes))
+        text_printf(&name, "[%d]", element);
+    if (member)
+        text_printf(&name, "%s%s", is_uniform ? "" : ".", member->name);
+    ValueType type = member ? member->type : object->type;
+    int within = offset % element_bytes - (member ? member->offset_bytes : 0);
+    int component = within / scalar_bytes(scalar);
+    if (type.scalar == SCALAR_OPAQUE)
+        text_printf(&name, "+%d", within);
+    else if (type.components > 4 || component >= 4)
+        text_printf(&name, "[%d]", component);
+    else if (type.components > 1)
+        text_printf(&name, ".%c", "xyzw"[component]);
+    return text_string(&name);
+}
+
+int input_slot(SliceDecoder *decoder, int object, int offset, Scalar scalar) {
+    Slice *slice = decoder->slice;
+    for (int i = 0; i < slice->inputs.count; i++) {
+        const SliceInput *input = &slice->inputs.items[i];
+        if (input->object == object && input->offset_bytes == offset && input->scalar == scalar)
+            return input->slot;
+    }
+    int slot = add_slot(decoder, (SliceSlot){.block = NO_NODE});
+    const char *name = input_name(decoder, &slice->objects.items[object], offset, scalar);
+    ARRAY_PUSH(decoder->arena, &slice->inputs, (SliceInput){name, scalar, object, offset, slot});
+    slice->objects.items[object].is_loaded = true;
+    return slot;
 }
 
 static int create_slot(SliceDecoder *decoder, LLVMValueRef value, int component) {
@@ -90,9 +128,17 @@ static int create_slot(SliceDecoder *decoder, LLVMValueRef value, int component)
         decoder->sources.items[slot] = (SlotSource){value, component};
         return slot;
     }
-    const Argument *argument = argument_of(decoder, value);
-    if (argument && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMPointerTypeKind)
-        return input_slot(decoder, argument->name, argument->type, component);
+    int argument = parameter_index(value), bits = scalar_bits(decoder, LLVMTypeOf(value));
+    if (argument != NO_ARGUMENT && argument < decoder->kernel->arguments.count && bits &&
+        LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMPointerTypeKind) {
+        Scalar scalar = decoder->kernel->arguments.items[argument].type.scalar;
+        if (scalar == SCALAR_OPAQUE)
+            scalar = scalar_of_width(bits, is_float_type(LLVMTypeOf(value)));
+        return input_slot(decoder, argument, component * scalar_bytes(scalar), scalar);
+    }
+    if (argument != NO_ARGUMENT && argument < decoder->kernel->arguments.count && bits)
+        return add_slot(
+            decoder, (SliceSlot){.block = NO_NODE, .size = START_OF_BUFFER, .constant = argument});
     if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind)
         value = LLVMIsAConstant(value) ? LLVMGetAggregateElement(value, component) : NULL;
     SliceSlot slot = {.block = NO_NODE};

@@ -10,11 +10,12 @@ bool is_float_type(LLVMTypeRef type); // or a vector of them
 int scalar_bits(const SliceDecoder *decoder, LLVMTypeRef type);
 
 bool read_constant(const SliceDecoder *decoder, LLVMValueRef value, uint64_t *bits);
-const Argument *argument_of(const SliceDecoder *decoder,
-                            LLVMValueRef value); // NULL if it is not one
 
 // Asking for a value's slot adds it to the slice.
 int slot_of(SliceDecoder *decoder, LLVMValueRef value, int component, int reading_block);
 
 int add_slot(SliceDecoder *decoder, SliceSlot slot);
-int input_slot(SliceDecoder *decoder, const char *name, ValueType type, int component);
+int input_slot(SliceDecoder *decoder, int object, int offset_bytes, Scalar scalar);
+
+// The type that the source gives to this byte of an object.
+Scalar scalar_at(const SliceDecoder *decoder, int object, int offset_bytes);

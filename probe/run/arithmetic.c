@@ -1,15 +1,9 @@
-// Computes an operation for a whole wavefront: once if its operands are the same in all lanes, and
-// not at all if they are unknown.
-#include "probe/wave.h"
-
-#include "support/numbers.h"
+#include "probe/run/arithmetic.h"
 
 #include <math.h>
 #include <stdalign.h>
 
-enum { VARYING_STEPS = 8, UNKNOWN_BASE = 1 << 12, VECTOR_BYTES = 64 };
-
-static const LaneValues ZERO = {.known = UINT64_MAX, .uniform = true};
+enum { VARYING_STEPS = 6, SLOW_VARYING_STEPS = 30, VECTOR_BYTES = 64 };
 
 #define OUTCOME(a, b)                                                                              \
     ((a) < (b) ? IF_LESS : (a) > (b) ? IF_GREATER : (a) == (b) ? IF_EQUAL : IF_UNORDERED)
@@ -26,8 +20,14 @@ static uint64_t divide_signed(int64_t a, int64_t b) {
     return b == 0 ? 0 : b == -1 ? -(uint64_t)a : (uint64_t)(a / b);
 }
 
-static uint64_t look_up(const ConstantTable *table, uint64_t address) {
-    return table->items[(address - BUFFER_BASE) / table->item_bytes % table->count];
+static uint64_t divide_unsigned(uint64_t a, uint64_t b) {
+    return b == 0 ? 0 : (a | b) >> 32 ? a / b : (uint32_t)a / (uint32_t)b;
+}
+
+static uint64_t reverse_bits(uint64_t bits) {
+    bits = (bits >> 1 & 0x5555555555555555) | (bits & 0x5555555555555555) << 1;
+    bits = (bits >> 2 & 0x3333333333333333) | (bits & 0x3333333333333333) << 2;
+    return __builtin_bswap64((bits >> 4 & 0x0F0F0F0F0F0F0F0F) | (bits & 0x0F0F0F0F0F0F0F0F) << 4);
 }
 
 // In an expression, a, b and c are the operands' bits; S() reads one as signed and F() as a float.
@@ -53,18 +53,19 @@ compute(const SliceOp *op, const uint64_t *const in[3], uint64_t *restrict out, 
         CASE(SLICE_COUNT_ONES, __builtin_popcountll(a))
         CASE(SLICE_LEADING_ZEROS, a ? __builtin_clzll(a) - (64 - width) : width)
         CASE(SLICE_TRAILING_ZEROS, a ? __builtin_ctzll(a) : width)
+        CASE(SLICE_REVERSE_BITS, reverse_bits(a) >> (64 - width))
+        CASE(SLICE_REVERSE_BYTES, __builtin_bswap64(a) >> (64 - width))
         CASE(SLICE_FROM_SIGNED, float_of_width((double)S(a), bits))
         CASE(SLICE_FROM_UNSIGNED, float_of_width((double)a, bits))
         CASE(SLICE_TO_INTEGER, to_integer(F(a)))
         CASE(SLICE_FLOAT_FUNCTION, float_of_width(op->function(F(a)), bits))
-        CASE(SLICE_TABLE, look_up(op->table, a))
         CASE(SLICE_ADD, a + b)
         CASE(SLICE_SUBTRACT, a - b)
         CASE(SLICE_MULTIPLY, a * b)
         CASE(SLICE_DIVIDE_SIGNED, divide_signed(S(a), S(b)))
-        CASE(SLICE_DIVIDE_UNSIGNED, b ? a / b : 0)
+        CASE(SLICE_DIVIDE_UNSIGNED, divide_unsigned(a, b))
         CASE(SLICE_REMAINDER_SIGNED, a - divide_signed(S(a), S(b)) * b)
-        CASE(SLICE_REMAINDER_UNSIGNED, b ? a % b : 0)
+        CASE(SLICE_REMAINDER_UNSIGNED, a - divide_unsigned(a, b) * b)
         CASE(SLICE_SHIFT_LEFT, b < 64 ? a << b : 0)
         CASE(SLICE_SHIFT_RIGHT, b < 64 ? a >> b : 0)
         CASE(SLICE_SHIFT_RIGHT_SIGNED, S(a) >> (b < 64 ? b : 63))
@@ -84,6 +85,7 @@ compute(const SliceOp *op, const uint64_t *const in[3], uint64_t *restrict out, 
         CASE(SLICE_FLOAT_DIVIDE, float_of_width(F(a) / F(b), bits))
         CASE(SLICE_FLOAT_MIN, float_of_width(fmin(F(a), F(b)), bits))
         CASE(SLICE_FLOAT_MAX, float_of_width(fmax(F(a), F(b)), bits))
+        CASE(SLICE_FLOAT_SCALE, float_of_width(ldexp(F(a), (int32_t)b), bits))
         CASE(SLICE_FLOAT_FMA, float_of_width(F(a) * F(b) + F(c), bits))
         CASE(SLICE_SELECT, a ? b : c)
     default:
@@ -105,75 +107,11 @@ LANEWISE static void compute_lanes(const SliceOp *op, const LaneValues *const in
     compute(op, columns, out, MOST_LANES);
 }
 
-static void give_lanes(Wavefront *wave, LaneValues *value) {
-    if (!value->lanes) {
-        uint64_t *room =
-            ARENA_ARRAY(wave->code->arena, uint64_t, MOST_LANES + VECTOR_BYTES / sizeof *room);
-        value->lanes = room + -(uintptr_t)room % VECTOR_BYTES / sizeof *room;
-    }
-    value->uniform = false;
-}
-
-void value_spread(Wavefront *wave, LaneValues *value) {
-    if (!value->uniform && value->lanes)
-        return;
-    give_lanes(wave, value);
-    for (int lane = 0; lane < MOST_LANES; lane++)
-        value->lanes[lane] = value->scalar;
-}
-
-static void value_copy(Wavefront *wave, LaneValues *to, const LaneValues *from) {
-    if (!from->uniform) {
-        give_lanes(wave, to);
-        memcpy(to->lanes, from->lanes, sizeof(uint64_t) * MOST_LANES);
-        wave->steps++;
-    }
-    uint64_t *lanes = to->lanes;
-    *to = *from;
-    to->lanes = lanes;
-}
-
-LANEWISE static void blend(uint64_t *restrict to, const LaneValues *from, Lanes lanes) {
-    if (from->uniform)
-        for (uint64_t lane = 0, scalar = from->scalar; lane < MOST_LANES; lane++)
-            to[lane] = lanes >> lane & 1 ? scalar : to[lane];
-    else
-        for (uint64_t lane = 0; lane < MOST_LANES; lane++)
-            to[lane] = lanes >> lane & 1 ? from->lanes[lane] : to[lane];
-}
-
-void value_merge(Wavefront *wave, LaneValues *to, const LaneValues *from, Lanes lanes) {
-    Lanes kept = to->written & ~lanes;
-    wave->steps++;
-    if (!kept) {
-        value_copy(wave, to, from);
-    } else if (!to->uniform || !from->uniform || to->scalar != from->scalar ||
-               to->known != from->known) {
-        value_spread(wave, to);
-        blend(to->lanes, from, lanes);
-        to->known = (to->known & ~lanes) | (from->known & lanes);
-        to->chance = lanes & ~from->known ? from->chance : to->chance;
-        to->shifted = false;
-        wave->steps += VARYING_STEPS;
-    }
-    to->written = kept | lanes;
-}
-
-LANEWISE static Lanes equal_lanes(const uint64_t *numbers, uint64_t bits) {
-    Lanes lanes = 0;
-    for (uint64_t lane = 0; lane < MOST_LANES; lane++)
-        lanes |= (Lanes)(numbers[lane] == bits) << lane;
-    return lanes;
-}
-
-Lanes lanes_holding(const LaneValues *value, uint64_t bits) {
-    if (value->uniform)
-        return value->scalar == bits ? value->known : 0;
-    return equal_lanes(value->lanes, bits) & value->known;
-}
-
-static bool is_known(const LaneValues *value, Lanes active) {
-    return !(active & ~value->known);
+uint64_t arithmetic_once(SliceOpKind kind, int bits, uint64_t a, uint64_t b) {
+    uint64_t result = 0;
+    compute(&(SliceOp){kind, .bits = bits, .operand_bits = bits}, (const uint64_t *[]){&a, &b, &b},
+            &result, 1);
+    return result;
 }
 
 // One known operand can settle a truth value or a choice.
@@ -192,7 +130,7 @@ static Lanes known_lanes(const SliceOp *op, const LaneValues *const in[3], Lanes
 static bool keeps_differences(const SliceOp *op, const LaneValues *const in[3], Lanes active) {
     bool regular[2], fixed[2];
     for (int i = 0; i < 2; i++) {
-        regular[i] = in[i]->shifted || is_known(in[i], active);
+        regular[i] = in[i]->shifted || value_is_known(in[i], active);
         fixed[i] = in[i]->uniform && in[i]->known;
     }
     switch (op->kind) {
@@ -200,7 +138,7 @@ static bool keeps_differences(const SliceOp *op, const LaneValues *const in[3], 
     case SLICE_SIGN_EXTEND:
     case SLICE_ADD:
     case SLICE_SUBTRACT:
-        return regular[0] && regular[1] && op->bits >= 32 && op->operand_bits >= 32;
+        return regular[0] && regular[1] && op->bits >= 24 && op->operand_bits >= 24;
     case SLICE_MULTIPLY:
         return (regular[0] && fixed[1]) || (regular[1] && fixed[0]);
     case SLICE_SHIFT_LEFT:
@@ -218,72 +156,34 @@ static float chance_of(const SliceOp *op, const LaneValues *const in[3], Lanes a
     float a = in[0]->chance, b = in[1]->chance;
     if (op->kind == SLICE_XOR)
         return in[1]->uniform && in[1]->known && in[1]->scalar ? 1 - a : 0.5F;
-    if (is_known(in[0], active) || is_known(in[1], active))
-        return is_known(in[0], active) ? b : a;
+    if (value_is_known(in[0], active) || value_is_known(in[1], active))
+        return value_is_known(in[0], active) ? b : a;
     return op->kind == SLICE_AND ? a * b : a + b - a * b;
 }
 
-static void make_unknown(Wavefront *wave, LaneValues *out, bool uniform) {
-    out->known = 0;
-    out->uniform = out->shifted = uniform;
-    out->scalar = UNKNOWN_BASE;
-    if (!uniform)
-        give_lanes(wave, out);
+// No processor has vectors of these.
+static bool is_slow(SliceOpKind kind) {
+    return (kind >= SLICE_DIVIDE_SIGNED && kind <= SLICE_REMAINDER_UNSIGNED) ||
+           (kind >= SLICE_COUNT_ONES && kind <= SLICE_FLOAT_FUNCTION) ||
+           (kind >= SLICE_COMPARE_FLOAT && kind <= SLICE_FLOAT_FMA);
 }
 
-static void read_source(Wavefront *wave, const SliceOp *op, const LaneValues *operand,
-                        LaneValues *out) {
-    if (op->kind == SLICE_UNKNOWN) {
-        make_unknown(wave, out, operand->uniform && !op->varies);
-        out->chance = 0.5F;
-        return;
-    }
-    if (op->kind == SLICE_LOCAL_ID) {
-        value_copy(wave, out, &wave->local_ids[op->dimension]);
-        return;
-    }
-    value_copy(wave, out, &ZERO);
-    out->scalar = (uint64_t)wave->group[op->dimension];
-    if (op->kind == SLICE_LANE) {
-        give_lanes(wave, out);
-        for (int lane = 0; lane < MOST_LANES; lane++)
-            out->lanes[lane] = lane;
-    }
-}
-
-static void apply(Wavefront *wave, const SliceOp *op, const LaneValues *const in[3], Lanes active,
-                  LaneValues *out) {
-    bool uniform = in[0]->uniform && in[1]->uniform && in[2]->uniform;
+int arithmetic_apply(Arena *arena, const SliceOp *op, const LaneValues *const in[3], Lanes active,
+                     bool needs_stand_ins, LaneValues *out) {
+    out->uniform = in[0]->uniform && in[1]->uniform && in[2]->uniform;
     out->known = known_lanes(op, in, active);
-    out->shifted = !(out->known & active) && keeps_differences(op, in, active);
-    if (!is_known(out, active))
+    out->shifted = !(out->known & active) && (out->uniform || keeps_differences(op, in, active));
+    if (!value_is_known(out, active))
         out->chance = chance_of(op, in, active);
-    if (!(out->known & active) && !out->shifted) {
-        make_unknown(wave, out, uniform);
-        return;
-    }
-    out->uniform = uniform;
-    if (uniform) {
+    if (!out->uniform)
+        value_make_varying(arena, out);
+    if (!(out->known & active) && !needs_stand_ins)
+        return 1;
+    if (out->uniform) {
         const uint64_t *scalars[3] = {&in[0]->scalar, &in[1]->scalar, &in[2]->scalar};
         compute(op, scalars, &out->scalar, 1);
-        return;
+        return 2;
     }
-    give_lanes(wave, out);
     compute_lanes(op, in, out->lanes);
-    wave->steps += VARYING_STEPS;
-}
-
-void evaluate(Wavefront *wave, const SliceOp *op, Lanes active) {
-    const LaneValues *in[3];
-    for (int i = 0; i < 3; i++)
-        in[i] = op->operands[i] == NO_SLOT ? &ZERO : &wave->values[op->operands[i]];
-    bool escapes = wave->code->slice->slots.items[op->result].escapes;
-    LaneValues *out = escapes ? &wave->scratch : &wave->values[op->result];
-    if (op->kind <= SLICE_UNKNOWN)
-        read_source(wave, op, in[0], out);
-    else
-        apply(wave, op, in, active, out);
-    wave->steps++;
-    if (escapes)
-        value_merge(wave, &wave->values[op->result], out, active);
+    return is_slow(op->kind) ? SLOW_VARYING_STEPS : VARYING_STEPS;
 }

@@ -1,7 +1,7 @@
 // The addresses that a wavefront's lanes give to one access, and how they lie to each other.
 #pragma once
 
-#include "probe/wave.h"
+#include "probe/run/lanes.h"
 
 // The addresses of the active lanes, in their order.
 typedef struct {
@@ -15,8 +15,7 @@ typedef struct {
     int count;
 } UnitSet;
 
-// Addresses that aren't known are taken to follow each other, `bytes` apart.
-void gather_addresses(const LaneValues *address, Lanes active, int bytes, Addresses *addresses);
+void gather_addresses(const uint64_t by_lane[MOST_LANES], Lanes active, Addresses *addresses);
 
 // The units, of a power of two of bytes, that `count` addresses cover with `bytes` from `offset`
 // on.

@@ -1,21 +1,17 @@
-#include "probe/addresses.h"
+#include "probe/measure/addresses.h"
+
+#include "gpus/gpus.h"
+
+#include <math.h>
 
 enum { BANK_LANES = 32 }; // conflicts are judged over this many
 
-LANEWISE void gather_addresses(const LaneValues *address, Lanes active, int bytes,
-                               Addresses *addresses) {
-    bool placed = address->shifted || !(active & ~address->known);
-    for (int lane = 0; lane < MOST_LANES; lane++) {
-        addresses->lane[lane] = lane;
-        addresses->at[lane] = placed ? value_lane(address, lane) : (uint64_t)lane * bytes;
+void gather_addresses(const uint64_t by_lane[MOST_LANES], Lanes active, Addresses *addresses) {
+    addresses->count = 0;
+    FOR_EACH_LANE(lane, active) {
+        addresses->lane[addresses->count] = (int)lane;
+        addresses->at[addresses->count++] = by_lane[lane];
     }
-    // Those before the first idle lane are in their places already.
-    int count = ~active ? __builtin_ctzll(~active) : MOST_LANES;
-    FOR_EACH_LANE(lane, active & (active + 1)) {
-        addresses->lane[count] = (int)lane;
-        addresses->at[count++] = addresses->at[lane];
-    }
-    addresses->count = count;
 }
 
 static void add_unit(UnitSet *units, uint64_t unit) {

@@ -1,0 +1,10 @@
+// Tells the numbers that the host sets for a whole launch from data, and names them.
+#pragma once
+
+#include "isa/slice/decode/builder.h"
+
+// The slot of an input that a load gives; NO_SLOT if it gives data.
+int build_input(SlotBuilder *builder, const SliceAccess *load);
+
+// For an extractvalue, which is an input if it takes a member of an argument.
+int build_member(SlotBuilder *builder);

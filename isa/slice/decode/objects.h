@@ -1,0 +1,15 @@
+// The arguments, variables and arrays that pointers lead into.
+#pragma once
+
+#include "isa/slice/decode/decoder.h"
+
+void add_argument_objects(SliceDecoder *decoder);
+
+// The object that a pointer leads into. Where it may lead into several, this is the first, and
+// all are marked as aliased.
+int object_of(SliceDecoder *decoder, LLVMValueRef pointer, bool *is_ambiguous);
+
+// The same as the IR has it: a parameter, a global or an allocation. NULL for a loaded pointer.
+LLVMValueRef pointer_root(LLVMValueRef pointer);
+
+int parameter_index(LLVMValueRef value); // NO_ARGUMENT if it is not one

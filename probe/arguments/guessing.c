@@ -1,0 +1,264 @@
+#include "probe/arguments/guessing.h"
+
+#include "probe/arguments/roles.h"
+#include "probe/arguments/verdict.h"
+#include "probe/measure/sample.h"
+
+enum {
+    USUAL_COUNT = 64,
+    USUAL_SHARED_COUNT = 1024,
+    USUAL_REACH = 4, // of a window
+    USUAL_MASK = 1023,
+    SEARCH_STEPS = 600000, // for other values, at each size of the launch, and twice that in all
+    LAST_RANK = 5,
+};
+
+typedef struct {
+    Plan *plan;
+    const InputRole *roles;
+    Runner *runner;
+    uint64_t integers; // the guessed inputs that are
+} Guesser;
+
+static FixedValue *fixed_of(const Guesser *guesser, uint64_t input) {
+    return &guesser->plan->fixed[guesser->plan->slice->inputs.items[input].slot];
+}
+
+static double value_of(const Guesser *guesser, uint64_t input) {
+    return (double)fixed_of(guesser, input)->bits;
+}
+
+static void set_guess(const Guesser *guesser, uint64_t input, double value) {
+    Scalar scalar = guesser->plan->slice->inputs.items[input].scalar;
+    bool is_signed = (scalar - SCALAR_I8) % 2 == 0;
+    double most = fmin(ldexp(1, integer_bits(scalar) - is_signed) - 1, 0x1p62);
+    fixed_of(guesser, input)->bits = (uint64_t)fmin(value, most);
+}
+
+// ---- The first guess
+
+static double fitting_bound(const Grid *grid, const InputRole *role) {
+    double threads = 1;
+    for (int d = 0; d < 3; d++)
+        threads *= role->sources & FROM_GROUP_X << d ? (double)grid->global[d] : 1;
+    bool is_product =
+        role->factors > 1 && (grid->dimensions == 1 || lane_count(role->sources & FROM_GROUP) > 1);
+    return is_product ? ceil(pow(threads, 1.0 / role->factors) - 1e-6) : threads;
+}
+
+static double usual_value(const Grid *grid, const InputRole *role) {
+    double width =
+        grid->dimensions > 1 ? (double)grid->global[0] : exp2(ceil(log2(grid->thread_count) / 2));
+    switch (role->role) {
+    case ROLE_OTHER:
+    case ROLE_FACTOR:
+    case ROLE_STRIDE:
+        return 1;
+    case ROLE_MASK:
+        return USUAL_MASK;
+    case ROLE_STEP:
+        return role->sources & FROM_GROUP    ? (double)grid->global[0]
+               : role->sources & FROM_THREAD ? (double)grid->local[0]
+                                             : 1;
+    case ROLE_COUNT:
+    case ROLE_SHARED_COUNT:
+        if (role->ends_nest)
+            return USUAL_REACH;
+        if (role->stride_access >= 0 && grid->dimensions > 1) // the side of a matrix
+            return width;
+        return role->role == ROLE_COUNT ? USUAL_COUNT : USUAL_SHARED_COUNT;
+    case ROLE_WIDTH:
+        return width;
+    case ROLE_BOUND:
+        return fitting_bound(grid, role);
+    default:
+        return 0;
+    }
+}
+
+// A size that was measured on a few threads, or with a border, as its user would have it.
+static double round_size(const Grid *grid, double size) {
+    const double usual[] = {(double)grid->global[0],
+                            (double)grid->global[0] * (double)grid->global[1],
+                            exp2(ceil(log2(size / 1.05)))};
+    for (int i = 0; i < COUNT_OF(usual); i++)
+        if (size >= 0.8 * usual[i] && size <= 1.05 * usual[i])
+            return usual[i];
+    return ceil(size);
+}
+
+// A bound must fit what it is compared with, which may be other than the plain id, such as 4 * id.
+static void fit_bounds(const Guesser *guesser) {
+    const Wavefront *last = NULL;
+    FOR_EACH_LANE(i, guesser->integers) {
+        const InputRole *role = &guesser->roles[i];
+        if (role->role != ROLE_BOUND || !guesser->plan->needs[role->position] ||
+            !guesser->plan->needs[role->bound])
+            continue;
+        if (!last) {
+            runner_reset(guesser->runner);
+            last = runner_run_straight(guesser->runner);
+        }
+        const LaneValues *position = &last->values[role->position],
+                         *bound = &last->values[role->bound];
+        double most = 0;
+        FOR_EACH_LANE(lane, last->launched & position->known) {
+            uint64_t bits = value_lane(position, lane);
+            most =
+                fmax(most, bits >> 63 || bits >> 28 == 15 ? 0 : (double)bits); // not a negative one
+        }
+        // A neighbour's position, just past the edge, is meant to fail the test.
+        double ratio = (most + 1) / (double)bound->scalar;
+        if (most > 0 && bound->known && bound->scalar && (ratio > 1.3 || ratio < 0.75)) {
+            set_guess(guesser, i,
+                      round_size(&guesser->plan->grid, fmax(1, value_of(guesser, i) * ratio)));
+            last = NULL;
+        }
+    }
+}
+
+static Verdict try_guesses(const Guesser *guesser, Patterns *patterns) {
+    runner_reset(guesser->runner);
+    *patterns = patterns_create(guesser->runner->state.arena, &guesser->runner->state, 0, 0);
+    Counts mean = sample_roughly(guesser->runner, patterns);
+    return verdict_of(&guesser->runner->state, &mean, patterns);
+}
+
+// Arrays are taken to be dense: from the innermost stride outwards, each is as long as what the
+// access covers without it.
+static void fit_strides(const Guesser *guesser) {
+    uint64_t strides = 0;
+    FOR_EACH_LANE(i, guesser->integers) {
+        if (guesser->roles[i].role == ROLE_STRIDE) {
+            strides |= index_bit((int)i);
+            set_guess(guesser, i, 0);
+        }
+    }
+    for (int rank = 0; rank <= LAST_RANK; rank++) {
+        Patterns patterns = {0};
+        uint64_t fitted_accesses = 0; // since the latest trial
+        FOR_EACH_LANE(i, strides) {
+            const InputRole *role = &guesser->roles[i];
+            if (role->stride_rank != rank)
+                continue;
+            if (!patterns.accesses || fitted_accesses & index_bit(role->stride_access)) {
+                try_guesses(guesser, &patterns);
+                fitted_accesses = 0;
+            }
+            fitted_accesses |= index_bit(role->stride_access);
+            double unit = fmax(1, role->stride_bytes);
+            FOR_EACH_LANE(other, role->stride_inputs) {
+                unit *= fmax(1, value_of(guesser, other));
+            }
+            set_guess(guesser, i,
+                      round_size(&guesser->plan->grid,
+                                 fmax(1, range_bytes(patterns.accesses[role->stride_access].range) /
+                                             unit)));
+        }
+    }
+    if (strides)
+        fit_bounds(guesser);
+}
+
+// ---- Other guesses
+
+// Moves one input to whichever of some other values does best.
+static void improve_input(const Guesser *guesser, uint64_t input, Verdict *verdict,
+                          long last_step) {
+    const Grid *grid = &guesser->plan->grid;
+    double value = value_of(guesser, input), best = value;
+    bool lacks_threads = verdict->checked_inputs >> input & 1;
+    const double wider[] = {
+        0, 1, 2 * value, 4 * value, (double)grid->global[0], grid->thread_count, 16 * value};
+    const double narrower[] = {value / 2, value / 4, value / 16, value / 256};
+    Role role = guesser->roles[input].role;
+    for (int i = 0; i < COUNT_OF(wider) + COUNT_OF(narrower) && verdict_penalty(verdict) > 0 &&
+                    guesser->runner->steps < last_step;
+         i++) {
+        double other = i < COUNT_OF(wider) ? wider[i] : floor(narrower[i - COUNT_OF(wider)]);
+        bool is_size = role >= ROLE_STRIDE && role != ROLE_LOWER_BOUND;
+        if (other == value || (i < COUNT_OF(wider) ? !lacks_threads || (other == 0 && is_size)
+                                                   : other < USUAL_REACH || role == ROLE_STRIDE))
+            continue;
+        Patterns patterns;
+        set_guess(guesser, input, other);
+        Verdict tried = try_guesses(guesser, &patterns);
+        if (verdict_penalty(&tried) < verdict_penalty(verdict) - 0.01) {
+            *verdict = tried;
+            best = other;
+        }
+    }
+    set_guess(guesser, input, best);
+}
+
+static Verdict guess_for_grid(const Guesser *guesser, bool may_shrink) {
+    FOR_EACH_LANE(i, guesser->integers) {
+        set_guess(guesser, i, usual_value(&guesser->plan->grid, &guesser->roles[i]));
+    }
+    fit_bounds(guesser);
+    fit_strides(guesser);
+    Patterns patterns;
+    Verdict verdict = try_guesses(guesser, &patterns);
+    // A smaller launch keeps the kernel's shape, which smaller arguments might not.
+    if (may_shrink && (verdict.buffer_excess > 1 || verdict.work_excess > 1))
+        return verdict;
+    long last_step = (long)fmin((double)guesser->runner->steps + SEARCH_STEPS, 3 * SEARCH_STEPS);
+    for (double before = INFINITY;
+         verdict_penalty(&verdict) > 0 && verdict_penalty(&verdict) < before;) {
+        before = verdict_penalty(&verdict);
+        FOR_EACH_LANE(i, guesser->integers) {
+            improve_input(guesser, i, &verdict, last_step);
+        }
+    }
+    return verdict;
+}
+
+static bool is_sane(const Verdict *verdict) {
+    return verdict->working_share >= FEWEST_WORKING && verdict->buffer_excess <= 1 &&
+           verdict->work_excess <= 1;
+}
+
+static void search(const Guesser *guesser, bool may_shrink) {
+    Plan *plan = guesser->plan;
+    Grid first = plan->grid;
+    for (Grid grid = first; may_shrink; plan_set_grid(plan, &grid)) {
+        Verdict verdict = guess_for_grid(guesser, true);
+        if (is_sane(&verdict))
+            return;
+        may_shrink = grid_shrink(&grid) && guesser->runner->steps < 6 * SEARCH_STEPS;
+    }
+    plan_set_grid(plan, &first);
+    guess_for_grid(guesser, false);
+}
+
+void guess_inputs(Arena *arena, Plan *plan) {
+    const Slice *slice = plan->slice;
+    Arena *scratch = arena_create();
+    const Roles *roles = roles_find(scratch, slice);
+    Guesser guesser = {plan, .roles = roles->inputs};
+    bool has_given = false;
+    for (int i = 0; i < min_int(slice->inputs.count, TRACKED_INPUTS); i++) {
+        Scalar scalar = slice->inputs.items[i].scalar;
+        FixedValue *fixed = fixed_of(&guesser, (uint64_t)i);
+        has_given |= fixed->is_known && integer_bits(scalar);
+        if (fixed->is_known || !roles->inputs[i].role || scalar == SCALAR_F16)
+            continue;
+        // A float that goes into an address is taken for a scale.
+        if (integer_bits(scalar) || roles->is_in_address & index_bit(i))
+            *fixed = (FixedValue){
+                integer_bits(scalar) ? 0 : float_of_width(1, 8 * scalar_bytes(scalar)), true, true};
+        guesser.integers |= integer_bits(scalar) ? index_bit(i) : 0;
+    }
+    for (int block = 0; block < slice->graph.node_count; block++)
+        plan->blocks[block].is_bounds_check = roles->is_bounds_check[block];
+    plan_analyse(arena, plan);
+    guesser.integers &= plan->guessed_inputs;
+    // Sizes that the user gave say more of the launch than a trial could.
+    bool may_shrink = plan->grid.global_assumed && !plan->launch->assumed_global[0] && !has_given &&
+                      !stage_is_graphics(plan->kernel->stage);
+    if (guesser.integers || may_shrink) {
+        guesser.runner = runner_create(scratch, plan);
+        search(&guesser, may_shrink);
+    }
+    arena_destroy(scratch);
+}

@@ -1,0 +1,14 @@
+// Loads, stores and atomics. Data that the launch gives is read, and what the kernel puts in local
+// and private memory is kept. Any other load gives a stand-in: a function of its address, in a
+// range that suits the value's use.
+#pragma once
+
+#include "probe/run/wavefront.h"
+
+void memory_run(Wavefront *wave, const SliceOp *op, LaneValues *out);
+
+// For a value that comes from neither memory nor arithmetic, such as a texel.
+void memory_stand_in(Wavefront *wave, const SliceOp *op, LaneValues *out);
+
+// Each lane's offset in the access's object. One that rests on stand-ins is kept within it.
+void memory_offsets(const Wavefront *wave, const SliceAccess *access, uint64_t offsets[MOST_LANES]);
