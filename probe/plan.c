@@ -149,6 +149,42 @@ static void find_known(Plan *plan) {
     }
 }
 
+// What a slot depends on where it is known: a value that is always guessed passes nothing on.
+static bool trace_known(const Plan *plan, int slot, Dependence *known) {
+    const Slice *slice = plan->slice;
+    const SliceOp *op = slice_op(slice, slot);
+    int block = slice->slots.items[slot].block;
+    if (!plan->may_be_known[slot])
+        return false;
+    Dependence before = known[slot], *own = &known[slot];
+    if (op && op->kind < SLICE_COPY)
+        *own = slice_origin(slice, slot);
+    else if (!op && flow_graph_is_header(&slice->graph, block))
+        own->loops |= index_bit(slice->graph.nodes[block].loop);
+    IntList operands = slice_operands(slice, slot);
+    for (int k = 0; k < operands.count; k++) {
+        own->sources |= operands.items[k] == NO_SLOT ? 0 : known[operands.items[k]].sources;
+        own->loops |= operands.items[k] == NO_SLOT ? 0 : known[operands.items[k]].loops;
+    }
+    return own->sources != before.sources || own->loops != before.loops;
+}
+
+static const Dependence *find_known_origins(Arena *arena, const Plan *plan) {
+    const Slice *slice = plan->slice;
+    Dependence *known = ARENA_ARRAY(arena, Dependence, slice->slots.count);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int position = 0; position < slice->graph.order.count; position++) {
+            const SliceBlock *block = &slice->blocks[slice->graph.order.items[position]];
+            for (int i = 0; i < block->phis.count; i++)
+                grew |= trace_known(plan, block->phis.items[i].result, known);
+            for (int i = 0; i < block->ops.count; i++)
+                grew |= trace_known(plan, block->ops.items[i].result, known);
+        }
+    }
+    return known;
+}
+
 // ---- What is needed
 
 static void push_writers(Arena *arena, Plan *plan, int object, IntList *work) {
@@ -214,16 +250,17 @@ static bool has_unknown_branch_on_line(const Plan *plan, Location location) {
     return false;
 }
 
-static void analyse_branch(Plan *plan, int index) {
+static void analyse_branch(Plan *plan, int index, Dependence known) {
     const FlowGraph *graph = &plan->slice->graph;
     const SliceBlock *block = &plan->slice->blocks[index];
     Dependence origin = slice_origin(plan->slice, block->condition);
     bool may_be_known = plan->may_be_known[block->condition];
-    plan->control_sources |= may_be_known ? origin.sources : 0;
+    plan->control_sources |= known.sources;
+    plan->blocks[index].tells_groups_apart = known.sources & FROM_GROUP;
     int loop = graph->nodes[index].loop;
     for (loop = block->exit_side == NO_SIDE ? loop : graph->loops.items[loop].parent;
          loop != NO_LOOP; loop = graph->loops.items[loop].parent) {
-        plan->loops[loop].varies |= may_be_known && origin.loops & index_bit(loop);
+        plan->loops[loop].varies |= (known.loops & index_bit(loop)) != 0;
         plan->loops[loop].has_guesses |= !may_be_known || origin.sources & FROM_DATA;
     }
     if (!plan_rests_on_guess(plan, block->condition) || block->exit_side != NO_SIDE ||
@@ -243,7 +280,7 @@ void plan_analyse(Arena *arena, Plan *plan) {
     find_known(plan);
     Arena *scratch = arena_create();
     find_needs(scratch, plan);
-    arena_destroy(scratch);
+    const Dependence *known = find_known_origins(scratch, plan);
     for (int i = 0; i < min_int(slice->inputs.count, TRACKED_INPUTS); i++) {
         int slot = slice->inputs.items[i].slot;
         plan->guessed_inputs |=
@@ -251,5 +288,6 @@ void plan_analyse(Arena *arena, Plan *plan) {
     }
     for (int index = 0; index < slice->graph.node_count; index++)
         if (slice->blocks[index].condition != NO_SLOT)
-            analyse_branch(plan, index);
+            analyse_branch(plan, index, known[slice->blocks[index].condition]);
+    arena_destroy(scratch);
 }

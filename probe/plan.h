@@ -17,9 +17,10 @@ typedef struct {
 enum { FOR_CONTROL = 1, FOR_ADDRESSES = 2 };
 
 typedef struct {
-    double given_share;   // --taken, or NAN
-    bool is_overruled;    // by --taken or --trips, though guessed arguments would decide it
-    bool is_bounds_check; // it turns away the threads that a launch has too many of
+    double given_share;      // --taken, or NAN
+    bool is_overruled;       // by --taken or --trips, though guessed arguments would decide it
+    bool tells_groups_apart; // by a condition that is known
+    bool is_bounds_check;    // it turns away the threads that a launch has too many of
 } BlockPlan;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "frontend/build_options.h"
 #include "frontend/digest.h"
 #include "frontend/source.h"
+#include "probe/arguments/data.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
@@ -49,8 +50,8 @@ static void describe_named(Text *text, const Request *request, const char *optio
                            NamedValues values) {
     for (int i = 0; i < values.count; i++) {
         const char *value = values.items[i].value;
-        if (*value == '@')
-            value = digest_of_binary(text->arena, &request->source, value + 1);
+        if (data_file_path(value))
+            value = digest_of_binary(text->arena, &request->source, data_file_path(value));
         text_printf(text, "%s %s=%s\n", option, values.items[i].name, value);
     }
 }

@@ -1,6 +1,7 @@
 #include "driver/output/guard.h"
 
 #include "frontend/source.h"
+#include "probe/arguments/data.h"
 #include "rules/rules.h"
 #include "support/paths.h"
 #include "support/text.h"
@@ -20,8 +21,7 @@ static void note_all(OutputGuard *guard, StringList paths) {
 
 static void note_data_files(OutputGuard *guard, const Launch *launch) {
     for (int i = 0; i < launch->arguments.count; i++)
-        if (launch->arguments.items[i].value[0] == '@')
-            guard_note(guard, launch->arguments.items[i].value + 1);
+        guard_note(guard, data_file_path(launch->arguments.items[i].value));
 }
 
 void guard_note_request(OutputGuard *guard, const Request *request) {

@@ -5,6 +5,7 @@
 #include "driver/requests/permutations.h"
 #include "frontend/build_options.h"
 #include "frontend/source.h"
+#include "probe/arguments/data.h"
 #include "support/nearest.h"
 #include "support/paths.h"
 #include "support/string_list.h"
@@ -119,12 +120,32 @@ static bool data_is_in_reach(const SourceRequest *source, Scopes scopes, Diagnos
     for (int i = 0; i < scopes.count; i++) {
         NamedValues arguments = scopes.items[i]->launch.arguments;
         for (int k = 0; k < arguments.count; k++) {
-            const char *file = strchr(arguments.items[k].value, '@');
-            if (file && !source_may_read(source, file + 1, diagnostics))
+            const char *file = data_file_path(arguments.items[k].value);
+            if (file && !source_may_read(source, file, diagnostics))
                 return false;
         }
     }
     return true;
+}
+
+// Before the workers fork, and each only once.
+static void read_data_files(Projects *projects, Launch *launch) {
+    for (int i = 0; i < launch->arguments.count; i++) {
+        DataFile data = {data_file_path(launch->arguments.items[i].value),
+                         .problems.arena = projects->arena};
+        for (int k = 0; k < projects->data_files.count && data.path; k++)
+            data.path =
+                string_equal(projects->data_files.items[k].path, data.path) ? NULL : data.path;
+        SourceFile file = {0};
+        if (data.path &&
+            input_read(projects->arena, data.path, MAX_DATA_BYTES >> 20, &file, &data.problems)) {
+            data.bytes = (const uint8_t *)file.text;
+            data.size = file.length;
+        }
+        if (data.path)
+            ARRAY_PUSH(projects->arena, &projects->data_files, data);
+    }
+    launch->files = projects->data_files;
 }
 
 bool project_expand(Arena *arena, Projects *projects, const Options *options,
@@ -161,6 +182,9 @@ bool project_expand(Arena *arena, Projects *projects, const Options *options,
             permutation_build_options(arena, source->build_options, files, macros, i);
         if (!launches_fill(arena, options, &request, files, diagnostics))
             return false;
+        read_data_files(projects, &request.launch);
+        for (int k = 0; k < request.kernel_launches.count; k++)
+            read_data_files(projects, &request.kernel_launches.items[k].launch);
         ARRAY_PUSH(arena, requests, request);
     }
     return true;

@@ -14,6 +14,7 @@ typedef struct Projects {
     bool has_read_rules, has_named_folders;
     StringList named_folders;
     RuleList command_line_rules;
+    DataFiles data_files;
 } Projects;
 
 // Appends the file's requests, one for each permutation of its macros, with their rules. Returns

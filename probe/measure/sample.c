@@ -258,8 +258,7 @@ static bool has_unseen_side(const Sampler *sampler, const Stratum *stratum) {
         const SliceBlock *block = &slice->blocks[index];
         const BlockCounts *counts = &stratum->counts.blocks[index];
         if (block->condition == NO_SLOT || block->repeats || block->exit_side != NO_SIDE ||
-            counts->runs == 0 || !sampler->plan->may_be_known[block->condition] ||
-            !(slice_origin(slice, block->condition).sources & FROM_GROUP))
+            counts->runs == 0 || !sampler->plan->blocks[index].tells_groups_apart)
             continue;
         int unseen = counts->then_lanes == 0               ? block->then_side
                      : counts->then_lanes == counts->lanes ? !block->then_side

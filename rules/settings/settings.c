@@ -3,6 +3,7 @@
 #include "frontend/source.h"
 
 #include "frontend/build_options.h"
+#include "probe/arguments/data.h"
 #include "rules/script.h"
 #include "rules/settings/budgets.h"
 #include "rules/settings/gpus.h"
@@ -181,7 +182,17 @@ static NamedValues named_values(Entry entry, WrittenNames *names) {
 }
 
 static void read_args(Entry entry, Context into) {
-    into.scope->launch.arguments = named_values(entry, &into.scope->argument_names);
+    Arena *arena = entry.reader->arena;
+    NamedValues values = named_values(entry, &into.scope->argument_names);
+    // A file of data is found from the settings' folder, like every path in them.
+    for (int i = 0; i < values.count; i++) {
+        const char *text = values.items[i].value, *path = text ? data_file_path(text) : NULL;
+        if (path)
+            values.items[i].value =
+                arena_printf(arena, "%.*s%s", (int)(path - text), text,
+                             path_join(arena, path_folder(arena, entry.reader->path), path));
+    }
+    into.scope->launch.arguments = values;
 }
 
 static void read_texels(Entry entry, Context into) {

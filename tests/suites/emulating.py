@@ -50,10 +50,10 @@ class Emulating(unittest.TestCase):
     def test_saving_replaces_printing(self):
         path = self.source("kernel void k(global short *a, global int *b) { *a += 1; *b = -2; }")
         (self.work / "a.bin").write_bytes(struct.pack("<3h", 4, 5, 6))
-        process = self.emulate(path, "--global", "1", "--save", f"a={self.work}/a.bin",
+        process = self.emulate(path, "--global", "1", "--save", f"a={self.work}/new.bin",
                                a=f"@{self.work}/a.bin", b="zeros:8")
         self.assertEqual(process.stdout, "b = -2, 0\n")
-        self.assertEqual((self.work / "a.bin").read_bytes(), struct.pack("<3h", 5, 5, 6))
+        self.assertEqual((self.work / "new.bin").read_bytes(), struct.pack("<3h", 5, 5, 6))
 
     def test_a_fault_names_its_line_and_saves_nothing(self):
         path = self.source("kernel void k(global int *out, global int *in) {\n"

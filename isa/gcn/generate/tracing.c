@@ -50,6 +50,13 @@ static TracedAccess access_through(LLVMValueRef instruction, unsigned pointer_op
                           (int)LLVMGetPointerAddressSpace(pointer)};
 }
 
+// A narrow load that is merged with its conversion takes the conversion's line.
+static LLVMValueRef converted_load(LLVMValueRef value) {
+    while (LLVMIsACastInst(value))
+        value = LLVMGetOperand(value, 0);
+    return LLVMIsALoadInst(value);
+}
+
 static void note_access(TracedLine *line, LLVMValueRef instruction) {
     Neutral operation = neutral_of(instruction);
     if (operation == NEUTRAL_IMAGE_WRITE || operation == NEUTRAL_IMAGE_ATOMIC)
@@ -61,8 +68,10 @@ static void note_access(TracedLine *line, LLVMValueRef instruction) {
         line->read = access_through(instruction, 0);
     else if (LLVMIsAStoreInst(instruction))
         line->write = access_through(instruction, 1);
-    else if (is_atomic_update(instruction))
+    else if (!LLVMIsALoadInst(instruction) && is_slice_access(instruction))
         line->read = line->write = access_through(instruction, 0);
+    else if (!line->read.instruction && converted_load(instruction))
+        line->read = access_through(converted_load(instruction), 0);
     else if (LLVMIsAMemIntrinsic(instruction))
         line->write = access_through(instruction, 0);
     if (LLVMIsAMemCpyInst(instruction) || LLVMIsAMemMoveInst(instruction))
