@@ -71,12 +71,22 @@ static InstructionCost rdna_wave32_cost(const Gpu *gpu, CostClass cost, bool dua
     }
 }
 
+// A wavefront of either size computes one tile. RDNA 4 has twice RDNA 3's rate, and four times for
+// bytes.
+static InstructionCost wmma_cost(const Gpu *gpu, CostClass cost) {
+    double clocks = gpu->generation == GENERATION_RDNA3 ? (cost == COST_WMMA_4_BITS ? 16 : 32)
+                                                        : (cost == COST_WMMA_16_BITS ? 16 : 8);
+    return (InstructionCost){clocks, clocks, 0};
+}
+
 static InstructionCost rdna_cost(const Gpu *gpu, CostClass cost) {
+    if (cost >= COST_WMMA_16_BITS && cost <= COST_WMMA_4_BITS)
+        return wmma_cost(gpu, cost);
     if (cost == COST_SCALAR || cost == COST_SAVE_MASK)
         return (InstructionCost){1, 2, 0};
     bool dual_issue = gpu->generation >= GENERATION_RDNA3;
     InstructionCost once = rdna_wave32_cost(gpu, cost, dual_issue);
-    bool uses_both_halves = dual_issue && (cost == COST_SIMPLE_FLOAT || cost == COST_FMA);
+    bool uses_both_halves = dual_issue && (cost == COST_ONE_PASS || cost == COST_FMA);
     if (gpu->target.wave_size == 32 || uses_both_halves)
         return once;
     return (InstructionCost){2 * once.busy_clocks, once.latency_clocks + once.busy_clocks,
@@ -88,6 +98,10 @@ InstructionCost gpu_instruction_cost(const Gpu *gpu, CostClass cost) {
         return terascale_cost(gpu, cost);
     if (gpu->target.arch == ARCH_RDNA)
         return rdna_cost(gpu, cost);
+    if (cost >= COST_MFMA_2_PASSES && cost <= COST_MFMA_16_PASSES) {
+        double clocks = WAVE64_CLOCKS * (2 << (cost - COST_MFMA_2_PASSES));
+        return (InstructionCost){WAVE64_CLOCKS, clocks, clocks};
+    }
     bool cdna2 = gpu->generation == GENERATION_CDNA2 || gpu->generation == GENERATION_CDNA3;
     double clocks = WAVE64_CLOCKS * (cdna2 ? cdna2_passes(cost) : gcn_passes(gpu, cost));
     return (InstructionCost){.busy_clocks = clocks, .latency_clocks = clocks};

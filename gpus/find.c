@@ -16,7 +16,9 @@ typedef struct {
 } Key;
 
 static size_t filler_length(const char *text) {
-    static const char *const fillers[] = {"amd", "ati", "radeon", "(tm)", "apu", "edition"};
+    static const char *const fillers[] = {
+        "amdgcn-amd-amdhsa", "amd",      "ati",   "radeon", "(tm)", "apu",
+        "edition",           "graphics", "series"};
     for (int i = 0; i < COUNT_OF(fillers); i++)
         if (strncasecmp(text, fillers[i], strlen(fillers[i])) == 0)
             return strlen(fillers[i]);
@@ -63,7 +65,7 @@ static Match match(const char *key, const Gpu *gpu) {
     if (spells(key, gpu->chip))
         return MATCH_CHIP;
     if (spells(key, gpu->target.name) || spells_bracketed(key, gpu->chip) ||
-        spells_bracketed(key, gpu->name))
+        spells_bracketed(key, gpu->name) || (gpu->alias && spells(key, gpu->alias)))
         return MATCH_ALIAS;
     return MATCH_NONE;
 }
@@ -86,7 +88,8 @@ const Gpu *gpu_find(const char *name) {
     for (int i = 0; i < gpu_count(); i++)
         if (strcmp(name, gpu_at(i)->id) == 0)
             return gpu_at(i);
-    Key key = key_of(name, "");
+    // rocminfo adds features to a target, "gfx90a:xnack-", and may give two names, "MI250X/MI250".
+    Key key = key_of(name, ":+/");
     const Gpu *best = NULL;
     Match best_match = MATCH_NONE;
     for (int i = 0; i < gpu_count() && key.text[0]; i++) {
@@ -96,6 +99,30 @@ const Gpu *gpu_find(const char *name) {
             best = gpu;
             best_match = found;
         }
+    }
+    return best;
+}
+
+// Targets that differ only in their last digit share an instruction set, as do those that LLVM's
+// "gfx10-3-generic" and its like stand for.
+const Gpu *gpu_for_code(const char *target_name) {
+    if (!starts_with(target_name, "gfx"))
+        return gpu_find(target_name);
+    Key family = key_of(target_name, ":+");
+    size_t length = strlen(family.text);
+    if (ends_with(family.text, "generic"))
+        length -= strlen("generic");
+    else if (gpu_find(target_name))
+        return gpu_find(target_name);
+    else if (length-- < strlen("gfx600"))
+        return NULL;
+    const Gpu *best = NULL;
+    for (int i = 0; i < gpu_count(); i++) {
+        const Gpu *gpu = gpu_at(i);
+        if (gpu->target.has_graphics == !starts_with(family.text, "gfx94") &&
+            strncmp(gpu->target.name, family.text, length) == 0 &&
+            (!best || stands_better(gpu, best)))
+            best = gpu;
     }
     return best;
 }

@@ -69,19 +69,19 @@ const char *generation_name(Generation generation) {
 
 bool target_equal(const Target *a, const Target *b) {
     return strcmp(a->name, b->name) == 0 && a->arch == b->arch && a->generation == b->generation &&
-           a->wave_size == b->wave_size && a->max_group_size == b->max_group_size &&
-           a->max_lds_bytes == b->max_lds_bytes && a->has_doubles == b->has_doubles &&
-           a->has_halves == b->has_halves && a->has_images == b->has_images &&
-           a->has_graphics == b->has_graphics && a->has_fma == b->has_fma &&
-           a->has_fast_fma == b->has_fast_fma && a->has_push_erratum == b->has_push_erratum;
+           a->wave_size == b->wave_size && a->pixel_wave_size == b->pixel_wave_size &&
+           a->max_group_size == b->max_group_size && a->max_lds_bytes == b->max_lds_bytes &&
+           a->has_doubles == b->has_doubles && a->has_halves == b->has_halves &&
+           a->has_images == b->has_images && a->has_graphics == b->has_graphics &&
+           a->has_fma == b->has_fma && a->has_fast_fma == b->has_fast_fma &&
+           a->has_push_erratum == b->has_push_erratum;
 }
 
 static RegisterFile wave32_register_file(const Target *target) {
     if (target->generation == GENERATION_RDNA1)
         return (RegisterFile){1024, 8, 256};
-    if (target->generation == GENERATION_RDNA2 || strcmp(target->name, "gfx1102") == 0)
-        return (RegisterFile){1024, 16, 256};
-    return (RegisterFile){1536, 24, 256};
+    return target->has_large_register_file ? (RegisterFile){1536, 24, 256}
+                                           : (RegisterFile){1024, 16, 256};
 }
 
 RegisterFile target_register_file(const Target *target) {

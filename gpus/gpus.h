@@ -33,16 +33,23 @@ typedef struct {
     Arch arch;
     Generation generation; // of the instruction set: Polaris runs GCN3's
     int wave_size;
-    int max_group_size; // under AMD's OpenCL; a compute shader may have the most anywhere
-    int max_lds_bytes;  // for one group
+    int pixel_wave_size; // RDNA's drivers run pixel shaders with 64 threads
+    int max_group_size;  // under AMD's OpenCL; a compute shader may have the most anywhere
+    int max_lds_bytes;   // for one group
     bool has_doubles, has_halves, has_images, has_graphics;
-    bool has_fma;          // a fused 32-bit multiply-add, at any rate
-    bool has_fast_fma;     // and at the full rate
-    bool has_push_erratum; // TeraScale: ALU_PUSH_BEFORE is unsafe at some stack depths
+    bool has_fma;                 // a fused 32-bit multiply-add, at any rate
+    bool has_fast_fma;            // and at the full rate
+    bool has_large_register_file; // RDNA 3 and later: half as large again
+    bool has_push_erratum;        // TeraScale: ALU_PUSH_BEFORE is unsafe at some stack depths
 } Target;
 
 static inline int vliw_width(const Target *target) {
     return target->arch == ARCH_VLIW5 ? 5 : 4;
+}
+
+// The threads in a kernel's wavefronts. `required` is what its source asks for, or 0.
+static inline int target_wave_size(const Target *target, bool is_pixel_shader, int required) {
+    return required ? required : is_pixel_shader ? target->pixel_wave_size : target->wave_size;
 }
 
 // What the chips of a generation share. A "unit" is what occupancy is counted for: a SIMD on
@@ -69,13 +76,17 @@ typedef struct {
     const char *name;       // "Radeon HD 5870"
     const char *short_name; // "HD 5870"
     const char *chip;       // "Cypress"
+    const char *alias;      // "Ellesmere": what a driver calls it, if that is none of those
     Generation generation;
     Target target;
+    int shader_engines;
     int compute_units; // SIMDs on TeraScale
     double core_mhz, memory_gbps;
     int memory_bus_bits, texture_units, rops;
-    int lds_kib, l1_kib; // for one compute unit
-    int l2_kib, last_level_cache_mib;
+    int lds_kib, l1_kib;   // for one compute unit
+    int l2_count;          // separate L2 caches: one on each die
+    int l2_kib, l2_slices; // of them all. Each slice serves one channel
+    int last_level_cache_mib;
     double fp64_ratio; // of the peak 32-bit rate; 0 without doubles
     bool shares_host_memory;
     int simd_lanes; // VLIW cores on TeraScale
@@ -95,8 +106,8 @@ typedef ARRAY(const Gpu *) GpuList;
 // The kinds of instruction that differ in cost on some chip.
 typedef enum {
     COST_SIMPLE,
-    COST_SIMPLE_FLOAT, // as simple, but RDNA3 runs a wavefront of 64 in one pass
-    COST_DUAL,         // an RDNA3 v_dual_* pair
+    COST_ONE_PASS, // as simple, but from RDNA 3 on both halves of a wavefront of 64 issue together
+    COST_DUAL,     // an RDNA3 v_dual_* pair
     COST_FMA,
     COST_CONVERT,
     COST_TRANSCENDENTAL,
@@ -106,6 +117,13 @@ typedef enum {
     COST_DOUBLE_ADD,
     COST_DOUBLE_MULTIPLY,
     COST_DOUBLE_TRANSCENDENTAL,
+    COST_MFMA_2_PASSES, // CDNA's matrix instructions, at four clocks a pass
+    COST_MFMA_4_PASSES,
+    COST_MFMA_8_PASSES,
+    COST_MFMA_16_PASSES,
+    COST_WMMA_16_BITS, // RDNA's, by the size of their factors
+    COST_WMMA_8_BITS,
+    COST_WMMA_4_BITS,
     COST_SCALAR,
     COST_SAVE_MASK, // s_*_saveexec
     COST_COUNT,
@@ -114,7 +132,7 @@ typedef enum {
 // Clocks for one wavefront: how long the SIMD is busy, and how soon the result can be used.
 typedef struct {
     double busy_clocks, latency_clocks;
-    double side_clocks; // RDNA: in the transcendental unit, which works beside the SIMD
+    double side_clocks; // in a unit beside the SIMD: RDNA's transcendental one, CDNA's matrix core
 } InstructionCost;
 
 int gpu_count(void);
@@ -122,6 +140,10 @@ const Gpu *gpu_at(int index);
 
 // By id, or as people type it: "5870", "Radeon HD 5870", "Cypress", "gfx1030". NULL if unknown.
 const Gpu *gpu_find(const char *name);
+
+// The card that stands for machine code for an LLVM target: its own, else a close relative's. NULL
+// if there is none.
+const Gpu *gpu_for_code(const char *target_name);
 
 // The cards that stand for an architecture in --arch.
 GpuList gpus_of_arch(Arena *arena, Arch arch);

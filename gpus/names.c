@@ -46,9 +46,13 @@ static const Gpu *nearest_gpu(Arena *arena, const char *typed, GpuList own) {
     GpuList owners = {0};
     for (int i = 0; i < cards.count; i++) {
         const Gpu *gpu = cards.items[i];
-        const char *spellings[] = {gpu->id,   gpu->id + strcspn(gpu->id, "0123456789"),
-                                   gpu->name, gpu->short_name,
-                                   gpu->chip, gpu->target.name};
+        const char *spellings[] = {gpu->id,
+                                   gpu->id + strcspn(gpu->id, "0123456789"),
+                                   gpu->name,
+                                   gpu->short_name,
+                                   gpu->chip,
+                                   gpu->target.name,
+                                   gpu->alias ? gpu->alias : gpu->id};
         for (int j = 0; j < COUNT_OF(spellings); j++) {
             ARRAY_PUSH(arena, &names, spellings[j]);
             ARRAY_PUSH(arena, &owners, gpu);

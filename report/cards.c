@@ -59,6 +59,7 @@ static json_t *gpu_to_json(const Gpu *gpu) {
                                      gpu->texture_units, "rops", gpu->rops, "lds_kib", gpu->lds_kib,
                                      "l1_kib", gpu->l1_kib, "l2_kib", gpu->l2_kib, "fp64_ratio",
                                      gpu->fp64_ratio, "peak_gflops", gpu_peak_flops(gpu) / 1e9));
+    json_object_set_new(object, "l2_count", json_integer(gpu->l2_count));
     return object;
 }
 

@@ -25,8 +25,12 @@ static bool lower(Lowering *lowering, const CompileOptions *options) {
     if (!gcn_lower_operations(lowering))
         return false;
     gcn_adjust_instructions(lowering);
-    if (language_is_shader(lowering->kernel->language) ||
-        lowering->target->generation <= GENERATION_GCN2) {
+    bool is_shader = language_is_shader(lowering->kernel->language);
+    if (is_shader && gcn_index_registers(lowering))
+        generator_optimise(lowering, "function(sroa<preserve-cfg>)");
+    if (is_shader && lowering->target->generation >= GENERATION_GCN5)
+        gcn_pack_halves(lowering);
+    if (is_shader || lowering->target->generation <= GENERATION_GCN2) {
         generator_optimise(lowering, "function(load-store-vectorizer)");
         gcn_use_buffer_instructions(lowering);
     }
@@ -92,13 +96,24 @@ static Program *compile(Lowering *lowering, const CompileOptions *options) {
     return program;
 }
 
-Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *target,
+static bool can_run(const Kernel *kernel, const Target *target, Diagnostics *diagnostics) {
+    if (gcn_is_graphics(kernel) && !target->has_graphics)
+        return diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->location,
+                        "%s has no graphics stages", arch_name(target->arch));
+    if (target->wave_size != 64 && (target->wave_size != 32 || target->arch != ARCH_RDNA))
+        return diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->location,
+                        "%s has no wavefronts of %d threads", arch_name(target->arch),
+                        target->wave_size);
+    return true;
+}
+
+Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *chip,
                      const CompileOptions *options, Diagnostics *diagnostics) {
-    if (gcn_is_graphics(&kernel->kernel) && !target->has_graphics) {
-        diagnose(diagnostics, DIAGNOSTIC_UNSUPPORTED, kernel->kernel.location,
-                 "%s has no graphics stages", arch_name(target->arch));
+    Target target = *chip;
+    target.wave_size = target_wave_size(chip, kernel->kernel.stage == STAGE_PIXEL,
+                                        kernel->kernel.required_wave_size);
+    if (!can_run(&kernel->kernel, &target, diagnostics))
         return NULL;
-    }
     LLVMContextRef context = module->context;
     bool discarded_names = LLVMContextShouldDiscardValueNames(context);
     LLVMContextSetDiscardValueNames(context, false); // --emit llvm shows the arguments' names
@@ -109,10 +124,10 @@ Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *t
         .scratch = scratch,
         .module = module,
         .kernel = &kernel->kernel,
-        .target = target,
+        .target = &target,
         .diagnostics = diagnostics,
         .machine =
-            generator_for(options->generators ? options->generators : own_generators, target),
+            generator_for(options->generators ? options->generators : own_generators, &target),
         .ir = LLVMGetGlobalParent(source),
         .source = source,
         .builder = LLVMCreateBuilderInContext(context),

@@ -4,7 +4,7 @@
 #include "isa/compile.h"
 
 // As isa_compile().
-Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *target,
+Program *gcn_compile(Module *module, const ModuleKernel *kernel, const Target *chip,
                      const CompileOptions *options, Diagnostics *diagnostics);
 
 // LLVM's code generator for each target that has been met. Setting one up takes longer than

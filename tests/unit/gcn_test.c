@@ -21,7 +21,7 @@ static void opcodes_have_their_unit_cost_and_width(void **state) {
         CostClass cost;
         int bytes;
     } cases[] = {
-        {"v_mul_f32_e32", UNIT_ALU, COST_SIMPLE_FLOAT, 0},
+        {"v_mul_f32_e32", UNIT_ALU, COST_ONE_PASS, 0},
         {"v_mul_u32_u24_e32", UNIT_ALU, COST_SIMPLE, 0},
         {"v_mul_hi_u32_u24_e32", UNIT_ALU, COST_SIMPLE, 0},
         {"v_mul_hi_u32", UNIT_ALU, COST_INTEGER_MULTIPLY, 0},
@@ -46,7 +46,6 @@ static void opcodes_have_their_unit_cost_and_width(void **state) {
         assert_int_equal(opcode.cost, cases[i].cost);
         assert_int_equal(opcode.bytes, cases[i].bytes);
     }
-    assert_false(gcn_find_opcode("v_mfma_f32_32x32x1f32", &opcode));
     assert_false(gcn_find_opcode("v_address", &opcode));
 }
 

@@ -50,30 +50,34 @@ Decoder::Decoder(MCContext &context, const Target &target, const MCInstrInfo &op
 }
 
 // A tuple is named after its members, "VGPR4_VGPR5", and encoded as the first.
-int Decoder::add_registers(VectorRegisters &set, MCRegister name) const {
+void Decoder::add_registers(MachineInstruction &decoded, MCRegister name, bool is_result) const {
     const MCRegisterInfo &registers = *getContext().getRegisterInfo();
-    StringRef spelling = registers.getName(name);
-    if (!spelling.starts_with("VGPR") && !spelling.starts_with("AGPR"))
-        return 0;
-    int first =
-        (spelling[0] == 'A' ? FIRST_AGPR : 0) + registers.getEncodingValue(name) % FIRST_AGPR;
-    int count = static_cast<int>(spelling.count('G'));
+    StringRef spelling = name && name < registers.getNumRegs() ? registers.getName(name) : "";
+    if (spelling.substr(1, 3) != "GPR")
+        return;
+    int first = registers.getEncodingValue(name) % FIRST_AGPR;
+    int count = static_cast<int>(spelling.count("GPR"));
+    if (spelling[0] == 'S') {
+        decoded.sgprs_reached = std::max(decoded.sgprs_reached, first + count);
+        return;
+    }
+    first += spelling[0] == 'A' ? FIRST_AGPR : 0;
     for (int i = first; i < first + count; i++)
-        set.words[i / 64] |= UINT64_C(1) << i % 64;
-    return count;
+        (is_result ? decoded.writes : decoded.reads).words[i / 64] |= UINT64_C(1) << i % 64;
+    if (!decoded.data_registers)
+        decoded.data_registers = count;
 }
 
 void Decoder::decode_operands(const MCInst &instruction, MachineInstruction &decoded) const {
     const MCInstrDesc &description = opcodes.get(instruction.getOpcode());
     StringRef opcode = opcodes.getName(instruction.getOpcode());
+    decoded.has_result = description.getNumDefs() > 0;
     bool has_immediate = false;
     for (unsigned i = 0; i < instruction.getNumOperands(); i++) {
         const MCOperand &operand = instruction.getOperand(i);
         bool is_result = i < description.getNumDefs();
         if (operand.isReg() && (is_result || is_read(instruction, description, opcode, i))) {
-            int count = add_registers(is_result ? decoded.writes : decoded.reads, operand.getReg());
-            if (!decoded.data_registers)
-                decoded.data_registers = count;
+            add_registers(decoded, operand.getReg(), is_result);
         } else if (operand.isImm()) {
             decoded.last_immediate = operand.getImm();
             if (!std::exchange(has_immediate, true))

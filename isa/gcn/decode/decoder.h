@@ -53,7 +53,7 @@ class Decoder : public llvm::MCStreamer {
     MachineCode &code;
 
   private:
-    int add_registers(VectorRegisters &set, llvm::MCRegister name) const;
+    void add_registers(MachineInstruction &decoded, llvm::MCRegister name, bool is_result) const;
     void decode_operands(const llvm::MCInst &instruction, MachineInstruction &decoded) const;
 
     const llvm::MCInstrInfo &opcodes;

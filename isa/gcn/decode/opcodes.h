@@ -3,14 +3,21 @@
 
 #include "isa/program.h"
 
-// Where a wavefront goes next: on, on or to a label, to a label, or nowhere.
-typedef enum { FLOW_CONTINUES, FLOW_BRANCHES, FLOW_JUMPS, FLOW_ENDS } GcnFlow;
+// Where a wavefront goes next.
+typedef enum {
+    FLOW_CONTINUES,
+    FLOW_CALLS,    // and then continues
+    FLOW_BRANCHES, // on, or to a label
+    FLOW_JUMPS,
+    FLOW_ENDS,
+} GcnFlow;
 
 typedef struct {
     Unit unit;
     CostClass cost;
     unsigned traits;
     GcnFlow flow;
+    int flops; // for a thread, where the mnemonic alone tells
     int bytes; // that it moves for a thread, where the mnemonic tells
 } GcnOpcode;
 

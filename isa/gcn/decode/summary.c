@@ -1,8 +1,7 @@
 #include "isa/gcn/decode/summary.h"
 
+#include "isa/gcn/decode/describe.h"
 #include "isa/gcn/decode/liveness.h"
-#include "isa/gcn/decode/opcodes.h"
-#include "isa/gcn/decode/waits.h"
 #include "support/hash.h"
 #include "support/map.h"
 #include "support/numbers.h"
@@ -47,36 +46,6 @@ static const KnownOpcode *find_opcode(Summarizer *summarizer, const MachineInstr
     return &ARRAY_LAST(&summarizer->opcodes);
 }
 
-// Its first immediate is the target, and its last the mask of channels.
-static void describe_export(Instruction *instruction, const MachineInstruction *machine) {
-    enum { COLOUR_TARGETS = 8 };
-    int channel_bytes = strstr(machine->text, " compr") ? 2 : 4;
-    instruction->bytes = channel_bytes * __builtin_popcountll(machine->last_immediate);
-    if (machine->first_immediate < COLOUR_TARGETS && instruction->bytes)
-        instruction->traits |= TRAIT_COLOUR;
-}
-
-static Instruction describe(const KnownOpcode *known, const MachineInstruction *machine,
-                            const Target *target) {
-    Instruction instruction = {.mnemonic = known->mnemonic,
-                               .unit = known->opcode.unit,
-                               .cost = known->opcode.cost,
-                               .traits = known->opcode.traits,
-                               .bytes = known->opcode.bytes,
-                               .location = machine->location,
-                               .bundle = -1,
-                               .argument = -1};
-    if (machine->is_spill)
-        instruction.traits |= TRAIT_SCRATCH;
-    if (instruction.traits & TRAIT_IMAGE)
-        instruction.bytes = 4 * machine->data_registers;
-    else if (instruction.unit == UNIT_EXPORT)
-        describe_export(&instruction, machine);
-    else if (instruction.traits & TRAIT_WAITS)
-        gcn_describe_wait(&instruction, machine->last_immediate, target->generation);
-    return instruction;
-}
-
 static bool describe_instructions(Summarizer *summarizer) {
     Program *program = summarizer->program;
     for (int i = 0; i < summarizer->code->instructions.count; i++) {
@@ -86,13 +55,13 @@ static bool describe_instructions(Summarizer *summarizer) {
             return false;
         summarizer->flows[i] = known->opcode.flow;
         ARRAY_PUSH(summarizer->arena, &program->instructions,
-                   describe(known, machine, &program->target));
+                   gcn_describe(machine, known->mnemonic, &known->opcode, &program->target));
     }
     return true;
 }
 
 // A long jump goes through registers, to the label that was last worked into them.
-static void find_targets(Summarizer *summarizer) {
+static bool find_targets(Summarizer *summarizer) {
     const MachineCode *code = summarizer->code;
     for (int i = 0; i < code->labels.count; i++) {
         const MachineLabel *label = &code->labels.items[i];
@@ -110,11 +79,15 @@ static void find_targets(Summarizer *summarizer) {
         if (target != MAP_ABSENT && target < code->instructions.count) {
             summarizer->targets[i] = target;
             summarizer->labels[target] = label;
+        } else if (target == MAP_ABSENT && machine->label) {
+            return diagnose(summarizer->diagnostics, DIAGNOSTIC_ERROR, machine->location,
+                            "the kernel has no label '%s'", label);
         }
         if (machine->is_inline_assembly)
             ARRAY_PUSH(summarizer->arena, &summarizer->program->assembly_branches,
                        machine->location);
     }
+    return true;
 }
 
 // A conditional branch and the jump to its other side end one block together.
@@ -124,7 +97,7 @@ static bool starts_block(const Summarizer *summarizer, int index) {
         return true;
     GcnFlow before = summarizer->flows[index - 1];
     return before == FLOW_BRANCHES ? summarizer->flows[index] != FLOW_JUMPS
-                                   : before != FLOW_CONTINUES;
+                                   : before > FLOW_BRANCHES;
 }
 
 static void add_successor(Arena *arena, Block *block, int successor) {
@@ -189,11 +162,22 @@ static bool take_resources(const Summarizer *summarizer) {
     return true;
 }
 
+// What it takes to read the listing back. Returns the number of its lines.
+static int write_heading(Text *listing, const Program *program) {
+    const int *group = program->kernel->required_local;
+    const char *name = program->kernel->name;
+    text_printf(listing, "; .kernel %.*s\n; .target %s\n; .wave_size %d\n", (int)strcspn(name, "\n"), name,
+                program->target.name, program->target.wave_size);
+    if (group[0])
+        text_printf(listing, "; .group_size %d %d %d\n", group[0], group[1], group[2]);
+    return group[0] ? 4 : 3;
+}
+
 static void write_listing(const Summarizer *summarizer) {
     const MachineCode *code = summarizer->code;
     Program *program = summarizer->program;
     Text listing = {.arena = summarizer->scratch};
-    for (int i = 0, label = 0, line = 0; i < code->instructions.count; i++) {
+    for (int i = 0, label = 0, line = write_heading(&listing, program); i < code->instructions.count; i++) {
         for (; label < code->labels.count && code->labels.items[label].instruction <= i; label++) {
             if (!summarizer->labels[i])
                 continue;
@@ -222,9 +206,8 @@ bool gcn_summarize(Arena *arena, Arena *scratch, const MachineCode *code, Progra
                              .flows = ARENA_ARRAY(scratch, GcnFlow, count),
                              .targets = ARENA_ARRAY(scratch, int, count),
                              .labels = ARENA_ARRAY(scratch, const char *, count)};
-    if (!describe_instructions(&summarizer) || !take_resources(&summarizer))
+    if (!describe_instructions(&summarizer) || !take_resources(&summarizer) || !find_targets(&summarizer))
         return false;
-    find_targets(&summarizer);
     find_blocks(&summarizer);
     spread_locations(program);
     gcn_find_liveness(scratch, program, code->instructions.items);

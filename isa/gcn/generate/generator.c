@@ -1,6 +1,7 @@
 #include "isa/gcn/generate/generator.h"
 
 #include "isa/gcn/lower/bridge.h"
+#include "isa/gcn/read/assembler.h"
 #include "support/text.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -23,8 +24,6 @@ static void set_options(void) {
     static const char *const options[][2] = {
         // Arguments stay parameters in the IR, and still become scalar loads in the code.
         {"amdgpu-ir-lower-kernel-arguments", "false"},
-        // An atomic stays one instruction for each thread, as the source has it.
-        {"amdgpu-atomic-optimizer-strategy", "None"},
         // The LDS that a kernel takes is what it declares.
         {"disable-promote-alloca-to-lds", "true"},
         // The scheduler compares each access with this many before it. At LLVM's 1,000 that is most
@@ -36,11 +35,9 @@ static void set_options(void) {
 }
 
 static LLVMTargetMachineRef create_machine(const Target *target) {
-    LLVMInitializeAMDGPUTargetInfo();
+    gcn_initialize_assembler();
     LLVMInitializeAMDGPUTarget();
-    LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUAsmPrinter();
-    LLVMInitializeAMDGPUAsmParser();
     set_options();
     // Drivers allow unaligned access, and don't pay for replay after a page fault (XNACK).
     bool has_xnack =
@@ -122,9 +119,18 @@ static bool report_error(const Lowering *lowering, const char *error, Location l
                     (int)strcspn(message, "\n"), message);
 }
 
+// Where all of a wavefront's threads update one address, one does it for them all. ROCm adds up
+// their operands in a loop, which is LLVM's default, and graphics drivers by a scan.
+static GeneratedCode generate(const Lowering *lowering, LLVMModuleRef module,
+                              const char *last_pass) {
+    bridge_set_option("amdgpu-atomic-optimizer-strategy",
+                      language_is_shader(lowering->kernel->language) ? "DPP" : "Iterative");
+    return gcn_run_passes(lowering->scratch, lowering->machine, module, last_pass);
+}
+
 bool generator_machine_code(const Lowering *lowering, const Tracing *tracing,
                             GeneratedCode *generated) {
-    *generated = gcn_run_passes(lowering->scratch, lowering->machine, lowering->ir, "");
+    *generated = generate(lowering, lowering->ir, "");
     if (generated->error)
         return report_error(lowering, generated->error,
                             tracing_line(tracing, generated->error_line)->location);
@@ -135,8 +141,7 @@ bool generator_machine_code(const Lowering *lowering, const Tracing *tracing,
 }
 
 char *generator_selected_operations(const Lowering *lowering, LLVMModuleRef module) {
-    GeneratedCode generated =
-        gcn_run_passes(lowering->scratch, lowering->machine, module, "finalize-isel");
+    GeneratedCode generated = generate(lowering, module, "finalize-isel");
     if (generated.error) {
         report_error(lowering, generated.error, (Location){0});
         return NULL;

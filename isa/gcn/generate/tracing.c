@@ -133,7 +133,8 @@ void tracing_tie(const Tracing *tracing, const GeneratedCode *generated,
         Instruction *instruction = &program->instructions.items[i];
         if (generated->code.instructions.items[i].is_spill)
             has_spills = true;
-        else if (instruction->bytes && instruction->unit != UNIT_EXPORT)
+        else if (instruction->bytes && instruction->unit != UNIT_EXPORT &&
+                 !(instruction->traits & TRAIT_SHUFFLES))
             tie_access(instruction, sliced,
                        access_of(tracing_line(tracing, origins[i].line), instruction));
     }

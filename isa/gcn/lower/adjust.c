@@ -2,21 +2,30 @@
 #include "isa/gcn/lower/build.h"
 #include "support/text.h"
 
-static bool is_hardware_function(const char *name) {
+// These mean the hardware's approximations, where LLVM would add code for denormal numbers. A root
+// that states its accuracy needs that code.
+static void use_hardware_function(Lowering *lowering, LLVMValueRef call, const char *name) {
+    bool is_exp2 = strcmp(name, "llvm.exp2.f32") == 0;
+    if (is_exp2 || strcmp(name, "llvm.log2.f32") == 0) {
+        build_before(lowering, call);
+        replace_instruction(call, INTRINSIC(lowering, lowering->f32,
+                                            is_exp2 ? "llvm.amdgcn.exp2" : "llvm.amdgcn.log",
+                                            LLVMGetOperand(call, 0)));
+        return;
+    }
     static const char *const names[] = {"llvm.sin.", "llvm.cos.", "llvm.exp2.", "llvm.log2.",
                                         "llvm.sqrt."};
-    for (int i = 0; name && i < COUNT_OF(names); i++)
-        if (starts_with(name, names[i]))
-            return ends_with(name, "f32");
-    return false;
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (starts_with(name, names[i]) && ends_with(name, "f32") &&
+            !LLVMGetMetadata(call, metadata_kind(lowering, "fpmath")))
+            LLVMSetFastMathFlags(call, LLVMGetFastMathFlags(call) | LLVMFastMathApproxFunc);
 }
 
 void gcn_adjust_instructions(Lowering *lowering) {
     FOR_EACH_BLOCK (block, lowering->entry) {
         FOR_EACH_INSTRUCTION (instruction, block) {
-            if (is_hardware_function(ir_callee_name(instruction)))
-                LLVMSetFastMathFlags(instruction,
-                                     LLVMGetFastMathFlags(instruction) | LLVMFastMathApproxFunc);
+            if (ir_callee_name(instruction))
+                use_hardware_function(lowering, instruction, ir_callee_name(instruction));
             else if (is_atomic_update(instruction))
                 bridge_limit_to_device(instruction);
         }

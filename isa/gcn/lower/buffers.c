@@ -83,15 +83,15 @@ static Offset narrow(const Lowering *lowering, LLVMValueRef value, int depth) {
     return (Offset){LLVMBuildIntCast2(lowering->builder, value, lowering->i32, true, ""), 0};
 }
 
-static Offset offset_of(const Buffers *buffers, LLVMValueRef pointer) {
-    const Lowering *lowering = buffers->lowering;
+static Offset offset_of(const Lowering *lowering, LLVMValueRef pointer) {
     if (!LLVMIsAGetElementPtrInst(pointer))
         return (Offset){int32(lowering, 0), 0};
-    Offset offset = offset_of(buffers, LLVMGetOperand(pointer, 0));
+    Offset offset = offset_of(lowering, LLVMGetOperand(pointer, 0));
     LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
     for (int i = 1; i < LLVMGetNumOperands(pointer); i++) {
         bool is_field;
-        uint64_t bytes = (uint64_t)ir_index_bytes(buffers->layout, pointer, i, &type, &is_field);
+        uint64_t bytes = (uint64_t)ir_index_bytes(LLVMGetModuleDataLayout(lowering->ir), pointer, i,
+                                                  &type, &is_field);
         if (is_field) {
             offset.constant += bytes;
             continue;
@@ -100,6 +100,10 @@ static Offset offset_of(const Buffers *buffers, LLVMValueRef pointer) {
         offset = add_offsets(lowering, offset, scale_offset(lowering, index, bytes));
     }
     return offset;
+}
+
+LLVMValueRef gcn_offset_bytes(const Lowering *lowering, LLVMValueRef pointer) {
+    return offset_value(lowering, offset_of(lowering, pointer));
 }
 
 static LLVMValueRef root_of(LLVMValueRef pointer) {
@@ -193,7 +197,7 @@ static void convert_access(const Buffers *buffers, LLVMValueRef access) {
     piece.descriptor =
         gcn_load_slot(lowering, LLVMVectorType(lowering->i32, 4), argument, NULL, SLOT_BUFFER);
     piece.read_only = lowering->kernel->arguments.items[argument].read_only;
-    Offset offset = offset_of(buffers, pointer);
+    Offset offset = offset_of(lowering, pointer);
     LLVMValueRef words = LLVMGetPoison(piece.carrier);
     for (int count = (int)LLVMGetVectorSize(piece.carrier); piece.first < count;
          piece.first += piece.count) {
@@ -220,7 +224,7 @@ static void narrow_atomic(const Buffers *buffers, LLVMValueRef atomic) {
     if (buffer_argument(lowering, pointer) < 0)
         return;
     build_before(lowering, atomic);
-    LLVMValueRef offset = offset_value(lowering, offset_of(buffers, pointer));
+    LLVMValueRef offset = gcn_offset_bytes(lowering, pointer);
     LLVMSetOperand(atomic, 0,
                    offset_pointer(lowering, root_of(pointer),
                                   LLVMBuildZExt(lowering->builder, offset, lowering->i64, "")));

@@ -2,6 +2,7 @@
 #include "isa/gcn/lower/build.h"
 #include "support/numbers.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef ARRAY(LLVMTypeRef) TypeList;
@@ -46,14 +47,28 @@ static void copy_attributes(const Lowering *lowering, LLVMAttributeIndex index) 
         LLVMAddAttributeAtIndex(lowering->entry, index, attributes[i]);
 }
 
-// A driver that is not told the group's size compiles for groups of up to 256.
+static LLVMAttributeRef source_property(const Lowering *lowering, const char *name) {
+    return LLVMGetStringAttributeAtIndex(lowering->source, LLVMAttributeFunctionIndex, name,
+                                         strlen(name));
+}
+
+// The largest group that registers are allotted for. Clang gives the kernel's launch bounds, or its
+// language's default: 256 threads in OpenCL, and 1,024 in HIP.
+static int launch_bound(const Lowering *lowering) {
+    enum { OPENCL_BOUND = 256 };
+    LLVMAttributeRef bounds = source_property(lowering, "amdgpu-flat-work-group-size");
+    unsigned length;
+    const char *comma = bounds ? strchr(LLVMGetStringAttributeValue(bounds, &length), ',') : NULL;
+    return comma ? (int)strtol(comma + 1, NULL, 10) : OPENCL_BOUND;
+}
+
 static void describe_group(const Lowering *lowering, int group_size) {
     const int *required = lowering->kernel->required_local;
     int threads = required[0] * required[1] * required[2];
+    int most = min_int(max_int(group_size, launch_bound(lowering)), MAX_GROUP_THREADS);
     set_property(
         lowering, "amdgpu-flat-work-group-size",
-        arena_printf(lowering->scratch, "%d,%d", max_int(threads, 1),
-                     threads ? threads : max_int(min_int(group_size, MAX_GROUP_THREADS), 256)));
+        arena_printf(lowering->scratch, "%d,%d", max_int(threads, 1), threads ? threads : most));
     if (!threads)
         return;
     LLVMMetadataRef sizes[3];
@@ -117,18 +132,17 @@ static void create_graphics_entry(Lowering *lowering) {
     }
 }
 
-// Of the source's attributes, these say what the language allows; the rest may be another chip's.
-static void copy_precision(const Lowering *lowering) {
-    static const char *const names[] = {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
-                                        "no-signed-zeros-fp-math", "approx-func-fp-math"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
-        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-            lowering->source, LLVMAttributeFunctionIndex, names[i], strlen(names[i]));
-        if (attribute)
-            LLVMAddAttributeAtIndex(lowering->entry, LLVMAttributeFunctionIndex, attribute);
-    }
-    // With denormals flushed a multiply-add is v_mad_f32, which has the full rate on every chip.
-    set_property(lowering, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
+// Of the source's attributes, these say what the language allows and what the kernel asks of the
+// register allocator. The rest may be another chip's.
+static void copy_properties(const Lowering *lowering) {
+    static const char *const names[] = {
+        "unsafe-fp-math",          "no-nans-fp-math",     "no-infs-fp-math",
+        "no-signed-zeros-fp-math", "approx-func-fp-math", "denormal-fp-math-f32",
+        "amdgpu-waves-per-eu",     "amdgpu-num-vgpr",     "amdgpu-num-sgpr"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (source_property(lowering, names[i]))
+            LLVMAddAttributeAtIndex(lowering->entry, LLVMAttributeFunctionIndex,
+                                    source_property(lowering, names[i]));
     if (language_is_shader(lowering->kernel->language))
         set_property(lowering, "amdgpu-ieee", "false");
 }
@@ -141,7 +155,7 @@ void gcn_create_entry(Lowering *lowering, int group_size) {
     add_attribute(lowering->entry, LLVMAttributeFunctionIndex, "nounwind");
     add_attribute(lowering->entry, LLVMAttributeFunctionIndex, "convergent");
     set_property(lowering, "amdgpu-unsafe-fp-atomics", "true"); // the buffers are on the card
-    copy_precision(lowering);
+    copy_properties(lowering);
     bridge_adopt_options(lowering->machine, lowering->entry);
 }
 

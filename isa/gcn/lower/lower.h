@@ -100,6 +100,14 @@ void gcn_add_missing_export(Lowering *lowering);
 
 // buffers.c: gives accesses 32-bit offsets into a buffer, where AMD's drivers do.
 void gcn_use_buffer_instructions(Lowering *lowering);
+// What a chain of getelementptr adds to its base, in 32 bits, built where the builder stands.
+LLVMValueRef gcn_offset_bytes(const Lowering *lowering, LLVMValueRef pointer);
+
+// private_arrays.c: makes vectors of small variables. True if there are any, for SROA to promote.
+bool gcn_index_registers(Lowering *lowering);
+
+// packed.c
+void gcn_pack_halves(Lowering *lowering);
 
 // adjust.c: makes the plain IR ask for what AMD's drivers generate, and avoids LLVM's faults.
 void gcn_adjust_instructions(Lowering *lowering);

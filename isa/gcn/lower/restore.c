@@ -109,6 +109,8 @@ static LLVMValueRef restore_arithmetic(Lowering *lowering, LLVMValueRef call, co
         return LLVMBuildFDiv(lowering->builder, operands[0], operands[1], "");
     if (starts_with(name, "fmad.ftz"))
         return bridge_call_intrinsic(lowering->builder, "llvm.fmuladd", type, operands, 3);
+    if (starts_with(name, "exp2.") || starts_with(name, "log.f"))
+        return INTRINSIC(lowering, type, *name == 'e' ? "llvm.exp2" : "llvm.log2", operands[0]);
     if (starts_with(name, "sqrt."))
         return INTRINSIC(lowering, type, "llvm.sqrt", operands[0]);
     if (starts_with(name, "mul.") && type == lowering->i64) {
@@ -124,6 +126,43 @@ static LLVMValueRef restore_arithmetic(Lowering *lowering, LLVMValueRef call, co
                         LLVMGlobalGetValueType(neutral_declare(lowering->ir, row->operation))))
             return neutral_call(lowering->builder, row->operation, operands);
     return NULL;
+}
+
+// mbcnt adds the bits of a mask that stand for the lanes below the thread's own, in its lower or
+// upper half.
+static LLVMValueRef restore_lane_count(Lowering *lowering, LLVMValueRef call, bool upper) {
+    LLVMBuilderRef builder = lowering->builder;
+    LLVMValueRef one = LLVMConstInt(lowering->i64, 1, false);
+    LLVMValueRef lane =
+        LLVMBuildZExt(builder, neutral_call(builder, NEUTRAL_WAVE_LANE, NULL), lowering->i64, "");
+    LLVMValueRef below = LLVMBuildSub(builder, LLVMBuildShl(builder, one, lane, ""), one, "");
+    if (upper)
+        below = LLVMBuildLShr(builder, below, LLVMConstInt(lowering->i64, 32, false), "");
+    LLVMValueRef bits = LLVMBuildAnd(builder, LLVMGetOperand(call, 0),
+                                     LLVMBuildTrunc(builder, below, lowering->i32, ""), "");
+    return LLVMBuildAdd(builder, INTRINSIC(lowering, lowering->i32, "llvm.ctpop", bits),
+                        LLVMGetOperand(call, 1), "");
+}
+
+// What LLVM's merging of atomics is made of. NULL for anything else.
+static LLVMValueRef restore_across_lanes(Lowering *lowering, LLVMValueRef call, const char *name) {
+    LLVMBuilderRef builder = lowering->builder;
+    if (starts_with(name, "mbcnt."))
+        return restore_lane_count(lowering, call, starts_with(name, "mbcnt.hi"));
+    if (starts_with(name, "ballot."))
+        return LLVMBuildTruncOrBitCast(
+            builder, neutral_call(builder, NEUTRAL_WAVE_BALLOT, VALUES(LLVMGetOperand(call, 0))),
+            LLVMTypeOf(call), "");
+    if (strcmp(name, "readlane.i32") == 0)
+        return neutral_call(builder, NEUTRAL_WAVE_SHUFFLE,
+                            VALUES(LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)));
+    if (starts_with(name, "writelane.")) {
+        LLVMValueRef is_own = LLVMBuildICmp(builder, LLVMIntEQ, LLVMGetOperand(call, 1),
+                                            neutral_call(builder, NEUTRAL_WAVE_LANE, NULL), "");
+        return LLVMBuildSelect(builder, is_own, LLVMGetOperand(call, 0), LLVMGetOperand(call, 2),
+                               "");
+    }
+    return strcmp(name, "ps.live") == 0 ? boolean(lowering, true) : NULL;
 }
 
 // NULL leaves the call as it is.
@@ -148,7 +187,8 @@ static LLVMValueRef restore_call(Lowering *lowering, LLVMValueRef call, const ch
         return LLVMGetOperand(LLVMGetOperand(call, 0), 0); // the condition of its if.break
     if (starts_with(name, "raw.buffer.load") || starts_with(name, "raw.buffer.store"))
         return restore_buffer_access(lowering, call, starts_with(name, "raw.buffer.store"));
-    return restore_arithmetic(lowering, call, name);
+    LLVMValueRef across_lanes = restore_across_lanes(lowering, call, name);
+    return across_lanes ? across_lanes : restore_arithmetic(lowering, call, name);
 }
 
 static const char *amdgcn_name(LLVMValueRef instruction) {

@@ -21,11 +21,6 @@ kernel void misspelt(void) {
     __asm volatile("v_nonsense v0, v1");
 }
 
-kernel void no_known_cost(void) {
-    // CHECK-DAG: inline-assembly.cl:[[@LINE+1]]:{{.*}} 's_incperflevel' on gfx600 is not known
-    __asm volatile("s_incperflevel 1");
-}
-
 kernel void raw(void) {
     // CHECK-DAG: inline-assembly.cl:[[@LINE+1]]:{{.*}} raw data
     __asm volatile(".long 0xbf800000");
