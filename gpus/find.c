@@ -114,6 +114,8 @@ const Gpu *gpu_for_code(const char *target_name) {
         length -= strlen("generic");
     else if (gpu_find(target_name))
         return gpu_find(target_name);
+    else if (starts_with(family.text, "gfx81")) // Stoney is GCN 3 too
+        length = strlen("gfx8");
     else if (length-- < strlen("gfx600"))
         return NULL;
     const Gpu *best = NULL;

@@ -82,7 +82,7 @@ typedef struct {
     int shader_engines;
     int compute_units; // SIMDs on TeraScale
     double core_mhz, memory_gbps;
-    int memory_bus_bits, texture_units, rops;
+    int memory_mib, memory_bus_bits, texture_units, rops;
     int lds_kib, l1_kib;   // for one compute unit
     int l2_count;          // separate L2 caches: one on each die
     int l2_kib, l2_slices; // of them all. Each slice serves one channel

@@ -53,7 +53,7 @@ Decoder::Decoder(MCContext &context, const Target &target, const MCInstrInfo &op
 void Decoder::add_registers(MachineInstruction &decoded, MCRegister name, bool is_result) const {
     const MCRegisterInfo &registers = *getContext().getRegisterInfo();
     StringRef spelling = name && name < registers.getNumRegs() ? registers.getName(name) : "";
-    if (spelling.substr(1, 3) != "GPR")
+    if (spelling.substr(1, 3) != "GPR" || spelling.contains("NULL"))
         return;
     int first = registers.getEncodingValue(name) % FIRST_AGPR;
     int count = static_cast<int>(spelling.count("GPR"));

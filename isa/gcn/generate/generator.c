@@ -112,11 +112,11 @@ static const char *without_place(const char *message) {
 // Returns false.
 static bool report_error(const Lowering *lowering, const char *error, Location location) {
     const char *message = without_place(error);
+    bool is_assembly = starts_with(error, "<inline asm>") || starts_with(error, "<instantiation>");
     bool is_lacking = strstr(message, "exceeds limit") || strstr(message, "not supported on this");
     return diagnose(lowering->diagnostics, is_lacking ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
                     location.line ? location : lowering->kernel->location, "%s%.*s",
-                    starts_with(error, "<inline asm>") ? "inline assembly: " : "",
-                    (int)strcspn(message, "\n"), message);
+                    is_assembly ? "inline assembly: " : "", (int)strcspn(message, "\n"), message);
 }
 
 // Where all of a wavefront's threads update one address, one does it for them all. ROCm adds up

@@ -10,6 +10,7 @@
 #include <llvm/MC/MCObjectFileInfo.h>
 #include <llvm/MC/MCParser/MCTargetAsmParser.h>
 #include <llvm/MC/MCRegisterInfo.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/TargetParser/TargetParser.h>
 
@@ -44,8 +45,9 @@ struct ChipTables {
         : registers(target.createMCRegInfo(TRIPLE)),
           syntax(target.createMCAsmInfo(*registers, TRIPLE, options)),
           opcodes(target.createMCInstrInfo()),
-          chip(target.createMCSubtargetInfo(
-              TRIPLE, kernel.chip, kernel.wave_size == 32 ? "+wavefrontsize32" : "+wavefrontsize64")),
+          chip(target.createMCSubtargetInfo(TRIPLE, kernel.chip,
+                                            kernel.wave_size == 32 ? "+wavefrontsize32"
+                                                                   : "+wavefrontsize64")),
           context(Triple(TRIPLE), syntax.get(), registers.get(), chip.get(), &sources, &options),
           sections(target.createMCObjectFileInfo(context, false)) {
         context.setObjectFileInfo(sections.get());
@@ -98,7 +100,9 @@ class ListingDecoder final : public Decoder {
             line = kernel.assembly_lines.items[index];
     }
 
-    void on_data() override { fail(getStartTokLoc(), "raw data stands among the instructions"); }
+    void on_data() override {
+        fail(getStartTokLoc(), "raw data stands among the instructions");
+    }
 
     const ListedKernel &kernel;
     const SourceMgr &sources;
@@ -130,9 +134,8 @@ AssemblyError gcn_assemble(Arena *arena, const ListedKernel *kernel, MachineCode
     ListingDecoder decoder(tables, arena, *kernel, *code);
     tables.sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(kernel->assembly), SMLoc());
     tables.sources.setDiagHandler(note_complaint, &decoder);
-    tables.context.setDiagnosticHandler([&](const SMDiagnostic &complaint, auto &&...) {
-        note_complaint(complaint, &decoder);
-    });
+    tables.context.setDiagnosticHandler(
+        [&](const SMDiagnostic &complaint, auto &&...) { note_complaint(complaint, &decoder); });
     std::unique_ptr<MCAsmParser> parser(
         createMCAsmParser(tables.sources, tables.context, decoder, *tables.syntax));
     std::unique_ptr<MCTargetAsmParser> instructions(
@@ -151,8 +154,9 @@ AssemblyError gcn_disassemble(Arena *arena, const ListedKernel *kernel, MachineC
         for (uint64_t offset = 0, size = 0; offset < span.size; offset += size) {
             MCInst instruction;
             uint64_t address = span.address + offset;
-            if (disassembler->getInstruction(instruction, size, {span.bytes + offset, span.size - offset},
-                                             address, nulls()) == MCDisassembler::Fail)
+            if (disassembler->getInstruction(instruction, size,
+                                             {span.bytes + offset, span.size - offset}, address,
+                                             nulls()) == MCDisassembler::Fail)
                 return {arena_printf(arena, "the bytes at 0x%llx are no instruction",
                                      static_cast<unsigned long long>(address)),
                         span.line};
@@ -167,6 +171,7 @@ AssemblyError gcn_disassemble(Arena *arena, const ListedKernel *kernel, MachineC
 const char *gcn_demangle(Arena *arena, const char *symbol) {
     ItaniumPartialDemangler demangler;
     std::unique_ptr<char, decltype(&free)> name(
-        demangler.partialDemangle(symbol) ? nullptr : demangler.getFunctionName(nullptr, nullptr), free);
+        demangler.partialDemangle(symbol) ? nullptr : demangler.getFunctionName(nullptr, nullptr),
+        free);
     return arena_strdup(arena, name ? name.get() : symbol);
 }

@@ -1,5 +1,6 @@
 #include "isa/gcn/read/code_object.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/MsgPackReader.h>
 #include <llvm/Object/ELF.h>
 #include <llvm/Support/Compression.h>
@@ -25,7 +26,9 @@ class MetadataReader {
     using Figures = SmallVector<std::pair<StringRef, int64_t>>;
     enum { MAX_DEPTH = 16 };
 
-    bool next(msgpack::Object &object) { return expectedToOptional(reader.read(object)).value_or(false); }
+    bool next(msgpack::Object &object) {
+        return expectedToOptional(reader.read(object)).value_or(false);
+    }
 
     bool read_value(const msgpack::Object &value, StringRef key, Figures &figures, int depth) {
         if (value.Kind == msgpack::Type::UInt || value.Kind == msgpack::Type::Int)
@@ -55,7 +58,9 @@ class MetadataReader {
                 return false;
         }
         symbol.consume_back(".kd");
-        if (ListedKernel *kernel = symbol.empty() || symbol.contains('\0') ? nullptr : listed_find(kernels, symbol.data(), symbol.size())) {
+        if (ListedKernel *kernel = symbol.empty() || symbol.contains('\0')
+                                       ? nullptr
+                                       : listed_find(kernels, symbol.data(), symbol.size())) {
             kernel->is_declared = true;
             for (auto [key, figure] : figures)
                 listed_state(kernel, key.data(), key.size(), figure);
@@ -75,8 +80,10 @@ void take_header(ListedKernel &kernel, ArrayRef<uint8_t> &code) {
         return;
     using namespace support::endian;
     kernel.is_declared = true;
-    kernel.resources[RESOURCE_SCRATCH_BYTES] = {true, static_cast<int>(read32le(&code[SCRATCH]) & MOST_BYTES)};
-    kernel.resources[RESOURCE_LDS_BYTES] = {true, static_cast<int>(read32le(&code[LDS]) & MOST_BYTES)};
+    kernel.resources[RESOURCE_SCRATCH_BYTES] = {
+        true, static_cast<int>(read32le(&code[SCRATCH]) & MOST_BYTES)};
+    kernel.resources[RESOURCE_LDS_BYTES] = {true,
+                                            static_cast<int>(read32le(&code[LDS]) & MOST_BYTES)};
     kernel.resources[RESOURCE_SGPRS] = {true, read16le(&code[SGPRS])};
     kernel.resources[RESOURCE_VGPRS] = {true, read16le(&code[VGPRS])};
     kernel.wave_size = code[LOG2_WAVE_SIZE] == 5 ? 32 : 64;
@@ -108,13 +115,16 @@ Error add_functions(Arena *arena, const ElfFile &elf, const ElfFile::Elf_Shdr &t
         auto section = elf.getSection(symbol.st_shndx);
         if (!name || !section)
             return joinErrors(name.takeError(), section.takeError());
+        if (name->ends_with("$local")) // a second name for a function
+            continue;
         auto contents = elf.getSectionContents(**section);
         if (!contents)
             return contents.takeError();
         uint64_t offset = symbol.st_value - (*section)->sh_addr;
         if (offset > contents->size() || symbol.st_size > contents->size() - offset)
             return object::createError("a function lies outside its section");
-        ArrayRef<uint8_t> code = contents->slice(offset, size_of(symbol, *symbols, contents->size() - offset));
+        ArrayRef<uint8_t> code =
+            contents->slice(offset, size_of(symbol, *symbols, contents->size() - offset));
         ListedKernel kernel = {};
         kernel.symbol = arena_strndup(arena, name->data(), name->size());
         kernel.chip = chip;
@@ -150,7 +160,8 @@ Error read_object(Arena *arena, StringRef bytes, const char *chip, ListedKernels
                     return error;
     for (const ElfFile::Elf_Shdr &section : *sections)
         if (section.sh_type == ELF::SHT_NOTE && kernels.count > first)
-            if (Error error = read_notes(*elf, section, {kernels.items + first, kernels.count - first, 0}))
+            if (Error error =
+                    read_notes(*elf, section, {kernels.items + first, kernels.count - first, 0}))
                 return error;
     return Error::success();
 }
@@ -170,8 +181,11 @@ const char *gcn_read_code_object(Arena *arena, ByteRange object, const char *chi
 
 bool gcn_decompress(bool is_zstd, ByteRange from, char *to, size_t size) {
     size_t made = size;
-    auto *decompress = is_zstd ? static_cast<Error (*)(ArrayRef<uint8_t>, uint8_t *, size_t &)>(compression::zstd::decompress)
-                               : static_cast<Error (*)(ArrayRef<uint8_t>, uint8_t *, size_t &)>(compression::zlib::decompress);
-    return !errorToBool(decompress(arrayRefFromStringRef({from.bytes, from.size}), reinterpret_cast<uint8_t *>(to), made)) &&
+    auto *decompress = is_zstd ? static_cast<Error (*)(ArrayRef<uint8_t>, uint8_t *, size_t &)>(
+                                     compression::zstd::decompress)
+                               : static_cast<Error (*)(ArrayRef<uint8_t>, uint8_t *, size_t &)>(
+                                     compression::zlib::decompress);
+    return !errorToBool(decompress(arrayRefFromStringRef({from.bytes, from.size}),
+                                   reinterpret_cast<uint8_t *>(to), made)) &&
            made == size;
 }

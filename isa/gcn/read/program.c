@@ -4,7 +4,7 @@
 #include "isa/gcn/read/assembler.h"
 #include "isa/gcn/read/disassembly.h"
 #include "support/numbers.h"
-#include "support/path.h"
+#include "support/paths.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -24,7 +24,8 @@ static bool refuse(const KernelReader *reader, int line, const char *message) {
     Location location = {reader->kernel->location.file, line, 0};
     return diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, location, "'%s' on %s: %s%s",
                     reader->kernel->name, reader->listed.chip, message,
-                    reader->names_chip ? "" : "; if the code is for another chip, name it with --gpu");
+                    reader->names_chip ? ""
+                                       : "; if the code is for another chip, name it with --gpu");
 }
 
 // Only wavefronts of 32 use the lower half of a mask by itself.
@@ -46,8 +47,9 @@ static int first_disagreement(const KernelReader *reader) {
     int count = reader->code.instructions.count, disagreements = 0, first = 0;
     for (int i = 0; i < min_int(count, reader->listed.spans.count); i++) {
         const EncodedSpan *span = &reader->listed.spans.items[i];
-        if (span->text && strncasecmp(span->text, reader->code.instructions.items[i].text,
-                                      min_int(COMPARED_LETTERS, (int)strcspn(span->text, " \t"))) != 0 &&
+        if (span->text &&
+            strncasecmp(span->text, reader->code.instructions.items[i].text,
+                        min_int(COMPARED_LETTERS, (int)strcspn(span->text, " \t"))) != 0 &&
             !disagreements++)
             first = span->line;
     }
@@ -70,7 +72,9 @@ static bool decode(KernelReader *reader) {
     if (listed->spans.count && reader->target.generation >= GENERATION_GCN3)
         return disassemble(reader);
     if (!listed->assembly)
-        return refuse(reader, 0, "LLVM can't disassemble GCN 1 and 2; give the assembly, as `clang -S` writes it");
+        return refuse(
+            reader, 0,
+            "LLVM can't disassemble GCN 1 and 2; give the assembly, as `clang -S` writes it");
     AssemblyError error = gcn_assemble(reader->scratch, listed, &reader->code);
     return !error.message || refuse(reader, error.line, error.message);
 }
@@ -83,16 +87,18 @@ static bool has_instruction(const MachineCode *code, const char *prefix) {
 }
 
 static void drop_padding(MachineCode *code) {
-    while (code->instructions.count > 1 && (starts_with(ARRAY_LAST(&code->instructions).text, "s_code_end") ||
-                                        starts_with(ARRAY_LAST(&code->instructions).text, "s_nop")))
+    while (code->instructions.count > 1 &&
+           (starts_with(ARRAY_LAST(&code->instructions).text, "s_code_end") ||
+            starts_with(ARRAY_LAST(&code->instructions).text, "s_nop")))
         code->instructions.count--;
 }
 
 // A compiler's kernel ends with s_endpgm or a jump. Code without a name may be any fragment.
 static bool is_whole(const KernelReader *reader) {
     const MachineInstruction *last = &ARRAY_LAST(&reader->code.instructions);
-    return !reader->listed.symbol || starts_with(last->text, "s_endpgm") || starts_with(last->text, "s_branch") ||
-           starts_with(last->text, "s_setpc") || has_instruction(&reader->code, "s_endpgm") ||
+    return !reader->listed.symbol || starts_with(last->text, "s_endpgm") ||
+           starts_with(last->text, "s_branch") || starts_with(last->text, "s_setpc") ||
+           has_instruction(&reader->code, "s_endpgm") ||
            refuse(reader, last->location.line, "the code is cut short, as it has no s_endpgm");
 }
 
@@ -108,7 +114,8 @@ static void count_registers(KernelReader *reader) {
     int highest[RESOURCE_COUNT] = {0};
     for (int i = 0; i < reader->code.instructions.count; i++) {
         const MachineInstruction *instruction = &reader->code.instructions.items[i];
-        highest[RESOURCE_SGPRS] = max_int(highest[RESOURCE_SGPRS], instruction->sgprs_reached + VCC_REGISTERS);
+        highest[RESOURCE_SGPRS] =
+            max_int(highest[RESOURCE_SGPRS], instruction->sgprs_reached + VCC_REGISTERS);
         for (int word = 0; word < COUNT_OF(instruction->reads.words); word++) {
             uint64_t used = instruction->reads.words[word] | instruction->writes.words[word];
             int *count = &highest[64 * word < FIRST_AGPR ? RESOURCE_VGPRS : RESOURCE_AGPRS];
@@ -120,24 +127,29 @@ static void count_registers(KernelReader *reader) {
     if (stated[RESOURCE_VGPRS].is_known) // with the AGPRs in it
         highest[RESOURCE_AGPRS] = 0;
     for (int i = 0; i < RESOURCE_COUNT; i++)
-        reader->code.resources[i] = stated[i].is_known ? stated[i] : (StatedAmount){true, highest[i]};
+        reader->code.resources[i] =
+            stated[i].is_known ? stated[i] : (StatedAmount){true, highest[i]};
 }
 
 static void warn_of_unknown_memory(const KernelReader *reader, const Program *program) {
     bool uses_lds = false, uses_scratch = false;
     for (int i = 0; i < program->instructions.count; i++) {
         const Instruction *instruction = &program->instructions.items[i];
-        uses_lds |= instruction->unit == UNIT_LDS && !(instruction->traits & (TRAIT_SHUFFLES | TRAIT_INTERPOLATES));
+        uses_lds |= instruction->unit == UNIT_LDS &&
+                    !(instruction->traits & (TRAIT_SHUFFLES | TRAIT_INTERPOLATES));
         uses_scratch |= (instruction->traits & TRAIT_SCRATCH) != 0;
     }
-    static const char warning[] = "the file doesn't say how much %s '%s' takes, so none is assumed; "
-                                  "a line `; %s: BYTES` after its code says it";
+    static const char warning[] =
+        "the file doesn't say how much %s '%s' takes, so none is assumed; "
+        "a line `; %s: BYTES` after its code says it";
     const StatedAmount *stated = reader->listed.resources;
     const Kernel *kernel = reader->kernel;
     if (uses_lds && !stated[RESOURCE_LDS_BYTES].is_known)
-        diagnose(reader->diagnostics, DIAGNOSTIC_WARNING, kernel->location, warning, "LDS", kernel->name, "LDSByteSize");
+        diagnose(reader->diagnostics, DIAGNOSTIC_WARNING, kernel->location, warning, "LDS",
+                 kernel->name, "LDSByteSize");
     if (uses_scratch && !stated[RESOURCE_SCRATCH_BYTES].is_known)
-        diagnose(reader->diagnostics, DIAGNOSTIC_WARNING, kernel->location, warning, "scratch", kernel->name, "ScratchSize");
+        diagnose(reader->diagnostics, DIAGNOSTIC_WARNING, kernel->location, warning, "scratch",
+                 kernel->name, "ScratchSize");
 }
 
 static void place_instructions(KernelReader *reader) {
@@ -147,7 +159,8 @@ static void place_instructions(KernelReader *reader) {
         instruction->location.file = reader->kernel->location.file;
         while (spill < spills.count && spills.items[spill] < instruction->location.line)
             spill++;
-        instruction->is_spill = spill < spills.count && spills.items[spill] == instruction->location.line;
+        instruction->is_spill =
+            spill < spills.count && spills.items[spill] == instruction->location.line;
     }
 }
 
@@ -160,16 +173,18 @@ static void finish(const KernelReader *reader, Program *program) {
         Instruction *instruction = &program->instructions.items[i];
         if (!reader->listed.assembly)
             instruction->location.line = instruction->listing_line + 1;
-        if (program->scratch_bytes && reader->listed.largest_group && starts_with(machine->text, "buffer_") &&
-            strstr(machine->text, " s[0:3],"))
+        if (program->scratch_bytes && reader->listed.largest_group &&
+            starts_with(machine->text, "buffer_") && strstr(machine->text, " s[0:3],"))
             instruction->traits |= TRAIT_SCRATCH;
         if (starts_with(machine->text, "s_swappc") || starts_with(machine->text, "s_call"))
             diagnose(reader->diagnostics, DIAGNOSTIC_WARNING, instruction->location,
                      "the function that '%s' calls here is not counted", reader->kernel->name);
         has_spills |= machine->is_spill;
     }
-    program->spill_bytes = min_int(program->scratch_bytes, reader->listed.spilt_registers ? 4 * reader->listed.spilt_registers
-                                                           : has_spills ? program->scratch_bytes : 0);
+    program->spill_bytes = min_int(program->scratch_bytes, reader->listed.spilt_registers
+                                                               ? 4 * reader->listed.spilt_registers
+                                                           : has_spills ? program->scratch_bytes
+                                                                        : 0);
     warn_of_unknown_memory(reader, program);
 }
 
@@ -191,7 +206,8 @@ static Program *read_kernel(Arena *arena, KernelReader *reader) {
     if (!decode(reader) || !reader->code.instructions.count)
         return NULL;
     drop_padding(&reader->code);
-    bool returns = !has_instruction(&reader->code, "s_endpgm") && has_instruction(&reader->code, "s_setpc");
+    bool returns =
+        !has_instruction(&reader->code, "s_endpgm") && has_instruction(&reader->code, "s_setpc");
     if ((returns && !reader->listed.is_declared) || !is_whole(reader))
         return NULL;
     reader->kernel->stage = stage_of(&reader->code);

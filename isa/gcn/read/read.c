@@ -4,8 +4,9 @@
 #include "isa/gcn/read/code_object.h"
 #include "isa/gcn/read/program.h"
 #include "isa/gcn/read/text.h"
-#include "support/path.h"
+#include "support/paths.h"
 #include "support/string_list.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -15,6 +16,10 @@ static ByteRange bytes_of(const SourceFile *file) {
 
 static bool is_ptx(const char *text) {
     return strstr(text, ".target sm_") || strstr(text, ".visible .entry");
+}
+
+bool gcn_names_listing(const char *path) {
+    return ends_with(path, ".s") || ends_with(path, ".hsaco") || ends_with(path, ".co");
 }
 
 bool gcn_load_listing(const SourceReader *reader, const char *path, SourceFile *file) {
@@ -53,13 +58,13 @@ static bool find_kernels(Arena *arena, const SourceFile *file, ListedKernels *ke
 // For code that names no chip. The first row whose word it uses decides.
 static const char *suggested_chip(const char *text) {
     static const char *const clues[][2] = {
-        {"s_wait_", "gfx1201"},        {"s_load_b", "gfx1100"},      {"s_delay_alu", "gfx1100"},
-        {"v_dual_", "gfx1100"},        {"vcc_lo", "gfx1030"},        {"_nc_", "gfx1030"},
-        {"s_code_end", "gfx1030"},     {"s_clause", "gfx1030"},      {"v_lshl_add_u64", "gfx942"},
-        {" sc0", "gfx942"},            {"v_mfma", "gfx90a"},         {"v_accvgpr", "gfx90a"},
-        {"v_pk_fma_f32", "gfx90a"},    {"v_pk_add_f32", "gfx90a"},   {"v_pk_mul_f32", "gfx90a"},
-        {"v_pk_mov", "gfx90a"},        {"v_fmac_f64", "gfx90a"},     {"global_", "gfx906"},
-        {"_co_u32", "gfx906"},         {"v_lshl_add", "gfx906"},     {"v_add_u32", "gfx803"},
+        {"s_wait_", "gfx1201"},     {"s_load_b", "gfx1100"},    {"s_delay_alu", "gfx1100"},
+        {"v_dual_", "gfx1100"},     {"vcc_lo", "gfx1030"},      {"_nc_", "gfx1030"},
+        {"s_code_end", "gfx1030"},  {"s_clause", "gfx1030"},    {"v_lshl_add_u64", "gfx942"},
+        {" sc0", "gfx942"},         {"v_mfma", "gfx90a"},       {"v_accvgpr", "gfx90a"},
+        {"v_pk_fma_f32", "gfx90a"}, {"v_pk_add_f32", "gfx90a"}, {"v_pk_mul_f32", "gfx90a"},
+        {"v_pk_mov", "gfx90a"},     {"v_fmac_f64", "gfx90a"},   {"global_", "gfx906"},
+        {"_co_u32", "gfx906"},      {"v_lshl_add", "gfx906"},   {"v_add_u32", "gfx803"},
         {"flat_", "gfx702"},
     };
     for (int i = 0; i < COUNT_OF(clues); i++)
@@ -119,8 +124,8 @@ static bool refuse_target(Arena *scratch, const char *path, StringList chips, co
 }
 
 // Where a file declares its kernels, its other functions are those that they call.
-static ProgramList read_programs(Arena *arena, const char *path, ListedKernels kernels, const char *chip,
-                                 const Target *target, Diagnostics *diagnostics) {
+static ProgramList read_programs(Arena *arena, const char *path, ListedKernels kernels,
+                                 const char *chip, const Target *target, Diagnostics *diagnostics) {
     bool declares_kernels = false;
     for (int i = 0; i < kernels.count; i++)
         declares_kernels |= kernels.items[i].is_declared;
@@ -129,12 +134,14 @@ static ProgramList read_programs(Arena *arena, const char *path, ListedKernels k
         const ListedKernel *kernel = &kernels.items[i];
         bool is_wanted = (!kernel->chip || string_equal(kernel->chip, chip)) &&
                          kernel->is_declared == declares_kernels;
-        Program *program = is_wanted ? gcn_listed_program(arena, path, *kernel, target, diagnostics) : NULL;
+        Program *program =
+            is_wanted ? gcn_listed_program(arena, path, *kernel, target, diagnostics) : NULL;
         if (program)
             ARRAY_PUSH(arena, &programs, program);
     }
     if (!programs.count && !diagnostics_failed(diagnostics))
-        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path}, "the file holds no kernel");
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = path},
+                 "the file holds no kernel");
     return programs;
 }
 

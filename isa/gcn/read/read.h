@@ -5,6 +5,9 @@
 #include "frontend/source.h"
 #include "isa/compile.h"
 
+// Whether the path ends as those of assembly files and code objects do.
+bool gcn_names_listing(const char *path);
+
 // As source_read(), but a binary file of code is taken as it is.
 bool gcn_load_listing(const SourceReader *reader, const char *path, SourceFile *file);
 

@@ -26,5 +26,10 @@ kernel void raw(void) {
     __asm volatile(".long 0xbf800000");
 }
 
+// CHECK-DAG: inline-assembly.cl:[[@LINE+1]]:{{.*}} inline assembly: unknown directive
+kernel void reads_a_file(void) {
+    __asm volatile(".irp end, LUDE\n .INC\\end \"" __FILE__ "\"\n .endr");
+}
+
 // AFTER: v_sqrt_f32
 kernel void after_the_errors(global float *p) { *p = native_sqrt(*p); }
