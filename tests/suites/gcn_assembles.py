@@ -21,7 +21,7 @@ class Assembles(unittest.TestCase):
             with self.subTest(file=row["file"], gpu=row["gpu"]):
                 assembler = subprocess.run(
                     [ASSEMBLER, "-triple=amdgcn", f"-mcpu={row['target']}", "-o", os.devnull,
-                     *(["-mattr=+wavefrontsize64"] if wave else [])],
+                     *(["-mattr=+wavefrontsize64"] if "; .wave_size 64" in row["isa"] else [])],
                     input=row["isa"], capture_output=True, text=True, check=False)
                 self.assertEqual((assembler.returncode, assembler.stderr), (0, ""))
 
