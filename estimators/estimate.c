@@ -91,7 +91,9 @@ Estimate **estimate(Arena *arena, const Program *program, const Profile *profile
     Estimate common = describe_launch(arena, &work);
     for (int i = 0; i < gpus.count; i++) {
         Estimate *result = arena_copy(arena, &common, sizeof common);
-        if (estimate_on(arena, scratch, &work, gpus.items[i], result, diagnostics))
+        Gpu *gpu = arena_copy(arena, gpus.items[i], sizeof *gpu);
+        gpu->target.wave_size = program->target.wave_size; // which may be the kernel's own
+        if (estimate_on(arena, scratch, &work, gpu, result, diagnostics))
             estimates[i] = result;
     }
     arena_destroy(scratch);

@@ -1,42 +1,7 @@
-// A block runs as often as the probe saw its part of the slice run. A listing has no slice: there
-// both arms of every branch run, and every loop makes an assumed number of trips.
+// A block runs as often as the probe saw its part of the slice run.
 #include "estimators/frequencies.h"
 
 #include <math.h>
-
-Location listing_loop_location(const Program *program, const FlowGraph *graph, int loop) {
-    const Block *header = &program->blocks.items[graph->loops.items[loop].header];
-    // A listing opens a loop with an instruction of its own, just before the body.
-    int opening = header->first_instruction > 0 ? header->first_instruction - 1 : 0;
-    return program->instructions.items[opening].location;
-}
-
-static void assume_frequencies(Arena *arena, const Program *program, const Profile *profile,
-                               Frequencies *found) {
-    const FlowGraph *graph = &found->graph;
-    double *runs = ARENA_ARRAY(arena, double, graph->loops.count);
-    for (int loop = 0; loop < graph->loops.count; loop++) {
-        Location at = listing_loop_location(program, graph, loop);
-        found->trips[loop] = line_value(profile->launch->trips, at, program->kernel->location.file);
-        if (isnan(found->trips[loop])) {
-            found->trips[loop] = ASSUMED_TRIPS;
-            guesses_add(arena, &found->guesses,
-                        (Guess){GUESS_LISTING_TRIPS, .location = at, .value = ASSUMED_TRIPS});
-        }
-        int parent = graph->loops.items[loop].parent;
-        runs[loop] = fmin(found->trips[loop] * (parent == NO_LOOP ? 1 : runs[parent]), 1e30);
-    }
-    int forks = 0;
-    for (int i = 0; i < graph->order.count; i++) {
-        int block = graph->order.items[i];
-        const FlowNode *node = &graph->nodes[block];
-        found->mean[block] = found->longest[block] = node->loop == NO_LOOP ? 1 : runs[node->loop];
-        found->lanes[block] = profile->grid.thread_count / profile->grid.wave_count;
-        forks += node->successors.count > 1 && node->loop == NO_LOOP;
-    }
-    if (forks > graph->loops.count)
-        guesses_add(arena, &found->guesses, (Guess){.kind = GUESS_LISTING_ARMS});
-}
 
 // A block that code generation added runs as often as the edge that it sits on.
 static void inherit_frequency(const Program *program, const Profile *profile, int block,
@@ -103,6 +68,6 @@ Frequencies frequencies_of(Arena *arena, const Program *program, const Profile *
     if (profile->slice)
         take_frequencies(program, profile, &found);
     else
-        assume_frequencies(arena, program, profile, &found);
+        listing_frequencies(arena, program, profile, &found);
     return found;
 }

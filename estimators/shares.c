@@ -78,8 +78,8 @@ static Loops weigh_listing_loops(Arena *arena, const Workload *work,
     const Frequencies *frequencies = &work->frequencies;
     Loops loops = {0};
     for (int index = 0; index < frequencies->graph.loops.count; index++) {
-        Loop loop = {listing_loop_location(work->program, &frequencies->graph, index),
-                     frequencies->trips[index], .assumed = true};
+        ListedChoice trips = frequencies->listed_loops.items[index];
+        Loop loop = {trips.location, trips.value, .assumed = trips.assumed};
         for (int i = 0; i < work->program->instructions.count; i++)
             if (flow_graph_loop_holds(&frequencies->graph, index, frequencies->block_of[i]))
                 loop.alu_share += weights[i].share;
@@ -140,6 +140,10 @@ Branches weigh_branches(Arena *arena, Arena *scratch, const Workload *work,
         branch.wasted_share = branch.divergent_share > 0 ? wasted[i] : 0;
         if (profile->branches.items[i].is_reported)
             ARRAY_PUSH(arena, &branches, branch);
+    }
+    for (int i = 0; i < work->frequencies.listed_branches.count; i++) {
+        ListedChoice listed = work->frequencies.listed_branches.items[i];
+        ARRAY_PUSH(arena, &branches, (Branch){listed.location, .taken = listed.value});
     }
     return branches;
 }

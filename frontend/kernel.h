@@ -11,7 +11,7 @@ typedef enum {
     LANGUAGE_GLSL,
     LANGUAGE_SPIRV,
     LANGUAGE_HOST, // C or C++ that holds kernels in strings
-    LANGUAGE_ISA,  // a VLIW listing
+    LANGUAGE_ISA,  // a listing or a code object
 } Language;
 
 static inline bool language_is_opencl(Language language) {
@@ -102,7 +102,8 @@ typedef struct {
     Stage stage;
     ARRAY(Argument) arguments;
     ARRAY(Varying) inputs, outputs;
-    int required_local[3]; // reqd_work_group_size or numthreads; zeros where the host chooses
+    int required_local[3];  // reqd_work_group_size or numthreads; zeros where the host chooses
+    int required_wave_size; // HLSL's [WaveSize]; 0 where the driver chooses
 } Kernel;
 
 // The most threads that the kernel's language allows in a group on the target.

@@ -3,6 +3,7 @@
 #include "isa/compile.h"
 
 #include "isa/gcn/gcn.h"
+#include "isa/gcn/read/read.h"
 #include "isa/vliw/checker/checker.h"
 #include "isa/vliw/compiler/compiler.h"
 #include "isa/vliw/expression/pack.h"
@@ -162,12 +163,14 @@ ProgramList isa_pack_expression(Arena *arena, const SourceFile *expression, cons
 
 ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,
                              const CompileOptions *options, Diagnostics *diagnostics) {
+    if (gcn_claims_listing(listing))
+        return gcn_read_listing(arena, listing, target, diagnostics);
     ProgramList programs = {0};
     VliwReads reads = vliw_read(arena, listing);
     if (reads.count == 0)
-        diagnose(
-            diagnostics, DIAGNOSTIC_ERROR, (Location){.file = listing->path},
-            "no VLIW instruction found; a listing has lines such as `0 x: ADD R0.x, R1.x, R2.x`");
+        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = listing->path},
+                 "no VLIW instruction found, and none of GCN; a listing has lines such as "
+                 "`0 x: ADD R0.x, R1.x, R2.x` or `v_add_f32 v0, v1, v2`");
     for (int i = 0; i < reads.count; i++) {
         if (is_superseded(reads, i, target))
             continue;

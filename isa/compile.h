@@ -30,7 +30,8 @@ bool isa_are_siblings(const Target *a, const Target *b);
 // known to be the code of `program`; else NULL. The two share their parts.
 Program *isa_reuse(Arena *arena, const Program *program, const Target *target);
 
-// Reads and checks a VLIW listing, which may hold several kernels. Gives those that are right.
+// Reads and checks a listing or a code object, which may hold several kernels. Gives those that are
+// right.
 typedef ARRAY(Program *) ProgramList;
 ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,
                              const CompileOptions *options, Diagnostics *diagnostics);

@@ -28,8 +28,15 @@ typedef enum {
     TRAIT_SCRATCH = 1 << 9,
     TRAIT_SLOW_PATH = 1 << 10, // TeraScale's complete path
     TRAIT_FLAT = 1 << 11,
-    TRAIT_COLOUR = 1 << 12,  // an export to a colour target
-    TRAIT_PADDING = 1 << 13, // a NOP, or a further slot of an operation that takes several
+    TRAIT_COLOUR = 1 << 12,    // an export to a colour target
+    TRAIT_PADDING = 1 << 13,   // a NOP, or a further slot of an operation that takes several
+    TRAIT_FREE = 1 << 14,      // a hint, which takes no turn to issue
+    TRAIT_RETURNS = 1 << 15,   // an atomic that gives the old value
+    TRAIT_UNCACHED = 1 << 16,  // is not kept in the first cache
+    TRAIT_TYPED = 1 << 17,     // a buffer access that converts a format
+    TRAIT_GATHERS = 1 << 18,   // samples four texels, unfiltered
+    TRAIT_ONE_LEVEL = 1 << 19, // samples the first level alone
+    TRAIT_SHUFFLES = 1 << 20,  // on UNIT_LDS: moves data between lanes, and touches no memory
 } Trait;
 
 // One line of the listing. On TeraScale each filled slot is one, and a bundle's slots are adjacent.
@@ -42,12 +49,14 @@ typedef struct {
     int listing_line;        // from 0
     int bundle;              // TeraScale: its number among the program's bundles; else -1
     int bytes;               // that a memory instruction moves for one thread
+    int offset_bytes;        // the constant that it adds to its address
+    int flops;               // floating-point operations for one thread, a multiply-add being two
     int argument;            // the image that it reads or writes; else -1
     int live_registers;      // vector registers that hold a value here
     int dependency_distance; // ALU instructions back to the nearest one that it reads; 0 if none
-    // With TRAIT_WAITS past TeraScale: how many vector loads, and how many LDS or scalar reads, may
-    // still be under way afterwards; -1 if it doesn't wait for those.
-    int pending_fetches, pending_lds;
+    // With TRAIT_WAITS past TeraScale: how many vector loads, how many LDS or scalar reads, and on
+    // RDNA how many stores, may still be under way afterwards; -1 if it doesn't wait for those.
+    int pending_fetches, pending_lds, pending_stores;
     int ir_access; // the slice's access that it performs, counted from 1; 0 if none
 } Instruction;
 

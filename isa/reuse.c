@@ -25,6 +25,10 @@ static Program *reuse_gcn(Arena *arena, const Program *program, const Target *ta
     }
     Program *reused = arena_copy(arena, program, sizeof *program);
     reused->target = *target;
+    char *listing = arena_strdup(arena, program->listing); // it names its chip, in as many letters
+    memcpy(strstr(listing, "; .target ") + strlen("; .target "), target->name,
+           strlen(target->name));
+    reused->listing = listing;
     return reused;
 }
 

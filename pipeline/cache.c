@@ -1,6 +1,7 @@
 #include "pipeline/cache.h"
 
 #include "frontend/source.h"
+#include "isa/gcn/read/read.h"
 #include "probe/probe.h"
 #include "support/diagnostic_lists.h"
 #include "support/string_list.h"
@@ -49,7 +50,7 @@ static void read_listing(CompileCache *cache, const Target *target) {
     cache->listed = (ProgramList){0};
     SourceReader reader = {arena, source, &module->sources, &cache->diagnostics};
     SourceFile *listing = ARENA_NEW(arena, SourceFile);
-    if (!source_read(&reader, source->path, listing))
+    if (!gcn_load_listing(&reader, source->path, listing))
         return;
     const CompileOptions *options = &cache->request->compile;
     ProgramList all = (options->expression ? isa_pack_expression : isa_read_listing)(

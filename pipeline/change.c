@@ -66,7 +66,7 @@ static double idle_share(const Profile *profile, const Block *block, Location at
 
 static CostClass single_precision(CostClass cost) {
     return cost == COST_DOUBLE_TRANSCENDENTAL                        ? COST_TRANSCENDENTAL
-           : cost == COST_DOUBLE_ADD || cost == COST_DOUBLE_MULTIPLY ? COST_SIMPLE_FLOAT
+           : cost == COST_DOUBLE_ADD || cost == COST_DOUBLE_MULTIPLY ? COST_ONE_PASS
                                                                      : cost;
 }
 

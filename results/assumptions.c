@@ -202,7 +202,8 @@ static const char *sentence_about(const Topic *topic) {
     case GUESS_ADDRESS:
         return about_addresses(topic);
     case GUESS_LISTING_ARMS:
-        return "Every wavefront runs both arms of each branch, as a listing can't tell.";
+        return "Every wavefront runs both arms of each branch, as a listing can't tell; set "
+               "--taken LINE=SHARE.";
     case GUESS_TEXEL:
         return arena_printf(arena,
                             has_guess(topic, GUESS_FILTER)

@@ -7,7 +7,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 find_file(LIT lit.py PATHS ${LLVM_TOOLS_DIR}/../build/utils/lit REQUIRED)
 
-file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c unit/*_test.cpp)
 foreach(source IN LISTS unit_tests)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})

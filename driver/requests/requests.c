@@ -4,6 +4,7 @@
 #include "driver/requests/inputs.h"
 #include "driver/requests/project.h"
 #include "frontend/source.h"
+#include "isa/gcn/read/read.h"
 #include "support/string_list.h"
 
 #include <string.h>
@@ -24,9 +25,31 @@ Request request_from_options(const Options *options, const char *path) {
     return request;
 }
 
+// Empty if it can't be read at once. A worker will then say why.
+static SourceFile peek_at(Arena *scratch, const SourceRequest *source) {
+    SourceReader reader = {scratch, source, &(SourceFiles){0}, &(Diagnostics){.arena = scratch}};
+    SourceFile file;
+    return source_is_plain_file(source, source->path) &&
+                   gcn_load_listing(&reader, source->path, &file)
+               ? file
+               : (SourceFile){source->path, "", 0};
+}
+
+// None unless it holds GCN code.
+static GpuList gpus_of_listing(Arena *arena, const SourceRequest *source) {
+    Arena *scratch = arena_create();
+    SourceFile file = peek_at(scratch, source);
+    GpuList gpus = gcn_claims_listing(&file) ? gcn_listing_gpus(arena, &file) : (GpuList){0};
+    arena_destroy(scratch);
+    return gpus;
+}
+
 static GpuList default_gpus(Arena *arena, const Request *request) {
-    Arch last = frontend_language(&request->source) == LANGUAGE_ISA ? ARCH_VLIW4 : ARCH_GCN;
-    GpuList gpus = {0};
+    bool is_listing = frontend_language(&request->source) == LANGUAGE_ISA;
+    GpuList gpus = is_listing ? gpus_of_listing(arena, &request->source) : (GpuList){0};
+    if (gpus.count)
+        return gpus;
+    Arch last = is_listing ? ARCH_VLIW4 : ARCH_GCN;
     for (Arch arch = ARCH_VLIW5; arch <= last; arch++) {
         GpuList cards = gpus_of_arch(arena, arch);
         for (int i = 0; i < cards.count; i++)
@@ -42,7 +65,7 @@ static GpuList adjusted_gpus(Arena *arena, const Options *options, GpuList gpus)
         if (options->clock_mhz > 0)
             gpu->core_mhz = options->clock_mhz;
         if (options->wave_size && gpu->target.arch == ARCH_RDNA)
-            gpu->target.wave_size = options->wave_size;
+            gpu->target.wave_size = gpu->target.pixel_wave_size = options->wave_size;
         ARRAY_PUSH(arena, &adjusted, gpu);
     }
     return adjusted;
@@ -139,10 +162,13 @@ bool request_finish(Arena *arena, const Options *options, Request *request,
     return true;
 }
 
-// Host programs count only with -x host, since most C files hold no kernel.
+// Host programs count only with -x host, and assembly with -x isa, since most of them hold no
+// kernel.
 static bool is_kernel_file(const char *path, const void *options) {
     Language chosen = ((const Options *)options)->source.language;
     Language language = source_language_of_path(path);
+    if (chosen == LANGUAGE_ISA && gcn_names_listing(path))
+        return true;
     return chosen ? language == chosen : language && language != LANGUAGE_HOST;
 }
 
@@ -170,13 +196,11 @@ void requests_read_streams(Arena *arena, Options *options, Diagnostics *diagnost
 // A listing takes another way than the front end's, so it must be known for one before any worker
 // starts.
 static bool reads_as_listing(const SourceRequest *source) {
-    if (!source_is_plain_file(source, source->path))
-        return false;
     Arena *scratch = arena_create();
-    SourceReader reader = {scratch, source, &(SourceFiles){0}, &(Diagnostics){.arena = scratch}};
-    SourceFile file;
-    bool listing = source_read(&reader, source->path, &file) &&
-                   source_language_of_text(file.text, file.length) == LANGUAGE_ISA;
+    SourceFile file = peek_at(scratch, source);
+    Language language = source_language_of_text(file.text, file.length);
+    bool listing = gcn_names_listing(source->path) || language == LANGUAGE_ISA ||
+                   (gcn_claims_listing(&file) && (!language || strlen(file.text) < file.length));
     arena_destroy(scratch);
     return listing;
 }

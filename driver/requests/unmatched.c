@@ -94,7 +94,7 @@ static void report_names(Arena *arena, const char *option, const char *noun, Nam
 }
 
 static void report_lines(const char *option, const char *noun, const LineMatches *matches,
-                         Diagnostics *diagnostics) {
+                         DiagnosticKind kind, Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
     const char *hint =
         matches->lines.count && matches->lines.count <= MAX_LISTED_NAMES
@@ -103,9 +103,10 @@ static void report_lines(const char *option, const char *noun, const LineMatches
     for (int i = 0; i < matches->given.count; i++) {
         const LineValue *value = &matches->given.items[i];
         if (!matches->matched[i])
-            diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){0},
-                     "%s has no effect: the compiled code has no %s at line %d%s%s%s", option, noun,
-                     value->line, value->file ? " of " : "", value->file ? value->file : "", hint);
+            diagnose(diagnostics, kind, (Location){0},
+                     "%s has no effect: the %s has no %s at line %d%s%s%s", option,
+                     kind == DIAGNOSTIC_ERROR ? "listing" : "compiled code", noun, value->line,
+                     value->file ? " of " : "", value->file ? value->file : "", hint);
     }
 }
 
@@ -126,12 +127,11 @@ void unmatched_report(const Unmatched *unmatched, Diagnostics *diagnostics) {
     report_names(unmatched->arena, "--texel", "a texture", launch->texels, unmatched->textures,
                  diagnostics);
     report_thousands(unmatched, diagnostics);
-    if (!unmatched->saw_source && launch->taken.count) {
-        diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
-                 "--taken can't apply to a listing, where both arms of each branch are counted");
-    } else if (unmatched->saw_estimate) {
-        report_lines("--trips", "loop", &unmatched->trips, diagnostics);
-        report_lines("--taken", "branch", &unmatched->taken, diagnostics);
+    if (unmatched->saw_estimate) {
+        report_lines("--trips", "loop", &unmatched->trips, DIAGNOSTIC_WARNING, diagnostics);
+        // A compiler may remove a source's branch, but a listing has just those that it shows.
+        report_lines("--taken", "branch", &unmatched->taken,
+                     unmatched->saw_source ? DIAGNOSTIC_WARNING : DIAGNOSTIC_ERROR, diagnostics);
     }
     if (unmatched->wave_size && !unmatched->saw_rdna)
         diagnose(diagnostics, DIAGNOSTIC_WARNING, (Location){0},

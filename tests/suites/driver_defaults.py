@@ -1,4 +1,4 @@
-"""The code for GCN and later is what AMD's drivers would make, and is priced as their chips run it."""
+"""GCN code is what AMD's drivers would make, and is priced as their chips run it."""
 import unittest
 
 import harness
@@ -7,10 +7,12 @@ INPUTS = harness.ROOT / "tests" / "suites" / "Inputs" / "drivers"
 
 
 def result(file, gpu, *options):
-    return harness.report(file, "--gpu", gpu, "--isa", "--no-config", *options, cwd=INPUTS)["results"][0]
+    return harness.report(file, "--gpu", gpu, "--isa", "--no-config", *options,
+                          cwd=INPUTS)["results"][0]
 
 
 class Defaults(unittest.TestCase):
+
     def test_a_wavefront_makes_one_atomic_on_one_address(self):
         listing = result("one_word.cl", "hd7970")["isa"]
         self.assertRegex(listing, r"(?s)v_mbcnt_hi.*s_bcnt1_i32_b64.*buffer_atomic_add")
@@ -18,7 +20,8 @@ class Defaults(unittest.TestCase):
     def test_denormals_are_kept_from_gfx9_on(self):
         # Sixteen times a division, a root and a sum: 14 instructions with scaling, and 8 without.
         self.assertAlmostEqual(result("denorm.cl", "rx6800xt")["alu"], 16 * 14, delta=12)
-        self.assertAlmostEqual(result("denorm.cl", "rx6800xt", "-cl-denorms-are-zero")["alu"], 16 * 8, delta=12)
+        self.assertAlmostEqual(
+            result("denorm.cl", "rx6800xt", "-cl-denorms-are-zero")["alu"], 16 * 8, delta=12)
         self.assertNotIn("v_frexp", result("denorm.cl", "rx480")["isa"])
 
     def test_pixels_run_in_wavefronts_of_64(self):
@@ -27,7 +30,8 @@ class Defaults(unittest.TestCase):
             self.assertEqual(row["counters"]["Wavefronts"], 1024 * 1024 / size)
 
     def test_halves_take_one_pass_as_floats_do(self):
-        halves, floats = (result("half_rate.cl", "rx7900xtx", "--wave", 64, "-k", name) for name in "hf")
+        halves, floats = (result("half_rate.cl", "rx7900xtx", "--wave", 64, "-k", name)
+                          for name in "hf")
         self.assertAlmostEqual(halves["limits"]["alu"] / floats["limits"]["alu"], 1, delta=0.05)
 
     def test_global_instructions_count_as_flat(self):

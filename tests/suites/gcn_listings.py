@@ -12,7 +12,9 @@ TOOLS = Path(os.environ.get("LLVM_TOOLS", "/usr/lib/llvm-19/bin"))
 SEEDS = harness.ROOT / "tests" / "fuzz" / "machine_code"
 STATIC = ("kernel", "alu", "salu", "gprs", "sgprs", "lds_bytes", "scratch_bytes")
 OPENCL = """
-kernel void copy(global float *y, global const float *x) { *y = x[__builtin_amdgcn_workitem_id_x()]; }
+kernel void copy(global float *y, global const float *x) {
+    *y = x[__builtin_amdgcn_workitem_id_x()];
+}
 __attribute__((reqd_work_group_size(16, 4, 1))) kernel void sum(global float *y, int n) {
     local float shared[640];
     int id = __builtin_amdgcn_workitem_id_x();
@@ -32,6 +34,7 @@ template __attribute__((global)) void scale<float, 4>(float *);
 
 
 class Listings(unittest.TestCase):
+
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -42,17 +45,19 @@ class Listings(unittest.TestCase):
                               capture_output=True, text=True).stdout
 
     def opencl(self, chip, output, *options):
-        self.tool("clang", "-xcl", "-", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-nogpulib", "-O2",
-                  "-S" if output.endswith(".s") else "-c", "-o", output, *options, text=OPENCL)
+        self.tool("clang", "-xcl", "-", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}",
+                  "-nogpulib", "-O2", "-S" if output.endswith(".s") else "-c", "-o", output,
+                  *options, text=OPENCL)
         return self.folder / output
 
     def hip(self, output, *options):
-        self.tool("clang", self.write("k.hip", HIP), "--offload-arch=gfx90a,gfx1100", "-nogpulib", "-nogpuinc", "-O2",
-                  "-c", "-o", output, *options)
+        self.tool("clang", self.write("k.hip", HIP), "--offload-arch=gfx90a,gfx1100", "-nogpulib",
+                  "-nogpuinc", "-O2", "-c", "-o", output, *options)
         return self.folder / output
 
     def write(self, name, contents):
-        (self.folder / name).write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        (self.folder /
+         name).write_bytes(contents if isinstance(contents, bytes) else contents.encode())
         return name
 
     def results(self, *arguments):
@@ -68,13 +73,16 @@ class Listings(unittest.TestCase):
 
 
 class Reading(Listings):
+
     def test_assembly_has_the_figures_that_llvm_states(self):
         for chip, card in ("gfx600", "hd7970"), ("gfx90a", "mi250x"), ("gfx1201", "rx9070xt"):
             text = self.opencl(chip, "k.s").read_text()
-            stated = zip(re.findall(r"\.vgpr_count: +(\d+)", text), re.findall(r"\.sgpr_count: +(\d+)", text),
-                         (0, 2560), (part.count("\n\tv_") for part in text.split("s_endpgm")))
-            self.assertEqual(self.figures("k.s", fields=("gpu", "gprs", "sgprs", "lds_bytes", "alu")),
-                             [[card, *map(int, row)] for row in stated])
+            stated = zip(re.findall(r"\.vgpr_count: +(\d+)", text),
+                         re.findall(r"\.sgpr_count: +(\d+)", text), (0, 2560),
+                         (part.count("\n\tv_") for part in text.split("s_endpgm")))
+            self.assertEqual(
+                self.figures("k.s", fields=("gpu", "gprs", "sgprs", "lds_bytes", "alu")),
+                [[card, *map(int, row)] for row in stated])
 
     def test_a_code_object_is_as_its_assembly(self):
         fields = (*STATIC, "gpu", "seconds", "occupancy")
@@ -82,7 +90,8 @@ class Reading(Listings):
             self.opencl(chip, "k.s", *options)
             self.opencl(chip, "k.o", *options)
             self.tool("ld.lld", "-shared", "-s", "k.o", "-o", "k.hsaco")
-            self.assertCountEqual(self.figures("k.hsaco", fields=fields), self.figures("k.s", fields=fields))
+            self.assertCountEqual(self.figures("k.hsaco", fields=fields),
+                                  self.figures("k.s", fields=fields))
 
     def test_the_file_gives_the_group_and_the_wavefront(self):
         self.opencl("gfx1030", "k.co", "-mwavefrontsize64")
@@ -94,7 +103,8 @@ class Reading(Listings):
         self.write("k.txt", self.tool("llvm-objdump", "-d", "k.o"))
         fields = ("kernel", "gpu", "alu", "salu", "gprs")
         self.assertEqual(self.figures("k.txt", fields=fields), self.figures("k.o", fields=fields))
-        self.assertRegex(harness.run("k.txt", cwd=self.folder).stderr, "doesn't say how much LDS 'sum' takes")
+        self.assertRegex(
+            harness.run("k.txt", cwd=self.folder).stderr, "doesn't say how much LDS 'sum' takes")
         self.refused("k.txt", "name it with --gpu", "--gpu", "vega64")
 
     def test_the_syntax_of_amds_disassembler(self):
@@ -113,10 +123,12 @@ class Reading(Listings):
         self.assertIn("calls here is not counted", process.stderr)
 
     def test_our_own_listings_read_back(self):
-        sources = (harness.SAMPLES / "hsv.cl", harness.SAMPLES / "saxpy.cl", "--gpu", "hd7870,rx7900xtx")
+        sources = (harness.SAMPLES / "hsv.cl", harness.SAMPLES / "saxpy.cl", "--gpu",
+                   "hd7870,rx7900xtx")
         harness.run(*sources, "--format", "isa", "-o", "own.isa", cwd=self.folder)
         fields = (*STATIC, "gpu")
-        self.assertCountEqual(self.figures("own.isa", fields=fields), self.figures(*sources, fields=fields))
+        self.assertCountEqual(self.figures("own.isa", fields=fields),
+                              self.figures(*sources, fields=fields))
 
     def test_macros_are_expanded(self):
         self.assertEqual(self.figures(SEEDS / "macros.s", fields=("kernel", "gpu", "alu", "gprs")),
@@ -125,12 +137,16 @@ class Reading(Listings):
     def test_diff_and_annotate(self):
         text = (SEEDS / "loop.s").read_text()
         self.write("a.s", text)
-        self.write("b.s", text.replace("    s_endpgm", "    v_sqrt_f32 v0, v0\n" * 99 + "    s_endpgm"))
-        self.assertRegex(harness.run("diff", "a.s", "b.s", cwd=self.folder).stdout, r"\b4\b.*\b103\b")
-        self.assertRegex(harness.run("a.s", "--annotate", cwd=self.folder).stdout, r"» .* 11 .*v_sqrt_f32")
+        self.write("b.s",
+                   text.replace("    s_endpgm", "    v_sqrt_f32 v0, v0\n" * 99 + "    s_endpgm"))
+        self.assertRegex(
+            harness.run("diff", "a.s", "b.s", cwd=self.folder).stdout, r"\b4\b.*\b103\b")
+        self.assertRegex(
+            harness.run("a.s", "--annotate", cwd=self.folder).stdout, r"» .* 11 .*v_sqrt_f32")
 
 
 class Counting(Listings):
+
     def runs(self, *options):
         return self.results(SEEDS / "loop.s", *options)[0]["counters"]["VALUInsts"]
 
@@ -146,6 +162,7 @@ class Counting(Listings):
 
 
 class Refusing(Listings):
+
     def test_files_that_are_cut_short(self):
         whole = self.opencl("gfx900", "k.o").read_bytes()
         for size in 20, 100, len(whole) - 9:
@@ -160,8 +177,9 @@ class Refusing(Listings):
         for target, step, name, message in (("x86_64", "-c", "x86.o", "another processor"),
                                             ("x86_64", "-S", "x86.s", "none of GCN"),
                                             ("nvptx64", "-S", "k.ptx", "this is PTX")):
-            self.tool("clang", "-xc", "-", "-target", target, "-march=sm_70" if "ptx" in name else "-O1", step,
-                      "-o", name, text="void f(void) {}")
+            self.tool("clang", "-xc", "-", "-target", target,
+                      "-march=sm_70" if "ptx" in name else "-O1", step, "-o", name,
+                      text="void f(void) {}")
             self.refused(name, message)
         cubin = bytearray((self.folder / "x86.o").read_bytes())
         cubin[18] = 190  # EM_CUDA
@@ -171,10 +189,10 @@ class Refusing(Listings):
         self.opencl("gfx600", "old.co")
         self.refused("old.co", "give the assembly")
         text = (SEEDS / "loop.s").read_text()
-        for old, new, message in (("v_sqrt_f32", "v_root_f32", "invalid instruction"),
-                                  ("gfx900", "gfx1250", "doesn't know"),
-                                  ("again:", "", "no label 'again'"),
-                                  ("v_sqrt_f32 v1, v1", ".long 0", "raw data"),
+        for old, new, message in (("v_sqrt_f32", "v_root_f32",
+                                   "invalid instruction"), ("gfx900", "gfx1250", "doesn't know"),
+                                  ("again:", "", "no label 'again'"), ("v_sqrt_f32 v1, v1",
+                                                                       ".long 0", "raw data"),
                                   ("v_sqrt_f32 v1, v1", '.include "k.s"', "can't include"),
                                   ("again:", 'again: .INCBIN "k.s"', "unknown directive")):
             self.refused(self.write("k.s", text.replace(old, new)), message)

@@ -16,6 +16,6 @@ static inline int create_test_arena(void **state) {
 }
 
 static inline int destroy_test_arena(void **state) {
-    arena_destroy(*state);
+    arena_destroy((Arena *)*state);
     return 0;
 }

@@ -33,7 +33,10 @@ Program *isa_compile(Module *module, const ModuleKernel *kernel, const Target *t
         return NULL;
     }
     Program *program = ARENA_NEW(module->arena, Program);
-    *program = (Program){.kernel = &kernel->kernel, .target = *target, .gprs = getpid()};
+    *program = (Program){.kernel = &kernel->kernel,
+                         .target = *target,
+                         .gprs = getpid(),
+                         .listing = "; .target gfx600\n"};
     return program;
 }
 

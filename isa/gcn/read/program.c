@@ -45,7 +45,7 @@ static int wave_size_of(const ListedKernel *listed, const Target *target) {
 static int first_disagreement(const KernelReader *reader) {
     enum { COMPARED_LETTERS = 5, TOLERATED_ONE_IN = 16 };
     int count = reader->code.instructions.count, disagreements = 0, first = 0;
-    for (int i = 0; i < min_int(count, reader->listed.spans.count); i++) {
+    for (int i = 0; i < count && i < reader->listed.spans.count; i++) {
         const EncodedSpan *span = &reader->listed.spans.items[i];
         if (span->text &&
             strncasecmp(span->text, reader->code.instructions.items[i].text,

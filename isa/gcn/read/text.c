@@ -13,14 +13,14 @@ typedef struct {
     Arena *arena;
     ListedKernels *kernels;
     int line;
-    const char *chip;    // that was last named
-    const char *function; // that a directive has announced
-    int described;       // the kernel that .amdhsa_kernel is about, or -1
+    const char *chip;      // that was last named
+    const char *function;  // that a directive has announced
+    int described;         // the kernel that .amdhsa_kernel is about, or -1
     const char *block_end; // while in a block of metadata: the directive that ends it
     YamlScan yaml;
-    bool outside_code;   // in a section of data
-    Text assembly;       // the current kernel's
-    Text preamble;       // the symbols and macros before the first kernel, which all may use
+    bool outside_code; // in a section of data
+    Text assembly;     // the current kernel's
+    Text preamble;     // the symbols and macros before the first kernel, which all may use
     IntList preamble_lines;
 } TextSplitter;
 
@@ -81,9 +81,10 @@ const char *gcn_chip_named_in(Arena *arena, const char *text) {
 // AMD's disassembler names only the generation.
 static const char *chip_of_asic(const char *asic) {
     static const char *const chips[][2] = {
-        {"SI", "gfx600"},       {"CI", "gfx702"},       {"VI", "gfx803"},     {"GFX9", "gfx906"},
-        {"GFX10_3", "gfx1030"}, {"GFX10.3", "gfx1030"}, {"GFX10", "gfx1010"}, {"GFX11_5", "gfx1150"},
-        {"GFX11", "gfx1100"},   {"GFX12", "gfx1201"},
+        {"SI", "gfx600"},     {"CI", "gfx702"},       {"VI", "gfx803"},
+        {"GFX9", "gfx906"},   {"GFX10_3", "gfx1030"}, {"GFX10.3", "gfx1030"},
+        {"GFX10", "gfx1010"}, {"GFX11_5", "gfx1150"}, {"GFX11", "gfx1100"},
+        {"GFX12", "gfx1201"},
     };
     for (int i = 0; i < COUNT_OF(chips); i++)
         if (starts_with(asic, chips[i][0]))
@@ -112,13 +113,16 @@ static ListedKernel *start_kernel(TextSplitter *splitter, const char *symbol, si
 }
 
 static ListedKernel *current_kernel(TextSplitter *splitter) {
-    return splitter->kernels->count ? &ARRAY_LAST(splitter->kernels) : start_kernel(splitter, NULL, 0);
+    return splitter->kernels->count ? &ARRAY_LAST(splitter->kernels)
+                                    : start_kernel(splitter, NULL, 0);
 }
 
 static void keep(TextSplitter *splitter, const char *text, size_t length) {
     bool is_preamble = !splitter->kernels->count;
-    text_printf(is_preamble ? &splitter->preamble : &splitter->assembly, "%.*s\n", (int)length, text);
-    IntList *lines = is_preamble ? &splitter->preamble_lines : &ARRAY_LAST(splitter->kernels).assembly_lines;
+    text_printf(is_preamble ? &splitter->preamble : &splitter->assembly, "%.*s\n", (int)length,
+                text);
+    IntList *lines =
+        is_preamble ? &splitter->preamble_lines : &ARRAY_LAST(splitter->kernels).assembly_lines;
     ARRAY_PUSH(splitter->arena, lines, splitter->line);
 }
 
@@ -140,11 +144,13 @@ static void read_figure(TextSplitter *splitter, const char *text) {
 
 // Those of our own listings end with "; 4 VGPRs, 9 SGPRs, 0 bytes of scratch, 0 bytes of LDS".
 static void read_own_figures(TextSplitter *splitter, const char *comment) {
-    static const ResourceKind order[] = {RESOURCE_VGPRS, RESOURCE_SGPRS, RESOURCE_SCRATCH_BYTES, RESOURCE_LDS_BYTES};
+    static const ResourceKind order[] = {RESOURCE_VGPRS, RESOURCE_SGPRS, RESOURCE_SCRATCH_BYTES,
+                                         RESOURCE_LDS_BYTES};
     for (int i = 0; i < COUNT_OF(order) && comment; i++, comment = strchr(comment, ',')) {
         char *end;
         long figure = strtol(comment + (i > 0), &end, 10);
-        current_kernel(splitter)->resources[order[i]] = (StatedAmount){figure >= 0 && figure < INT32_MAX / 2, (int)figure};
+        current_kernel(splitter)->resources[order[i]] =
+            (StatedAmount){figure >= 0 && figure < INT32_MAX / 2, (int)figure};
         comment = end;
     }
 }
@@ -156,11 +162,11 @@ static void name_chip(TextSplitter *splitter, const char *chip) {
 }
 
 static void read_comment(TextSplitter *splitter, const char *comment) {
-    const char *rest;
-    if ((rest = after_word(comment, ".kernel")))
-        start_kernel(splitter, rest, strlen(rest))->is_declared = true;
-    else if ((rest = after_word(comment, ".target")))
-        current_kernel(splitter)->chip = gcn_chip_named_in(splitter->arena, rest);
+    const char *name = after_word(comment, ".kernel");
+    if (name)
+        start_kernel(splitter, name, strlen(name))->is_declared = true;
+    else if (after_word(comment, ".target"))
+        current_kernel(splitter)->chip = gcn_chip_named_in(splitter->arena, comment);
     else if (isdigit((unsigned char)*comment) && strstr(comment, " VGPRs, "))
         read_own_figures(splitter, comment);
     else if (splitter->kernels->count)
@@ -188,7 +194,8 @@ static void describe_kernel(TextSplitter *splitter, const char *symbol) {
     ListedKernel *kernel = listed_find(*splitter->kernels, symbol, word_length(symbol));
     if (kernel)
         kernel->is_declared = true;
-    begin_block(splitter, ".end_amdhsa_kernel", kernel ? (int)(kernel - splitter->kernels->items) : -1);
+    begin_block(splitter, ".end_amdhsa_kernel",
+                kernel ? (int)(kernel - splitter->kernels->items) : -1);
 }
 
 // Newer compilers set symbols such as `saxpy.num_vgpr`, with functions that LLVM 19 lacks.
@@ -196,8 +203,9 @@ static bool is_for_assembler(const char *text) {
     const char *symbol = after_word(text, ".set");
     if (symbol)
         return !*symbol || !memchr(symbol + 1, '.', strcspn(symbol + 1, ","));
-    return STARTS_WITH_ANY(text, ".equ", ".macro", ".endm", ".exitm", ".purgem", ".altmacro", ".rept",
-                           ".irp", ".endr", ".if", ".else", ".endif", ".err", ".byte", ".short", ".long", ".quad") ||
+    return STARTS_WITH_ANY(text, ".equ", ".macro", ".endm", ".exitm", ".purgem", ".altmacro",
+                           ".rept", ".irp", ".endr", ".if", ".else", ".endif", ".err", ".byte",
+                           ".short", ".long", ".quad") ||
            *after_spaces(text + word_length(text)) == '=';
 }
 
@@ -208,12 +216,15 @@ static void read_directive(TextSplitter *splitter, const char *text) {
     else if (after_word(text, ".amdhsa_kernel"))
         describe_kernel(splitter, rest);
     else if (after_word(text, ".amd_kernel_code_t"))
-        begin_block(splitter, ".end_amd_kernel_code_t", (int)(current_kernel(splitter) - splitter->kernels->items));
-    else if (STARTS_WITH_ANY(text, ".amdgpu_metadata", ".amdgpu_pal_metadata", ".amd_amdgpu_hsa_metadata"))
+        begin_block(splitter, ".end_amd_kernel_code_t",
+                    (int)(current_kernel(splitter) - splitter->kernels->items));
+    else if (STARTS_WITH_ANY(text, ".amdgpu_metadata", ".amdgpu_pal_metadata",
+                             ".amd_amdgpu_hsa_metadata"))
         begin_block(splitter, ".end_amd", -1);
     else if (STARTS_WITH_ANY(text, ".text", ".section", ".rodata", ".data", ".bss"))
         splitter->outside_code = !strstr(text, ".text");
-    else if (STARTS_WITH_ANY(text, ".globl", ".global") || (after_word(text, ".type") && strstr(rest, "function")))
+    else if (STARTS_WITH_ANY(text, ".globl", ".global") ||
+             (after_word(text, ".type") && strstr(rest, "function")))
         splitter->function = arena_strndup(splitter->arena, rest, word_length(rest));
     else if (!splitter->outside_code && is_for_assembler(text))
         keep(splitter, text, strlen(text));
@@ -240,12 +251,15 @@ static void read_encoding(TextSplitter *splitter, const char *text, const char *
     uint64_t address = strtoull(comment, &end, 16);
     uint32_t words[MAX_WORDS];
     size_t count = 0;
-    for (const char *at = end + (*end == ':'); *end && at > comment + 1 && count < MAX_WORDS &&
-         strspn(after_spaces(at), "0123456789abcdefABCDEF") == DIGITS; at = end)
+    for (const char *at = end + (*end == ':');
+         *end && at > comment + 1 && count < MAX_WORDS &&
+         strspn(after_spaces(at), "0123456789abcdefABCDEF") == DIGITS;
+         at = end)
         words[count++] = (uint32_t)strtoul(at, &end, 16);
     if (count)
         ARRAY_PUSH(splitter->arena, &current_kernel(splitter)->spans,
-                   (EncodedSpan){arena_copy(splitter->arena, words, 4 * count), 4 * count, address, splitter->line, text});
+                   (EncodedSpan){arena_copy(splitter->arena, words, 4 * count), 4 * count, address,
+                                 splitter->line, text});
 }
 
 static void read_instruction(TextSplitter *splitter, const char *text) {
@@ -263,14 +277,17 @@ static bool read_heading(TextSplitter *splitter, const char *text) {
     if (rest > text && starts_with(rest, " <")) { // llvm-objdump's "0000000000000100 <saxpy>:"
         rest += strlen(" <");
         if (is_local_label(rest))
-            keep(splitter, arena_printf(splitter->arena, "%.*s:", (int)word_length(rest), rest), word_length(rest) + 1);
+            keep(splitter, arena_printf(splitter->arena, "%.*s:", (int)word_length(rest), rest),
+                 word_length(rest) + 1);
         else
             start_kernel(splitter, rest, strcspn(rest, ">"));
-    } else if ((rest = after_word(text, "shader"))) {
+    } else if (after_word(text, "shader")) {
+        rest = after_word(text, "shader");
         start_kernel(splitter, rest, word_length(rest))->is_declared = true;
     } else if (starts_with(text, "asic(")) {
         current_kernel(splitter)->chip = chip_of_asic(text + strlen("asic("));
-    } else if (text[word_length(text)] == '(' || STARTS_WITH_ANY(text, "NumVgprs", "NumSgprs", "ScratchSize", "LDSByteSize")) {
+    } else if (text[word_length(text)] == '(' ||
+               STARTS_WITH_ANY(text, "NumVgprs", "NumSgprs", "ScratchSize", "LDSByteSize")) {
         read_figure(splitter, text);
     } else if (after_word(text, "end")) {
         splitter->outside_code = true;
@@ -302,13 +319,15 @@ static void read_line(TextSplitter *splitter, const char *text) {
 
 bool gcn_split_text(Arena *arena, const char *path, const char *text, ListedKernels *kernels,
                     Diagnostics *diagnostics) {
-    TextSplitter splitter = {.arena = arena, .kernels = kernels, .described = -1, .preamble = {.arena = arena}};
+    TextSplitter splitter = {
+        .arena = arena, .kernels = kernels, .described = -1, .preamble = {.arena = arena}};
     char *rest = arena_strdup(arena, text);
     for (const char *line; (line = strsep(&rest, "\n"));) {
         splitter.line++;
         if (STARTS_WITH_ANY(after_spaces(line), ".include", ".incbin"))
-            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){path, splitter.line, 0},
-                            "a listing can't include other files; assemble it, and give the code object");
+            return diagnose(
+                diagnostics, DIAGNOSTIC_ERROR, (Location){path, splitter.line, 0},
+                "a listing can't include other files; assemble it, and give the code object");
         if (splitter.block_end)
             read_block_line(&splitter, line);
         else
