@@ -26,6 +26,8 @@ static bool lower(Lowering *lowering, const CompileOptions *options) {
         return false;
     gcn_adjust_instructions(lowering);
     bool is_shader = language_is_shader(lowering->kernel->language);
+    if (is_shader)
+        gcn_merge_phis(lowering);
     if (is_shader && gcn_index_registers(lowering))
         generator_optimise(lowering, "function(sroa<preserve-cfg>)");
     if (is_shader && lowering->target->generation >= GENERATION_GCN5)
@@ -35,6 +37,9 @@ static bool lower(Lowering *lowering, const CompileOptions *options) {
         gcn_use_buffer_instructions(lowering);
     }
     generator_optimise(lowering, "function(early-cse,instcombine<no-verify-fixpoint>)");
+    if (lowering->kernel->language == LANGUAGE_HLSL)
+        gcn_address_as_direct3d(lowering);
+    gcn_keep_mad24_whole(lowering);
     gcn_avoid_llvm_faults(lowering);
     gcn_drop_unused_inputs(lowering);
     hide_tables(lowering->ir);

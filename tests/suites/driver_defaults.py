@@ -46,6 +46,20 @@ class Defaults(unittest.TestCase):
     def test_a_vector_in_a_struct_is_indexed_in_registers(self):
         self.assertEqual(result("false_scratch.comp", "rx6800xt")["scratch_bytes"], 0)
 
+    def test_a_sum_of_mad24_stays_whole(self):
+        self.assertEqual(
+            result("sums.cl", "vega64", "-k", "products")["isa"].count("v_mad_u32_u24"), 4)
+
+    def test_fma_is_one_operation_where_the_chip_cannot_fuse(self):
+        unfused, fused = (result("sums.cl", gpu, "-k", "fused") for gpu in ("hd5770", "hd5870"))
+        self.assertEqual(unfused["alu_ops"], fused["alu_ops"])
+
+    def test_equal_sums_are_one_and_an_index_is_not_scaled(self):
+        row = result("sums.hlsl", "rx5700xt", "--arg", "mask=0")
+        loop = row["isa"].split(".LBB0_1:")[1].split("s_cbranch")[0]
+        self.assertEqual((loop.count("v_add_f32"), loop.count("v_lshl")), (1, 0))
+        self.assertIn(12, [access["stride"] for access in row["accesses"]])
+
     def test_matrix_instructions_set_the_rate(self):
         # 256 instructions of 32 clocks for each 64 threads, on 440 SIMDs at 1.7 GHz.
         rate = 64 * 440 * 1.7e9 / (256 * 32)

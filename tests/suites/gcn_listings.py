@@ -134,6 +134,12 @@ class Reading(Listings):
         self.assertEqual(self.figures(SEEDS / "macros.s", fields=("kernel", "gpu", "alu", "gprs")),
                          [["squares", "rx6800xt", 6, 8]])
 
+    def test_halves_of_registers_count_as_whole_ones(self):
+        self.write("gfx1151.s", "v_mov_b16_e32 v0.h, v1.l\n"
+                   "v_mul_f16_e64 v200.l, v0.h, v3.l op_sel:[1,0,0]\n")
+        self.assertEqual(self.figures("gfx1151.s", fields=("gpu", "alu", "gprs")),
+                         [["8060s", 2, 201]])
+
     def test_diff_and_annotate(self):
         text = (SEEDS / "loop.s").read_text()
         self.write("a.s", text)

@@ -13,18 +13,16 @@
 FOR_EACH_FLOAT(ONE_INSTRUCTION)
 
 // These stay vectors, since later chips multiply and add two components at once.
-BUILTIN float fma(float a, float b, float c);
 #define MULTIPLY_ADD(n, T)                                                                         \
     BUILTIN T##n mad(T##n a, T##n b, T##n c) { return a * b + c; }                                 \
     BUILTIN T##n fma(T##n a, T##n b, T##n c) { return __builtin_elementwise_fma(a, b, c); }
-#define UNFUSED_FMA(n, T)                                                                          \
-    BUILTIN T##n unfused_fma(T##n a, T##n b, T##n c) {                                             \
-        FOR_EACH_COMPONENT(i, n) c[i] = fma(a[i], b[i], c[i]);                                     \
-        return c;                                                                                  \
-    }
+// On a chip that can't fuse, AMD's compiler rounds twice rather than emulate it.
+#define UNFUSED_FMA(n, T) BUILTIN T##n unfused_fma(T##n a, T##n b, T##n c) { return a * b + c; }
 FOR_EACH_WIDTH(MULTIPLY_ADD, half)
 FOR_EACH_WIDTH(MULTIPLY_ADD, float)
 FOR_EACH_WIDTH(UNFUSED_FMA, float)
+UNFUSED_FMA(, float)
+BUILTIN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 
 BUILTIN float rsqrt(float x) { return ka_rsqrt(x); }
 BUILTIN double rsqrt(double x) { return 1 / __builtin_sqrt(x); }

@@ -32,6 +32,41 @@ void gcn_adjust_instructions(Lowering *lowering) {
     }
 }
 
+// Keeps LLVM from merging an instruction with its users, by a copy that it can't see through and
+// that costs nothing. A freeze would not do, as LLVM drops one whose operands are all defined.
+static void hide_behind_copy(Lowering *lowering, LLVMValueRef value) {
+    build_before(lowering, LLVMGetNextInstruction(value));
+    LLVMValueRef copy = INTRINSIC(lowering, LLVMTypeOf(value), "llvm.amdgcn.softwqm", value);
+    LLVMReplaceAllUsesWith(value, copy);
+    LLVMSetOperand(copy, 0, value);
+}
+
+static LLVMValueRef only_user(LLVMValueRef value) {
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+static bool adds_variables(LLVMValueRef value) {
+    return value && LLVMGetInstructionOpcode(value) == LLVMAdd &&
+           !LLVMIsAConstant(LLVMGetOperand(value, 1));
+}
+
+// From GCN 5 on, LLVM would rather join two additions than a 24-bit product and its addition, which
+// makes three instructions of two calls to mad24.
+void gcn_keep_mad24_whole(Lowering *lowering) {
+    if (!target_since(lowering->target, GENERATION_GCN5))
+        return;
+    FOR_EACH_BLOCK (block, lowering->entry) {
+        FOR_EACH_INSTRUCTION (product, block) {
+            const char *name = ir_callee_name(product);
+            LLVMValueRef sum =
+                name && starts_with(name, "llvm.amdgcn.mul.") ? only_user(product) : NULL;
+            if (adds_variables(sum) && adds_variables(only_user(sum)))
+                hide_behind_copy(lowering, sum);
+        }
+    }
+}
+
 static bool is_compared(LLVMValueRef value) {
     if (!LLVMIsAInstruction(value) && !LLVMIsAArgument(value))
         return false;
@@ -45,17 +80,12 @@ static bool is_compared(LLVMValueRef value) {
 }
 
 // LLVM makes v_min_legacy_f32 of `a < b ? a : b`, and crashes or hangs on trying to merge two of
-// those. A copy between them that it can't see through costs no instruction and stops the merging.
-// A freeze would not do, as LLVM drops one whose operands are all frozen.
+// those.
 static void guard_select(Lowering *lowering, LLVMValueRef select) {
     if (!ir_is_made_of(select, LLVMFloatTypeKind) ||
         !(is_compared(LLVMGetOperand(select, 1)) || is_compared(LLVMGetOperand(select, 2))))
         return;
-    build_before(lowering, LLVMGetNextInstruction(select));
-    LLVMValueRef copy = bridge_call_intrinsic(lowering->builder, "llvm.amdgcn.softwqm",
-                                              LLVMTypeOf(select), &select, 1);
-    LLVMReplaceAllUsesWith(select, copy);
-    LLVMSetOperand(copy, 0, select);
+    hide_behind_copy(lowering, select);
 }
 
 // It can't freeze a half on a chip that only stores them, and turns a frozen comparison into that.

@@ -106,11 +106,18 @@ LLVMValueRef gcn_offset_bytes(const Lowering *lowering, LLVMValueRef pointer);
 // private_arrays.c: makes vectors of small variables. True if there are any, for SROA to promote.
 bool gcn_index_registers(Lowering *lowering);
 
+// direct3d.c: spares those instructions the arithmetic that their descriptors can do.
+void gcn_address_as_direct3d(Lowering *lowering);
+
+// phis.c
+void gcn_merge_phis(Lowering *lowering);
+
 // packed.c
 void gcn_pack_halves(Lowering *lowering);
 
 // adjust.c: makes the plain IR ask for what AMD's drivers generate, and avoids LLVM's faults.
 void gcn_adjust_instructions(Lowering *lowering);
+void gcn_keep_mad24_whole(Lowering *lowering);
 void gcn_avoid_llvm_faults(Lowering *lowering);
 
 // restore.c: after code generation, moves the body back into `source`, with neutral operations and

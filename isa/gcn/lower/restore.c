@@ -85,12 +85,19 @@ static LLVMValueRef restore_image(Lowering *lowering, LLVMValueRef call, Neutral
     return fit_result(lowering, restored, LLVMTypeOf(call));
 }
 
-static LLVMValueRef restore_buffer_access(Lowering *lowering, LLVMValueRef call, bool stores) {
+static LLVMValueRef restore_buffer_access(Lowering *lowering, LLVMValueRef call, const char *name) {
+    bool stores = strstr(name, ".store."), is_indexed = starts_with(name, "struct.");
     int argument = gcn_slot_read_by(lowering, LLVMGetOperand(call, stores)).argument;
     if (argument < 0)
         return NULL;
-    LLVMValueRef offset =
-        LLVMBuildZExt(lowering->builder, LLVMGetOperand(call, stores + 1), lowering->i64, "");
+    LLVMValueRef bytes = LLVMGetOperand(call, stores + 1);
+    if (is_indexed) {
+        LLVMValueRef stride =
+            int32(lowering, lowering->kernel->arguments.items[argument].type.bytes);
+        bytes = LLVMBuildAdd(lowering->builder, LLVMBuildMul(lowering->builder, bytes, stride, ""),
+                             LLVMGetOperand(call, stores + 2), "");
+    }
+    LLVMValueRef offset = LLVMBuildZExt(lowering->builder, bytes, lowering->i64, "");
     LLVMValueRef pointer =
         offset_pointer(lowering, LLVMGetParam(lowering->source, argument), offset);
     return stores ? LLVMBuildStore(lowering->builder, LLVMGetOperand(call, 0), pointer)
@@ -185,8 +192,9 @@ static LLVMValueRef restore_call(Lowering *lowering, LLVMValueRef call, const ch
                             VALUES(LLVMBuildNot(lowering->builder, LLVMGetOperand(call, 0), "")));
     if (strcmp(name, "loop") == 0 || starts_with(name, "loop."))
         return LLVMGetOperand(LLVMGetOperand(call, 0), 0); // the condition of its if.break
-    if (starts_with(name, "raw.buffer.load") || starts_with(name, "raw.buffer.store"))
-        return restore_buffer_access(lowering, call, starts_with(name, "raw.buffer.store"));
+    if ((strstr(name, ".buffer.load.") || strstr(name, ".buffer.store.")) &&
+        !strstr(name, ".format.") && !strstr(name, ".ptr.") && !starts_with(name, "s."))
+        return restore_buffer_access(lowering, call, name);
     LLVMValueRef across_lanes = restore_across_lanes(lowering, call, name);
     return across_lanes ? across_lanes : restore_arithmetic(lowering, call, name);
 }

@@ -148,6 +148,8 @@ AssemblyError gcn_assemble(Arena *arena, const ListedKernel *kernel, MachineCode
 AssemblyError gcn_disassemble(Arena *arena, const ListedKernel *kernel, MachineCode *code) {
     ChipTables tables(*kernel);
     ListingDecoder decoder(tables, arena, *kernel, *code);
+    if (AMDGPU::getIsaVersion(kernel->chip).Major >= 11) // newer compilers use halves of registers
+        tables.chip->ApplyFeatureFlag("+real-true16");
     std::unique_ptr<MCDisassembler> disassembler(
         tables.target.createMCDisassembler(*tables.chip, tables.context));
     for (const EncodedSpan &span : ArrayRef(kernel->spans.items, kernel->spans.count)) {

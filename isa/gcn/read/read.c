@@ -58,14 +58,14 @@ static bool find_kernels(Arena *arena, const SourceFile *file, ListedKernels *ke
 // For code that names no chip. The first row whose word it uses decides.
 static const char *suggested_chip(const char *text) {
     static const char *const clues[][2] = {
-        {"s_wait_", "gfx1201"},     {"s_load_b", "gfx1100"},    {"s_delay_alu", "gfx1100"},
-        {"v_dual_", "gfx1100"},     {"vcc_lo", "gfx1030"},      {"_nc_", "gfx1030"},
-        {"s_code_end", "gfx1030"},  {"s_clause", "gfx1030"},    {"v_lshl_add_u64", "gfx942"},
-        {" sc0", "gfx942"},         {"v_mfma", "gfx90a"},       {"v_accvgpr", "gfx90a"},
-        {"v_pk_fma_f32", "gfx90a"}, {"v_pk_add_f32", "gfx90a"}, {"v_pk_mul_f32", "gfx90a"},
-        {"v_pk_mov", "gfx90a"},     {"v_fmac_f64", "gfx90a"},   {"global_", "gfx906"},
-        {"_co_u32", "gfx906"},      {"v_lshl_add", "gfx906"},   {"v_add_u32", "gfx803"},
-        {"flat_", "gfx702"},
+        {"s_wait_", "gfx1201"},       {"s_load_b", "gfx1100"},    {"s_delay_alu", "gfx1100"},
+        {"v_dual_", "gfx1100"},       {"vcc_lo", "gfx1030"},      {"_nc_", "gfx1030"},
+        {" null", "gfx1030"},         {"s_code_end", "gfx1030"},  {"s_clause", "gfx1030"},
+        {"v_lshl_add_u64", "gfx942"}, {" sc0", "gfx942"},         {"v_mfma", "gfx90a"},
+        {"v_accvgpr", "gfx90a"},      {"v_pk_fma_f32", "gfx90a"}, {"v_pk_add_f32", "gfx90a"},
+        {"v_pk_mul_f32", "gfx90a"},   {"v_pk_mov", "gfx90a"},     {"v_fmac_f64", "gfx90a"},
+        {"global_", "gfx906"},        {"_co_u32", "gfx906"},      {"v_lshl_add", "gfx906"},
+        {"v_add_u32", "gfx803"},      {"flat_", "gfx702"},
     };
     for (int i = 0; i < COUNT_OF(clues); i++)
         if (strstr(text, clues[i][0]))

@@ -14,7 +14,7 @@ typedef struct {
     ListedKernels *kernels;
     int line;
     const char *chip;      // that was last named
-    const char *function;  // that a directive has announced
+    StringList functions;  // that directives have announced
     int described;         // the kernel that .amdhsa_kernel is about, or -1
     const char *block_end; // while in a block of metadata: the directive that ends it
     YamlScan yaml;
@@ -225,7 +225,8 @@ static void read_directive(TextSplitter *splitter, const char *text) {
         splitter->outside_code = !strstr(text, ".text");
     else if (STARTS_WITH_ANY(text, ".globl", ".global") ||
              (after_word(text, ".type") && strstr(rest, "function")))
-        splitter->function = arena_strndup(splitter->arena, rest, word_length(rest));
+        ARRAY_PUSH(splitter->arena, &splitter->functions,
+                   arena_strndup(splitter->arena, rest, word_length(rest)));
     else if (!splitter->outside_code && is_for_assembler(text))
         keep(splitter, text, strlen(text));
 }
@@ -236,11 +237,13 @@ static bool is_local_label(const char *name) {
            (*letters == 'L' && isdigit((unsigned char)letters[1]));
 }
 
-// Without directives, a label starts a function where it comes first or follows the end of one.
+// Without directives, only the first label starts a function, and those of a driver's stages.
 static bool starts_function(const TextSplitter *splitter, const char *name, size_t length) {
-    if (splitter->function)
-        return after_word(name, splitter->function);
-    return !is_local_label(name) && !memmem(name, length, "_symend", strlen("_symend")) &&
+    for (int i = splitter->functions.count - 1; i >= 0 && *name != '.'; i--)
+        if (after_word(name, splitter->functions.items[i]))
+            return true;
+    return !splitter->functions.count && !is_local_label(name) &&
+           !memmem(name, length, "_symend", strlen("_symend")) &&
            (!splitter->kernels->count || starts_with(name, "_amdgpu_"));
 }
 
@@ -262,12 +265,32 @@ static void read_encoding(TextSplitter *splitter, const char *text, const char *
                                  splitter->line, text});
 }
 
+// Newer compilers name the halves of registers, "v1.h", which LLVM 19 can't parse. The instruction
+// costs the same on whole ones.
+static const char *on_whole_registers(Arena *arena, const char *text) {
+    if (!strstr(text, ".l") && !strstr(text, ".h"))
+        return text;
+    Text whole = {.arena = arena};
+    bool has_halves = false;
+    for (const char *at = text; *at && !(has_halves && starts_with(at, " op_sel:")); at++) {
+        text_append_char(&whole, *at);
+        if (isdigit((unsigned char)*at) && (after_word(at + 1, ".l") || after_word(at + 1, ".h"))) {
+            has_halves = true;
+            at += strlen(".l");
+        }
+    }
+    const char *operands = text_string(&whole) + word_length(text_string(&whole));
+    return starts_with(text, "v_mov_b16") ? arena_printf(arena, "v_mov_b32%s", operands)
+                                          : text_string(&whole);
+}
+
 static void read_instruction(TextSplitter *splitter, const char *text) {
     const char *encoding = strstr(text, "// "), *comment = strchr(text, ';');
     if (encoding)
         read_encoding(splitter, text, encoding + strlen("// "));
     if (comment && (strstr(comment, "Folded ") || strstr(comment, "; spill")))
         ARRAY_PUSH(splitter->arena, &current_kernel(splitter)->spill_lines, splitter->line);
+    text = on_whole_registers(splitter->arena, text);
     keep(splitter, text, strlen(text));
 }
 
