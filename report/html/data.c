@@ -6,6 +6,7 @@
 #include "report/pack/grid_json.h"
 #include "report/text/arithmetic.h"
 #include "results/fields.h"
+#include "rules/verdicts.h"
 #include "support/map.h"
 
 json_t *html_words(Arena *arena) {
@@ -85,10 +86,13 @@ static json_t *derivations_to_json(Derivations derivations) {
 }
 
 // The card's own, in its own figures; then those that no rule made, such as a baseline's.
-static json_t *findings_to_json(const Analysis *analysis, const Result *result) {
+static json_t *findings_to_json(Arena *arena, const Analysis *analysis, const Result *result) {
+    Analysis alone = {.sources = analysis->sources};
+    ARRAY_PUSH(arena, &alone.results, *result);
+    findings_merge(arena, &alone);
     json_t *array = json_array();
-    for (int i = 0; i < result->findings.count; i++)
-        json_array_append_new(array, finding_to_json(&result->findings.items[i]));
+    for (int i = 0; i < alone.findings.count; i++)
+        json_array_append_new(array, finding_to_json(&alone.findings.items[i]));
     for (int i = 0; i < analysis->findings.count; i++) {
         const Finding *finding = &analysis->findings.items[i];
         if (!finding->cause && (!finding->gpus.count || gpu_list_has(finding->gpus, result->gpu)) &&
@@ -122,7 +126,7 @@ static json_t *kernel_to_json(Arena *arena, const Analysis *analysis, const Resu
             json_array_append_new(programs, html_program(arena, result->program));
         }
         json_t *card = card_to_json(arena, result, map_get(&numbers, pointer_key(result->program)));
-        json_object_set_new(card, "findings", findings_to_json(analysis, result));
+        json_object_set_new(card, "findings", findings_to_json(arena, analysis, result));
         json_array_append_new(cards, card);
     }
     const Kernel *kernel = results->program->kernel;

@@ -110,6 +110,15 @@ class Report:
         self.assertNotIn("poor-packing", self.text("#finding-list"))
         self.assertAlmostEqual(self.top("#code"), before, delta=1)
 
+    def test_a_fix_is_shown_as_a_diff_with_its_saving(self):
+        line = "size_t i = get_global_id(0); /* größe */ v[i] = {0}(v[i], e) + {0}(v[i], e + 1);"
+        source = f"kernel void g(global float *v, float e) {{\n{line.format('pow')}\n}}"
+        self.browser.open(self.report("pow.cl", source, "--gpu", "hd5870"))
+        self.assertEqual(self.text(".fix del"), "- " + line.format("pow"))
+        self.assertEqual(self.text(".fix ins"), "+ " + line.format("native_powr"))
+        saving = re.fullmatch(r"−(\d+%) time", self.browser.texts(".saving")[0])[1]
+        self.assertIn(f"saves {saving} of the time", self.text("#finding-list"))
+
     def test_a_line_shows_its_hottest_instructions(self):
         steps = "".join(f"x = native_sin(x) + {step};" for step in range(30))
         self.browser.open(self.report("late.cl", f"""kernel void k(global float *v, int n) {{

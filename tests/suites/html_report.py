@@ -50,6 +50,12 @@ class HtmlReport(unittest.TestCase):
         self.assertNotEqual(first["weights"], second["weights"])
         self.assertEqual(second["weights"], cards("hd7660d")[0]["weights"])
 
+    def test_a_card_s_findings_are_those_of_a_run_on_it_alone(self):
+        sample, gpus = harness.SAMPLES / "reduce.cl", ["hd5870", "hd7970"]
+        page = Page(harness.run(sample, "--gpu", ",".join(gpus), "--format", "html").stdout)
+        for card, gpu in zip(page.analyses[0]["kernels"][0]["cards"], gpus, strict=True):
+            self.assertEqual(card["findings"], harness.report(sample, "--gpu", gpu)["findings"])
+
     def test_an_expression_s_operands_keep_their_names(self):
         page = Page(harness.run("pack", "-e", "a*b+c", "--format", "html").stdout)
         (_, _, cells, _), = page.analyses[0]["kernels"][0]["programs"][0]["grid"]["rows"]

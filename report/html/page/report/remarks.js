@@ -66,8 +66,7 @@ function difference(lines, hunk) {
 /** @param {import("./view.js").View} view */
 export function drawFindings(view) {
     const {kernel, card} = view.choice;
-    const findings = [...card.findings].sort((a, b) => Number(a.line) - Number(b.line));
-    const items = findings.map(finding => {
+    const items = card.findings.map(finding => {
         const {severity, message, rule, hint, saving, fix} = finding;
         const changes = {line: lineKey(finding.file, finding.line), instruction: null};
         const link = html(
@@ -85,18 +84,14 @@ export function drawFindings(view) {
         return remark(
             severity,
             severity,
+            saving
+                ? html("span", {class: "saving"}, term("saving", `−${percent(saving)} time`))
+                : null,
             link,
             " ",
             message,
             html("span", {class: "aside"}, ` [${rule}]`),
             hint && html("p", {}, html("span", {class: "aside"}, "Hint: "), hint),
-            typeof saving === "number" &&
-                html(
-                    "p",
-                    {class: "saving"},
-                    term("saving", "Tried"),
-                    `: it saves ${percent(saving)} of the time on the ${card.shown.gpu}.`,
-                ),
             fix &&
                 html(
                     "pre",

@@ -14,8 +14,8 @@ export const PAGE_TERMS = {
     ],
     saving: [
         "Saving",
-        `The advice was followed, and the kernel analysed again. This is the share of the time
-        that it saved.`,
+        `The advice was followed, or its effect imagined, and the kernel analysed again. This is
+        the share of the time that it saved.`,
     ],
     time: [
         "Time share",
