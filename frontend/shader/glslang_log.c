@@ -29,7 +29,7 @@ static const char *without(Arena *arena, const char *message, const char *prefix
 }
 
 static const char *reworded(Arena *arena, const char *message) {
-    message = without(arena, without(arena, message, RENAMED_PREFIX), "__BI_");
+    message = without(arena, message, RENAMED_PREFIX);
     const char *separator = strstr(message, "' : ");
     if (message[0] != '\'' || !separator)
         return message;
@@ -69,10 +69,6 @@ static Diagnostics read_errors(Arena *arena, const char *log, const char *path) 
         diagnose(&errors, DIAGNOSTIC_ERROR, (Location){.file = path}, "glslang refuses it: %s",
                  lines.count ? lines.items[0] : "");
     return errors;
-}
-
-Diagnostic glslang_first_error(Arena *arena, const char *log, const char *path) {
-    return read_errors(arena, log, path).items[0];
 }
 
 void glslang_report(const char *log, const char *path, Diagnostics *diagnostics) {

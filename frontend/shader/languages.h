@@ -11,5 +11,4 @@ typedef struct {
     Module *module;
 } ShaderJob;
 
-bool hlsl_translate(const ShaderJob *job, const SourceFile *file);
 bool glsl_translate(const ShaderJob *job, const SourceFile *file);

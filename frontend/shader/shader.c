@@ -1,8 +1,10 @@
 #include "frontend/shader/shader.h"
 
 #include "frontend/finish.h"
+#include "frontend/hlsl/hlsl.h"
 #include "frontend/shader/languages.h"
 #include "frontend/tokens.h"
+#include "support/diagnostic_lists.h"
 
 #include <glslang/build_info.h>
 #include <string.h>
@@ -22,6 +24,38 @@ static bool is_hlsl_in_disguise(Arena *scratch, const SourceFile *file) {
     return tokens_have(&tokens,
                        "float2 float3 float4 uint3 cbuffer numthreads register Texture2D") &&
            !tokens_have(&tokens, "vec2 vec3 vec4");
+}
+
+// One that the compiler could not finish is a kernel all the same, with errors of its own.
+static bool translate_hlsl_output(const ShaderJob *job, const HlslOutput *output) {
+    Module *module = job->module;
+    SpirvOptions options = {.request = job->reader.request,
+                            .target = job->target,
+                            .language = LANGUAGE_HLSL,
+                            .name = output->name,
+                            .entry = output->location,
+                            .wave_size = output->wave_size,
+                            .has_facts = true};
+    if (!output->spirv.count)
+        ARRAY_PUSH(module->arena, &module->kernels,
+                   (ModuleKernel){.kernel = {.name = arena_strdup(module->arena, output->name),
+                                             .location = output->location,
+                                             .language = LANGUAGE_HLSL,
+                                             .stage = output->stage},
+                                  .diagnostics = {.arena = module->arena}});
+    else if (!spirv_translate(output->spirv.items, sizeof(uint32_t) * (size_t)output->spirv.count,
+                              &options, module, job->reader.diagnostics))
+        return false;
+    diagnostics_append(&ARRAY_LAST(&module->kernels).diagnostics, &output->errors);
+    return true;
+}
+
+static bool hlsl_translate(const ShaderJob *job, const SourceFile *file) {
+    HlslOutputs outputs = {0};
+    bool is_sound = hlsl_compile(job->scratch, &job->reader, file, job->module, &outputs);
+    for (int i = 0; is_sound && i < outputs.count; i++)
+        is_sound = translate_hlsl_output(job, &outputs.items[i]);
+    return is_sound;
 }
 
 static bool translate(const ShaderJob *job) {

@@ -1,14 +1,21 @@
 # What the shader front end adds to kanalyze_frontend: glslang, and the names of SPIR-V's opcodes.
-foreach(name SPIRV glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler
-             glslang-default-resource-limits)
-    find_library(GLSLANG_${name} lib${name}.a REQUIRED)
-    list(APPEND glslang_archives ${GLSLANG_${name}})
+#
+# Debian's glslang 12 is a set of archives, and later releases have merged most of them. To build
+# with another than the system's, give its prefix in CMAKE_PREFIX_PATH.
+find_path(GLSLANG_INCLUDE_DIR glslang/Public/ShaderLang.h REQUIRED)
+target_include_directories(kanalyze_frontend SYSTEM PRIVATE ${GLSLANG_INCLUDE_DIR})
+foreach(name glslang glslang-default-resource-limits SPIRV MachineIndependent GenericCodeGen
+             OSDependent OGLCompiler)
+    find_library(GLSLANG_${name} NAMES lib${name}.a ${name} NO_DEFAULT_PATH
+                 PATHS ${GLSLANG_INCLUDE_DIR}/.. PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE} lib64 lib)
+    if(GLSLANG_${name})
+        list(APPEND glslang_libraries ${GLSLANG_${name}})
+    endif()
 endforeach()
-list(JOIN glslang_archives "," glslang_archives)
-target_link_libraries(kanalyze_frontend PUBLIC "$<LINK_GROUP:RESCAN,${glslang_archives}>")
-# glslang is built without RTTI, so what derives from or checks its classes must be too.
-set_source_files_properties(shader/glslang.cpp shader/hlsl/matrices.cpp
-                            PROPERTIES COMPILE_OPTIONS -fno-rtti)
+list(JOIN glslang_libraries "," glslang_libraries)
+target_link_libraries(kanalyze_frontend PUBLIC "$<LINK_GROUP:RESCAN,${glslang_libraries}>")
+# glslang is built without RTTI, so what derives from its classes must be too.
+set_source_files_properties(shader/glslang.cpp PROPERTIES COMPILE_OPTIONS -fno-rtti)
 
 find_file(SPIRV_HEADER spirv/unified1/spirv.h REQUIRED)
 set(enumerant "^ *Spv(Op|BuiltIn|ExecutionModel|StorageClass)([A-Z][A-Za-z0-9]*) = ([0-9]+),$")

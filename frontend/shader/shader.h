@@ -1,5 +1,5 @@
-// The front end for HLSL, GLSL and SPIR-V. glslang turns source into SPIR-V, and spirv/ turns that
-// into LLVM, so that nothing but SPIR-V crosses from glslang.
+// The front end for HLSL, GLSL and SPIR-V. frontend/hlsl/ turns HLSL into SPIR-V, glslang does so
+// with GLSL, and spirv/ turns that into LLVM.
 #pragma once
 
 #include "frontend/frontend.h"

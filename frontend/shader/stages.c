@@ -108,11 +108,15 @@ static void report_no_entry(Arena *arena, const SourceRequest *request, Diagnost
 
 static const char *described(Arena *arena, const EntryPoint *entry) {
     const char *stage = entry->other_stage ? entry->other_stage : stage_names[entry->stage];
-    return stage ? arena_printf(arena, "%s (%s)", entry->name, stage) : entry->name;
+    const char *name = entry->variant ? entry->variant : entry->name;
+    return stage ? arena_printf(arena, "%s (%s)", name, stage) : name;
 }
 
 static bool is_named(const EntryPoint *entry, const SourceRequest *request) {
-    return request->kernel ? strcmp(entry->name, request->kernel) == 0 : !entry->only_by_name;
+    if (!request->kernel)
+        return !entry->only_by_name;
+    return strcmp(entry->name, request->kernel) == 0 ||
+           string_equal(entry->variant, request->kernel);
 }
 
 // Returns whether the file is sound, and only lacks what was asked for.

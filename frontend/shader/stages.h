@@ -8,6 +8,7 @@ typedef struct {
     Location location;
     Stage stage;
     const char *other_stage; // the name of one that is not analysed: "geometry"
+    const char *variant;     // a fuller name, where several have the same: "Blur(3)"
     bool stage_is_guess;     // --stage overrides it
     bool only_by_name;       // a function that is an entry point only if -k says so
     bool is_selected;

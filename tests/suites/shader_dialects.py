@@ -1,4 +1,4 @@
-"""HLSL that glslang can't read as it stands must still compute what Microsoft's compilers would."""
+"""HLSL's constructs, emulated, against what Microsoft's compilers make of them."""
 import unittest
 
 from shader_case import ShaderCase
@@ -63,10 +63,10 @@ class Scopes(Dialect):
                 float sum() { return a + b + gap; }
             };""", "Pair p = Pair::of(x);", {"p.twice()": 6, "p.sum()": 26, "Pair::gap": 10})
 
-    def test_moved_code_keeps_its_lines(self):
+    def test_a_method_is_read_late_but_keeps_its_lines(self):
         text = ("struct S {\nfloat a;\nstatic S of() {\nreturn TYPO;\n}\n};\n"
                 "float4 main() : SV_Target { return S::of().a + LATER; }")
-        for known, line in (("-DLATER=1", 4), ("-DTYPO=(S)0", 7)):
+        for known, line in (("-DLATER=1", "4:8"), ("-DTYPO=(S)0", "7:48")):
             self.assertIn(f"t.hlsl:{line}: error",
                           self.expect(2, self.write("t.hlsl", text), known).stderr)
 
@@ -118,10 +118,9 @@ class Values(Dialect):
                       {"a": 4, "b": 0, "c": 10, "d": 4, "s.v[1].y": 10, "n": 11, "k": 1, "t[0]": 3,
                        "e": 2, "p": 8})
 
-    def test_comparing_matrices_is_refused(self):
-        shader = self.write("t.hlsl", "float2x2 m;\n"
-                                      "float4 main() : SV_Target { return (m == 1 ? m : -m)._11; }")
-        self.assertIn("t.hlsl:2: error: glslang lacks comparisons", self.expect(2, shader).stderr)
+    def test_matrices_compare_by_component(self):
+        self.computes("", "float2x2 m = float2x2(1, x, y, 3), n = m == 3 ? m : -m;",
+                      {"n._11": -1, "n._12": 3, "n._21": -5, "any(m > 4)": 1, "all(m > 1)": 0})
 
     def test_matrix_swizzles(self):
         self.computes("", "float2x3 m = float2x3(1, 2, x, 4, y, 6); float3 v = m._m02_m11_m10;\n"
@@ -166,12 +165,6 @@ class Resources(Dialect):
             GeometryShader out_ = ConstructGSWithSO(CompileShader(gs_4_0, GS()),
                                                     "POSITION.xyz");""")
         self.assertEqual(self.report(shader, "--gpu", "hd5870")["results"][0]["fetch"], 1)
-
-    def test_a_function_that_glslang_lacks_is_named(self):
-        for call in ("noise(c)", "sizeof(c)"):
-            shader = self.write("t.hlsl",
-                                f"float4 main(float c : C) : SV_Target {{ return {call}; }}")
-            self.assertIn(f"lacks {call[:-3]};", self.expect(2, shader).stderr)
 
 
 if __name__ == "__main__":

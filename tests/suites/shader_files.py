@@ -122,7 +122,8 @@ class EntryPoints(Files):
     def test_an_unclear_stage_lists_the_candidates(self):
         shader = self.write("t.hlsl", "RWBuffer<float> b;\nvoid One(float x : X) { b[0] = x; }\n"
                                       "void Two(float x : X) { b[1] = x; }")
-        self.assertIn("t.hlsl:2: error: can't tell the stage of One, Two", self.refusal(shader))
+        self.assertIn("t.hlsl:2:6: error: can't tell the stage of One, Two",
+                      self.refusal(shader))
         self.assertEqual(self.entries(shader, "-k", "Two", "--stage", "pixel"), [("Two", "pixel")])
 
     def test_a_file_without_one_points_to_its_includers(self):
@@ -157,16 +158,8 @@ class Errors(Files):
 
     def test_an_error_in_an_include_is_at_its_own_line(self):
         self.write("dossier é/f.hlsli", "\n\nfloat f() { return typo; }")
-        self.assertIn("dossier é/f.hlsli:3: error: 'typo': unknown variable",
+        self.assertIn("dossier é/f.hlsli:3:20: error: use of undeclared identifier 'typo'",
                       self.body("return f();", '#include "dossier é/f.hlsli"'))
-
-    def test_a_typo_that_crashes_glslang_is_still_reported(self):
-        self.assertIn("t.hlsl:3: error: 'typo': unknown variable",
-                      self.body("return c.x < 0 ? c : typo;"))
-
-    def test_what_glslang_lacks_is_named(self):
-        self.assertRegex(self.body("return c;", "template <typename T> T f(T x) { return x; }"),
-                         "t.hlsl:1: error: .* lacks templates")
 
     def test_a_resource_that_is_never_set(self):
         declared = "Texture2D image; SamplerState state; RWTexture2D<uint> counts;"
@@ -176,8 +169,8 @@ class Errors(Files):
                 ("image", "RWTexture2D<uint> t; InterlockedAdd(t[c.xy], counts[c.zw]); return c;"),
                 ("sampler", "SamplerState s; return image.Sample(s, c.xy);")):
             with self.subTest(text):
-                self.assertIn(f"t.hlsl:3: error: the {missing} here is used before it is set",
-                              self.body(text, declared))
+                self.assertRegex(self.body(text, declared),
+                                 rf"t.hlsl:3:\d+: error: the {missing} here is used before it is")
 
     def test_recursion(self):
         self.assertRegex(self.body("return f(c.x);", "float f(float x) { return f(x); }"),

@@ -98,11 +98,18 @@ static const struct {
     {FIRST_MODERN, "coherent restrict readonly writeonly"},
 };
 
-// The text after a directive's name, if it is that directive.
-static char *directive_operands(const Tokens *tokens, int index, const char *name) {
+char *glsl_directive_operands(const Tokens *tokens, int index, const char *name) {
     char *at = tokens->source + tokens->directives.items[index] + 1;
     at += strspn(at, " \t");
     return starts_with(at, name) ? at + strlen(name) : NULL;
+}
+
+Stage glsl_pragma_stage(const Tokens *tokens, int directive) {
+    const char *words = glsl_directive_operands(tokens, directive, "pragma stage");
+    words = words ? words + strspn(words, " \t") : "";
+    return starts_with(words, "vertex")     ? STAGE_VERTEX
+           : starts_with(words, "fragment") ? STAGE_PIXEL
+                                            : STAGE_UNKNOWN;
 }
 
 static bool is_fixed_function(const char *word) {
@@ -134,7 +141,7 @@ static int unstated_version(const Tokens *tokens) {
 GlslDialect glsl_dialect(const Tokens *tokens) {
     GlslDialect dialect = {.version = unstated_version(tokens)};
     for (int i = 0; i < tokens->directives.count; i++) {
-        char *operands = directive_operands(tokens, i, "version");
+        char *operands = glsl_directive_operands(tokens, i, "version");
         if (!operands)
             continue;
         dialect.version = (int)strtol(operands, &operands, 10);
@@ -160,9 +167,9 @@ static void drop_version(Tokens *tokens) {
         char *line = tokens->source + tokens->directives.items[i];
         size_t length = strcspn(line, "\n/");
         char *behaviour = memmem(line, length, "require", strlen("require"));
-        if (directive_operands(tokens, i, "extension") && behaviour)
+        if (glsl_directive_operands(tokens, i, "extension") && behaviour)
             memcpy(behaviour, (const char[]){'e', 'n', 'a', 'b', 'l', 'e', ' '}, strlen("require"));
-        if (directive_operands(tokens, i, "version"))
+        if (glsl_directive_operands(tokens, i, "version"))
             memset(line, ' ', length);
     }
 }
@@ -211,9 +218,7 @@ static void rename_own_builtins(Tokens *tokens) {
     }
 }
 
-const char *glsl_rewrite(Tokens *tokens, GlslDialect dialect, Stage stage) {
-    if (!dialect.is_rewritten)
-        return tokens->source;
+static void modernise(Tokens *tokens, GlslDialect dialect, Stage stage) {
     drop_version(tokens);
     const char **words = ARENA_ARRAY(tokens->arena, const char *, tokens->list.count);
     for (int i = 0; i < tokens->list.count; i++)
@@ -223,6 +228,32 @@ const char *glsl_rewrite(Tokens *tokens, GlslDialect dialect, Stage stage) {
         tokens->list.items[i].text = words[i];
     if (dialect.version <= FIRST_WITH_TEXTURE)
         rename_own_builtins(tokens);
+}
+
+// libretro's files have what both stages share, and then each stage after a `#pragma stage`.
+static void keep_own_stage(Tokens *tokens, Stage stage) {
+    bool is_kept = true;
+    for (int directive = 0, token = 0, at = 0; directive <= tokens->directives.count; directive++) {
+        bool is_last = directive == tokens->directives.count;
+        int end = is_last ? (int)strlen(tokens->source) : tokens->directives.items[directive];
+        Stage next = is_last ? stage : glsl_pragma_stage(tokens, directive);
+        if (!next)
+            continue;
+        for (; at < end; at++)
+            if (!is_kept && tokens->source[at] != '\n')
+                tokens->source[at] = ' ';
+        for (; token < tokens->list.count && tokens_at(tokens, token)->start < end; token++)
+            if (!is_kept)
+                tokens_erase(tokens, token, token);
+        is_kept = next == stage;
+    }
+}
+
+const char *glsl_rewrite(Tokens *tokens, GlslDialect dialect, Stage stage) {
+    keep_own_stage(tokens, stage);
+    if (dialect.is_rewritten)
+        modernise(tokens, dialect, stage);
+    glsl_order_arguments(tokens);
     return tokens_render(tokens);
 }
 

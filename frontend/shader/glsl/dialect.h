@@ -22,3 +22,15 @@ const char *glsl_preamble(const Tokens *main, GlslDialect dialect, Stage stage);
 
 // A Shadertoy shader has mainImage() in place of main().
 bool glsl_is_shadertoy(const Tokens *main);
+
+// The text after a directive's name, if it is that directive; else NULL.
+char *glsl_directive_operands(const Tokens *tokens, int index, const char *name);
+
+// What a directive names, if it is libretro's `#pragma stage`.
+Stage glsl_pragma_stage(const Tokens *tokens, int directive);
+
+// calls.c
+void glsl_order_arguments(Tokens *tokens);
+
+// integer_dots.c: takes the extension's directive out, and returns what to declare in its place.
+const char *glsl_integer_dots(Tokens *main);

@@ -16,6 +16,7 @@ typedef struct {
     GlslDialect dialect;
     Stage stage;
     StringList included_once; // in this run of glslang
+    bool has_both_stages;
     bool is_too_deep;
 } Glsl;
 
@@ -87,13 +88,17 @@ static bool read_include(void *context, const char *name, const char *includer, 
     return true;
 }
 
-static const char *preamble(const Glsl *glsl, const Tokens *tokens) {
+static const char *preamble(const Glsl *glsl, Tokens *tokens) {
     const ShaderJob *job = glsl->job;
     BuildOptions options = build_options_of(job->scratch, job->reader.request->build_options);
     Text text = {.arena = job->scratch};
     text_append(&text, "#extension GL_GOOGLE_include_directive : enable\n"
                        "#line 1 \"" GENERATED_FILE "\"\n");
     text_append(&text, glsl_preamble(tokens, glsl->dialect, glsl->stage));
+    text_append(&text, glsl_integer_dots(tokens));
+    if (glsl->has_both_stages && tokens_have(tokens, "VERTEX"))
+        text_printf(&text, "#define %s 1\n#define PARAMETER_UNIFORM 1\n",
+                    glsl->stage == STAGE_VERTEX ? "VERTEX" : "FRAGMENT");
     for (int i = 0; i < options.macros.count; i++) {
         const char *macro = options.macros.items[i].text, *value = strchr(macro, '=');
         text_printf(&text, "#undef %.*s\n", (int)strcspn(macro, "=("), macro);
@@ -127,12 +132,10 @@ static bool looks_like_vulkan(const Tokens *tokens, GlslDialect dialect) {
 }
 
 static GlslangResult run_glslang(Glsl *glsl, Tokens *tokens, const char *path) {
-    bool is_vulkan = looks_like_vulkan(tokens, glsl->dialect);
-    GlslangRequest request = {.dialect = is_vulkan ? DIALECT_VULKAN : DIALECT_OPENGL,
+    GlslangRequest request = {.is_for_vulkan = looks_like_vulkan(tokens, glsl->dialect),
                               .stage = glsl->stage,
                               .path = path,
                               .preamble = preamble(glsl, tokens),
-                              .entry = "main",
                               .include = read_include,
                               .context = glsl};
     request.text = glsl_rewrite(tokens, glsl->dialect, glsl->stage);
@@ -140,41 +143,97 @@ static GlslangResult run_glslang(Glsl *glsl, Tokens *tokens, const char *path) {
     if (result.spirv || glsl->dialect.is_for_vulkan || glsl->dialect.is_rewritten ||
         !is_of_other_api(result.log))
         return result;
-    request.dialect = is_vulkan ? DIALECT_OPENGL : DIALECT_VULKAN;
+    request.is_for_vulkan = !request.is_for_vulkan;
     glsl->included_once.count = 0;
     return glslang_compile(glsl->job->scratch, &request);
 }
 
-bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
-    const SourceRequest *request = job->reader.request;
+static bool tests_macro(const Tokens *tokens, const char *name) {
+    for (int i = 0; (i = tokens_find(tokens, i, name)) >= 0; i++)
+        if (tokens_is(tokens, i - 1, "ifdef defined") ||
+            (tokens_is(tokens, i - 1, "(") && tokens_is(tokens, i - 2, "defined")))
+            return true;
+    return false;
+}
+
+// As libretro's shaders have: under macros, unless the user picks by those, or after pragmas, which
+// in a .slang file may well be in an include.
+static bool has_both_stages(const ShaderJob *job, const Tokens *tokens) {
+    for (int i = 0; i < tokens->directives.count; i++)
+        if (glsl_pragma_stage(tokens, i))
+            return true;
+    BuildOptions options = build_options_of(job->scratch, job->reader.request->build_options);
+    for (int i = 0; i < options.macros.count; i++)
+        if (starts_with(options.macros.items[i].text, "VERTEX") ||
+            starts_with(options.macros.items[i].text, "FRAGMENT"))
+            return false;
+    return (tests_macro(tokens, "VERTEX") && tests_macro(tokens, "FRAGMENT")) ||
+           (ends_with(tokens->path, ".slang") && !tokens_have(tokens, "main") &&
+            strstr(tokens->source, "#include"));
+}
+
+// Its own main(), of the two, is the one in its own part of the file.
+static EntryPoint half_of(const Tokens *tokens, Stage stage) {
+    EntryPoint entry = {"main",
+                        {.file = tokens->path},
+                        stage,
+                        .variant = stage == STAGE_VERTEX ? "vertex" : "fragment"};
+    const char *macro = stage == STAGE_VERTEX ? "VERTEX" : "FRAGMENT";
+    int start = tokens_at(tokens, tokens_find(tokens, 0, macro))->start;
+    for (int i = 0; i < tokens->directives.count; i++)
+        if (glsl_pragma_stage(tokens, i) == stage)
+            start = tokens->directives.items[i];
+    for (int i = 0; !entry.location.line && (i = tokens_find(tokens, i, "main")) >= 0; i++)
+        if (tokens_at(tokens, i)->start > start)
+            entry.location.line = tokens_at(tokens, i)->location.line;
+    return entry;
+}
+
+static bool translate_entry(const ShaderJob *job, const SourceFile *file, const EntryPoint *entry) {
     Diagnostics *diagnostics = job->reader.diagnostics;
     Tokens tokens = tokens_scan(job->scratch, file->path, file->text);
+    Glsl glsl = {.job = job,
+                 .dialect = glsl_dialect(&tokens),
+                 .stage = entry->stage,
+                 .has_both_stages = entry->variant};
+    GlslangResult result = run_glslang(&glsl, &tokens, file->path);
+    if (glsl.is_too_deep)
+        return false;
+    if (!result.spirv && strstr(result.log, "Missing entry point"))
+        return stages_select(&(EntryPoints){0}, job->reader.request, job->module, diagnostics);
+    if (!result.spirv) {
+        glslang_report(result.log, file->path, diagnostics);
+        return false;
+    }
+    job->module->shader_tables = result.tables;
+    SpirvOptions options = {.request = job->reader.request,
+                            .target = job->target,
+                            .language = LANGUAGE_GLSL,
+                            .name = entry->variant,
+                            .entry = entry->location.line ? entry->location : (Location){0}};
+    return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module, diagnostics);
+}
+
+bool glsl_translate(const ShaderJob *job, const SourceFile *file) {
+    Diagnostics *diagnostics = job->reader.diagnostics;
+    Tokens tokens = tokens_scan(job->scratch, file->path, file->text);
+    EntryPoints found = {0};
     EntryPoint entry = find_main(&tokens, file->path);
-    // main() may be in an include.
-    bool has_main = entry.location.line || (entry.stage && strstr(file->text, "#include"));
-    EntryPoints found = {.items = &entry, .count = has_main};
-    if (!stages_select(&found, request, job->module, diagnostics) ||
+    if (has_both_stages(job, &tokens)) {
+        ARRAY_PUSH(job->scratch, &found, half_of(&tokens, STAGE_VERTEX));
+        ARRAY_PUSH(job->scratch, &found, half_of(&tokens, STAGE_PIXEL));
+    } else if (entry.location.line || (entry.stage && strstr(file->text, "#include"))) {
+        ARRAY_PUSH(job->scratch, &found, entry); // main() may be in an include
+    }
+    if (!stages_select(&found, job->reader.request, job->module, diagnostics) ||
         !tokens_check_depth(&tokens, diagnostics))
         return false;
     bool may_have_macros = strstr(file->text, "define") || strstr(file->text, "include") ||
                            job->module->facts.unused_macros.count;
     if (may_have_macros && !preprocess_stays_within_limits(&job->reader, file, &job->module->facts))
         return false;
-
-    Glsl glsl = {.job = job, .dialect = glsl_dialect(&tokens), .stage = entry.stage};
-    GlslangResult result = run_glslang(&glsl, &tokens, file->path);
-    if (glsl.is_too_deep)
-        return false;
-    if (!result.spirv && strstr(result.log, "Missing entry point"))
-        return stages_select(&(EntryPoints){0}, request, job->module, diagnostics);
-    if (!result.spirv) {
-        glslang_report(result.log, file->path, diagnostics);
-        return false;
-    }
-    job->module->shader_tables = result.tables;
-    SpirvOptions options = {.request = request,
-                            .target = job->target,
-                            .language = LANGUAGE_GLSL,
-                            .entry = entry.location.line ? entry.location : (Location){0}};
-    return spirv_translate(result.spirv, result.spirv_bytes, &options, job->module, diagnostics);
+    for (int i = 0; i < found.count; i++)
+        if (found.items[i].is_selected && !translate_entry(job, file, &found.items[i]))
+            return false;
+    return true;
 }

@@ -6,16 +6,16 @@
 
 enum { MAX_ARITY = 4 };
 
-typedef struct Operation Operation;
+typedef struct ScalarOperation ScalarOperation;
 
 // One component of an instruction: its operands, and the type of its result.
 typedef struct {
-    const Operation *operation;
+    const ScalarOperation *operation;
     LLVMValueRef a, b, c, d;
     LLVMTypeRef result;
 } Component;
 
-struct Operation {
+struct ScalarOperation {
     SpvOp opcode;
     ScalarClass operand_class, result_class;
     int arity;
@@ -25,6 +25,19 @@ struct Operation {
 
 static LLVMValueRef plain(Translator *t, Component x) {
     return binary(t, (LLVMOpcode)x.operation->detail, x.a, x.b);
+}
+
+// In a shader a division by zero gives some value, and goes on. LLVM takes it to mean that the
+// divisor can't be zero, and would drop the test from `n != 0 ? a / n : b`.
+static LLVMValueRef safe_divisor(Translator *t, LLVMValueRef divisor) {
+    bool is_safe = LLVMIsAConstantInt(divisor) && !LLVMIsNull(divisor);
+    return is_safe                   ? divisor
+           : LLVMIsConstant(divisor) ? number(divisor, 1)
+                                     : INTRINSIC(t, "llvm.umax", divisor, number(divisor, 1));
+}
+
+static LLVMValueRef integer_division(Translator *t, Component x) {
+    return binary(t, (LLVMOpcode)x.operation->detail, x.a, safe_divisor(t, x.b));
 }
 
 static LLVMValueRef negation(Translator *t, Component x) {
@@ -57,7 +70,7 @@ static LLVMValueRef float_modulo(Translator *t, Component x) {
 }
 
 static LLVMValueRef signed_modulo(Translator *t, Component x) {
-    LLVMValueRef remainder = binary(t, LLVMSRem, x.a, x.b);
+    LLVMValueRef remainder = binary(t, LLVMSRem, x.a, safe_divisor(t, x.b));
     if (!takes_divisor_sign(t, x))
         return remainder;
     LLVMValueRef signs_differ = less(t, binary(t, LLVMXor, remainder, x.b), number(x.a, 0));
@@ -83,6 +96,16 @@ static LLVMValueRef is_infinite(Translator *t, Component x) {
 
 static LLVMValueRef conversion(Translator *t, Component x) {
     return LLVMBuildCast(t->builder, (LLVMOpcode)x.operation->detail, x.a, x.result, "");
+}
+
+// The chips clamp what is out of range, while to LLVM it is poison. That shows in a constant.
+static LLVMValueRef truncation(Translator *t, Component x) {
+    LLVMValueRef result = conversion(t, x);
+    if (!LLVMIsPoison(result) || !LLVMIsAConstantFP(x.a))
+        return result;
+    double value = LLVMConstRealGetDouble(x.a, &(LLVMBool){0});
+    uint64_t most = UINT64_MAX >> (64 - width_bits(x.result) + (x.operation->detail == LLVMFPToSI));
+    return LLVMConstInt(x.result, value > 0 ? most : value < 0 ? ~most : 0, false);
 }
 
 static LLVMValueRef resizing(Translator *t, Component x) {
@@ -150,7 +173,7 @@ static LLVMValueRef filter_width(Translator *t, Component x) {
 #define COMPARE_FLOATS CLASS_FLOAT, CLASS_BOOL, 2, float_comparison
 #define COMPARE_INTEGERS CLASS_INTEGER, CLASS_BOOL, 2, integer_comparison
 
-static const Operation operations[] = {
+static const ScalarOperation operations[] = {
     {SpvOpFAdd, FLOATS, 2, plain, LLVMFAdd},
     {SpvOpFSub, FLOATS, 2, plain, LLVMFSub},
     {SpvOpFMul, FLOATS, 2, plain, LLVMFMul},
@@ -163,10 +186,10 @@ static const Operation operations[] = {
     {SpvOpIAdd, INTEGERS, 2, plain, LLVMAdd},
     {SpvOpISub, INTEGERS, 2, plain, LLVMSub},
     {SpvOpIMul, INTEGERS, 2, plain, LLVMMul},
-    {SpvOpUDiv, INTEGERS, 2, plain, LLVMUDiv},
-    {SpvOpSDiv, INTEGERS, 2, plain, LLVMSDiv},
-    {SpvOpUMod, INTEGERS, 2, plain, LLVMURem},
-    {SpvOpSRem, INTEGERS, 2, plain, LLVMSRem},
+    {SpvOpUDiv, INTEGERS, 2, integer_division, LLVMUDiv},
+    {SpvOpSDiv, INTEGERS, 2, integer_division, LLVMSDiv},
+    {SpvOpUMod, INTEGERS, 2, integer_division, LLVMURem},
+    {SpvOpSRem, INTEGERS, 2, integer_division, LLVMSRem},
     {SpvOpSMod, INTEGERS, 2, signed_modulo, 0},
     {SpvOpSNegate, INTEGERS, 1, negation, 0},
     {SpvOpBitwiseAnd, INTEGERS, 2, plain, LLVMAnd},
@@ -210,8 +233,8 @@ static const Operation operations[] = {
     {SpvOpFUnordGreaterThanEqual, COMPARE_FLOATS, LLVMRealUGE},
     {SpvOpIsNan, CLASS_FLOAT, CLASS_BOOL, 1, is_nan, 0},
     {SpvOpIsInf, CLASS_FLOAT, CLASS_BOOL, 1, is_infinite, 0},
-    {SpvOpConvertFToU, CLASS_FLOAT, CLASS_INTEGER, 1, conversion, LLVMFPToUI},
-    {SpvOpConvertFToS, CLASS_FLOAT, CLASS_INTEGER, 1, conversion, LLVMFPToSI},
+    {SpvOpConvertFToU, CLASS_FLOAT, CLASS_INTEGER, 1, truncation, LLVMFPToUI},
+    {SpvOpConvertFToS, CLASS_FLOAT, CLASS_INTEGER, 1, truncation, LLVMFPToSI},
     {SpvOpConvertUToF, CLASS_INTEGER, CLASS_FLOAT, 1, conversion, LLVMUIToFP},
     {SpvOpConvertSToF, CLASS_INTEGER, CLASS_FLOAT, 1, conversion, LLVMSIToFP},
     {SpvOpUConvert, INTEGERS, 1, resizing, false},
@@ -231,7 +254,7 @@ static const Operation operations[] = {
     {SpvOpFwidthCoarse, FLOATS, 1, filter_width, 0},
 };
 
-static void apply(Translator *t, const Operation *operation) {
+static void apply(Translator *t, const ScalarOperation *operation) {
     Value result = spirv_result_of_class(t, operation->result_class);
     LLVMTypeRef scalar = value_scalar(spirv_operand_of_class(t, 0, operation->operand_class));
     Value operands[MAX_ARITY];
@@ -305,6 +328,34 @@ static void widen(Translator *t, LLVMOpcode opcode, bool is_signed) {
     spirv_define(t, result);
 }
 
+// Of two vectors, or of the four bytes of two words; perhaps added, with saturation, to a third.
+static void integer_dot(Translator *t, SpvOp opcode) {
+    enum { BYTES = 4, KINDS = SpvOpSDotAccSat - SpvOpSDot };
+    int kind = ((int)opcode - SpvOpSDot) % KINDS;
+    bool is_signed[] = {kind != SpvOpUDot - SpvOpSDot, kind == 0};
+    LLVMTypeRef type = value_scalar(spirv_result_of_class(t, CLASS_INTEGER));
+    Value given = spirv_operand_of_class(t, 0, CLASS_INTEGER);
+    int count = given.count > 1 ? given.count : BYTES;
+    Value factors[] = {spirv_new_value(t, count), spirv_new_value(t, count)};
+    for (int k = 0; k < COUNT_OF(factors); k++) {
+        Value operand =
+            spirv_operand_as(t, k, given.count > 1 ? value_scalar(given) : t->i32, given.count);
+        for (int i = 0; i < count; i++) {
+            LLVMValueRef part =
+                given.count > 1
+                    ? operand.parts[i]
+                    : resize(t, binary(t, LLVMLShr, operand.parts[0], integer(t, 8 * i)),
+                             LLVMInt8TypeInContext(t->context), false);
+            factors[k].parts[i] = resize(t, part, type, is_signed[k]);
+        }
+    }
+    LLVMValueRef sum = spirv_dot(t, factors[0].parts, factors[1].parts, count);
+    if (opcode >= SpvOpSDotAccSat)
+        sum = INTRINSIC(t, is_signed[0] ? "llvm.sadd.sat" : "llvm.uadd.sat", sum,
+                        spirv_operand_as(t, 2, type, 1).parts[0]);
+    spirv_define_scalar(t, sum);
+}
+
 // glslang writes HLSL's `&=`, `|=` and `^=` on bools as it would on integers.
 static SpvOp opcode_meant(Translator *t) {
     SpvOp opcode = t->instruction->opcode;
@@ -324,6 +375,14 @@ bool spirv_translate_arithmetic(Translator *t) {
         return true;
     case SpvOpBitcast:
         reinterpret(t);
+        return true;
+    case SpvOpSDot:
+    case SpvOpUDot:
+    case SpvOpSUDot:
+    case SpvOpSDotAccSat:
+    case SpvOpUDotAccSat:
+    case SpvOpSUDotAccSat:
+        integer_dot(t, opcode);
         return true;
     case SpvOpIAddCarry:
     case SpvOpISubBorrow:

@@ -74,6 +74,8 @@ static LLVMValueRef scalar_value(Translator *t, SpvBuiltIn builtin) {
     case SpvBuiltInInstanceId:
     case SpvBuiltInInstanceIndex:
         return system_value(t, SYSTEM_INSTANCE_ID);
+    case SpvBuiltInHelperInvocation: // what a helper works out is thrown away
+        return integer(t, false);
     case SpvBuiltInSubgroupSize:
         return integer(t, spirv_wave_size(t));
     case SpvBuiltInSubgroupLocalInvocationId:

@@ -187,9 +187,11 @@ static void declare_operation(Translator *t) {
         spirv_damaged(t, "has no constant value");
 }
 
-// Specialisation constants keep their defaults.
 bool spirv_declare_constant(Translator *t) {
-    switch (t->instruction->opcode) {
+    SpvOp opcode = t->instruction->opcode;
+    if (opcode >= SpvOpSpecConstantTrue && opcode <= SpvOpSpecConstant && spirv_specialise(t))
+        return true;
+    switch (opcode) {
     case SpvOpConstantTrue:
     case SpvOpSpecConstantTrue:
         spirv_define_scalar(t, LLVMConstAllOnes(t->i1));

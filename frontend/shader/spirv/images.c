@@ -10,7 +10,7 @@ typedef struct {
 
 // Where each optional operand stands in the instruction; 0 if it is absent.
 typedef struct {
-    int bias, level, gradients, offset, four_offsets, sample;
+    int bias, level, gradients, offset, four_offsets, sample, clamp;
 } Extras;
 
 // The operands of NEUTRAL_IMAGE_SAMPLE.
@@ -72,7 +72,8 @@ static Extras read_extras(Translator *t, int mask_index) {
                  {SpvImageOperandsConstOffsetMask, &extras.offset, 1},
                  {SpvImageOperandsOffsetMask, &extras.offset, 1},
                  {SpvImageOperandsConstOffsetsMask, &extras.four_offsets, 1},
-                 {SpvImageOperandsSampleMask, &extras.sample, 1}};
+                 {SpvImageOperandsSampleMask, &extras.sample, 1},
+                 {SpvImageOperandsMinLodMask, &extras.clamp, 1}};
     for (int i = 0, next = mask_index + 1; i < COUNT_OF(order); i++)
         if (mask & order[i].bit) {
             *order[i].index = next;
@@ -108,6 +109,26 @@ static void define_texel(Translator *t, LLVMValueRef texel) {
         result.parts[i] = spirv_from_word(t, word, LLVMTypeOf(result.parts[i]));
     }
     spirv_define(t, result);
+}
+
+static LLVMValueRef level_at(Translator *t, const Image *image, LLVMValueRef coordinates,
+                             bool is_unclamped) {
+    return NEUTRAL(t, IMAGE_LEVEL, image->argument, image->element, image->sampler, coordinates,
+                   integer(t, is_unclamped));
+}
+
+// A clamp costs a query for the level here, where the later chips take it as one more operand.
+static void clamp_level(Translator *t, Extras extras, Sampling *sampling) {
+    LLVMValueRef least = float_operand(t, extras.clamp);
+    if (LLVMIsNull(least))
+        return;
+    if (sampling->mode & SAMPLE_GRADIENTS)
+        spirv_unsupported(t, "a clamp on the level that gradients give");
+    LLVMValueRef level = sampling->level;
+    if (!(sampling->mode & (SAMPLE_LEVEL | SAMPLE_LEVEL_ZERO)))
+        level = add(t, level_at(t, &sampling->image, sampling->coordinates, true), level);
+    sampling->level = INTRINSIC(t, "llvm.maxnum", level, least);
+    sampling->mode = (sampling->mode & ~(SAMPLE_BIAS | SAMPLE_LEVEL_ZERO)) | SAMPLE_LEVEL;
 }
 
 static void choose_level(Translator *t, Extras extras, Sampling *sampling) {
@@ -179,6 +200,8 @@ static void sample(Translator *t, int mode, bool is_projective) {
 
     Extras extras = read_extras(t, mode ? 3 : 2);
     choose_level(t, extras, &sampling);
+    if (extras.clamp)
+        clamp_level(t, extras, &sampling);
     if (extras.offset)
         sampling.offset = as_vector(
             t, leading_parts(t, extras.offset, t->i32, dimensions(sampling.image.type->shape)));
@@ -274,10 +297,10 @@ static void query_level(Translator *t) {
     Image image;
     if (!image_operand(t, true, &image))
         return;
-    Value coordinates = leading_parts(t, 1, t->f32, dimensions(image.type->shape));
-    LLVMValueRef level = NEUTRAL(t, IMAGE_LEVEL, image.argument, image.element, image.sampler,
-                                 as_vector(t, coordinates));
-    LLVMValueRef both[] = {INTRINSIC(t, "llvm.maxnum", level, number(level, 0)), level};
+    LLVMValueRef coordinates =
+        as_vector(t, leading_parts(t, 1, t->f32, dimensions(image.type->shape)));
+    LLVMValueRef clamped = level_at(t, &image, coordinates, false);
+    LLVMValueRef both[] = {clamped, level_at(t, &image, coordinates, true)};
     define_texel(t, spirv_gather(t, t->f32, both, COUNT_OF(both), COMPONENTS));
 }
 

@@ -15,7 +15,7 @@ void spirv_bind_pointer(Translator *t, uint32_t id, Pointer pointer) {
     spirv_bind(t, id, (Object){.kind = OBJECT_POINTER, .pointer = kept});
 }
 
-static const Pointer *pointer_from_address(Translator *t, Value address) {
+static Pointer pointer_from_address(Translator *t, Value address) {
     Variable *variable = ARENA_NEW(t->arena, Variable);
     LLVMTypeRef pointer_type = LLVMPointerTypeInContext(t->context, ADDRESS_GLOBAL);
     *variable =
@@ -27,8 +27,7 @@ static const Pointer *pointer_from_address(Translator *t, Value address) {
                    .unit_bytes = 1,
                    .argument = NO_ARGUMENT,
                    .is_buffer = true};
-    Pointer pointer = spirv_pointer_to(variable);
-    return arena_copy(t->arena, &pointer, sizeof pointer);
+    return spirv_pointer_to(variable);
 }
 
 const Pointer *spirv_pointer_operand(Translator *t, int index) {
@@ -39,7 +38,13 @@ const Pointer *spirv_pointer_operand(Translator *t, int index) {
     Value value = spirv_value(t, id);
     if (value.type->kind != TYPE_POINTER || value.count != 1 || !value.type->element)
         spirv_damaged(t, "uses %%%u, which is not a pointer", id);
-    return t->failed ? NULL : pointer_from_address(t, value);
+    if (t->failed)
+        return NULL;
+    Pointer pointer =
+        value.type->storage == SpvStorageClassStorageBuffer
+            ? spirv_chosen_buffer(t, value.type->element, NULL, recode_argument(t, value.parts[0]))
+            : pointer_from_address(t, value);
+    return t->failed ? NULL : arena_copy(t->arena, &pointer, sizeof pointer);
 }
 
 // From one element of an array, matrix or vector to the next.
@@ -102,7 +107,7 @@ Pointer spirv_pointer_child(Translator *t, const Pointer *pointer, int index) {
 // A raw buffer's Load4 has the indices (address >> 2) + 0 to 3. With the constants taken out into
 // the offset, the four are seen to be neighbours. The shift ensures that the sum does not wrap.
 static LLVMValueRef without_word_offset(LLVMValueRef index, int *words) {
-    enum { MAX_WORDS = 16 };
+    enum { MAX_WORDS = 1 << 16 };
     LLVMValueRef rest = index;
     uint64_t sum = 0;
     while (LLVMGetInstructionOpcode(rest) == LLVMAdd &&
@@ -111,8 +116,9 @@ static LLVMValueRef without_word_offset(LLVMValueRef index, int *words) {
         rest = LLVMGetOperand(rest, 0);
     }
     LLVMOpcode opcode = LLVMGetInstructionOpcode(rest);
-    bool is_word_address = (opcode == LLVMLShr || opcode == LLVMAShr) && sum < MAX_WORDS &&
-                           LLVMGetOperand(rest, 1) == number(rest, 2);
+    bool is_word_address =
+        (opcode == LLVMLShr || opcode == LLVMAShr) && sum < MAX_WORDS &&
+        (LLVMGetOperand(rest, 1) == number(rest, 2) || LLVMGetOperand(rest, 1) == number(rest, 1));
     *words = is_word_address ? (int)sum : 0;
     return is_word_address ? rest : index;
 }
@@ -138,6 +144,10 @@ static Pointer index_at_run_time(Translator *t, const Pointer *pointer, LLVMValu
 static Pointer follow_index(Translator *t, const Pointer *pointer, LLVMValueRef index) {
     const Type *type = pointer->type;
     int64_t known = LLVMIsAConstantInt(index) ? LLVMConstIntGetSExtValue(index) : -1;
+    const Variable *variable = pointer->variable;
+    if (variable->given_buffers && type == variable->type)
+        return spirv_chosen_buffer(t, type->element, variable,
+                                   add(t, index, integer(t, variable->argument)));
     if (type->kind == TYPE_ARRAY && type->element->is_unsized)
         return enter_sequence(t, pointer, index); // they are all one argument
     if (type_is_composite(type) && known >= 0 &&
@@ -323,15 +333,15 @@ void spirv_store(Translator *t, const Pointer *pointer, Value value) {
 
 static void array_length(Translator *t, const Pointer *block) {
     uint32_t member = spirv_word(t, 1);
-    int argument = block->variable->argument;
     if (block->type->kind != TYPE_STRUCT || member >= (uint32_t)block->type->length ||
-        !block->variable->is_buffer || argument == NO_ARGUMENT) {
+        !block->variable->is_buffer ||
+        (block->variable->argument == NO_ARGUMENT && !block->variable->choice)) {
         spirv_damaged(t, "is not of a buffer");
         return;
     }
     Pointer array = spirv_pointer_child(t, block, (int)member);
     LLVMValueRef bytes =
-        subtract(t, NEUTRAL(t, BUFFER_BYTES, integer(t, argument)), integer(t, array.offset_bytes));
+        subtract(t, spirv_buffer_bytes(t, block->variable), integer(t, array.offset_bytes));
     spirv_define_scalar(t,
                         binary(t, LLVMUDiv, bytes, integer(t, max_int(1, stride_bytes(&array)))));
 }
@@ -345,7 +355,8 @@ static void use_pointer(Translator *t) {
         spirv_define(t, spirv_load(t, pointer));
         break;
     case SpvOpStore:
-        spirv_store(t, pointer, spirv_operand(t, 1));
+        if (!spirv_restart_variable(t, pointer))
+            spirv_store(t, pointer, spirv_operand(t, 1));
         break;
     case SpvOpCopyMemory:
         source = spirv_pointer_operand(t, 1);

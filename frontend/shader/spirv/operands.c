@@ -27,8 +27,9 @@ void spirv_damaged(Translator *t, const char *complaint_format, ...) {
         spirv_fail(t, DIAGNOSTIC_ERROR, "damaged SPIR-V: Op%s at byte %d %s", opcode,
                    t->instruction->offset_bytes, complaint);
     else
-        spirv_fail(t, DIAGNOSTIC_ERROR, "glslang makes invalid SPIR-V of this line: Op%s %s",
-                   opcode, complaint);
+        spirv_fail(t, DIAGNOSTIC_ERROR, "%s makes invalid SPIR-V of this line: Op%s %s",
+                   t->options->language == LANGUAGE_GLSL ? "glslang" : "the compiler", opcode,
+                   complaint);
 }
 
 void spirv_unsupported(Translator *t, const char *construct) {
@@ -113,7 +114,11 @@ Value spirv_value(Translator *t, uint32_t id) {
     const Object *object = spirv_find(t, id, OBJECT_VALUE);
     if (object)
         return object->value;
-    if (spirv_find(t, id, OBJECT_POINTER))
+    object = spirv_find(t, id, OBJECT_POINTER);
+    LLVMValueRef handle = object ? spirv_buffer_handle(t, object->pointer) : NULL;
+    if (handle)
+        return repeated(t, handle, 1);
+    if (object)
         spirv_unsupported(t, "a pointer that is stored or chosen at run time");
     spirv_damaged(t, "uses %%%u, which is not a value", id);
     return repeated(t, integer(t, 0), 1);

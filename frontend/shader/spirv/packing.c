@@ -11,9 +11,9 @@ typedef struct {
     uint32_t pack, unpack;
     FieldKind kind;
     int count;
-} Packing;
+} WordPacking;
 
-static const Packing packings[] = {
+static const WordPacking packings[] = {
     {GLSLstd450PackUnorm4x8, GLSLstd450UnpackUnorm4x8, FIELD_UNORM, 4},
     {GLSLstd450PackSnorm4x8, GLSLstd450UnpackSnorm4x8, FIELD_SNORM, 4},
     {GLSLstd450PackUnorm2x16, GLSLstd450UnpackUnorm2x16, FIELD_UNORM, 2},
@@ -21,16 +21,16 @@ static const Packing packings[] = {
     {GLSLstd450PackHalf2x16, GLSLstd450UnpackHalf2x16, FIELD_HALF, 2},
 };
 
-static int field_bits(const Packing *packing) {
+static int field_bits(const WordPacking *packing) {
     return 32 / packing->count;
 }
 
 // The field that stands for 1.0.
-static double full_scale(const Packing *packing) {
+static double full_scale(const WordPacking *packing) {
     return (1 << (field_bits(packing) - (packing->kind == FIELD_SNORM))) - 1;
 }
 
-static LLVMValueRef encode(Translator *t, const Packing *packing, LLVMValueRef x) {
+static LLVMValueRef encode(Translator *t, const WordPacking *packing, LLVMValueRef x) {
     if (packing->kind == FIELD_HALF)
         return resize(t, spirv_to_half_bits(t, x), t->i32, false);
     x = spirv_clamp(t, x, packing->kind == FIELD_SNORM ? -1 : 0, 1);
@@ -41,7 +41,7 @@ static LLVMValueRef encode(Translator *t, const Packing *packing, LLVMValueRef x
     return binary(t, LLVMAnd, field, integer(t, (1 << field_bits(packing)) - 1));
 }
 
-static void pack(Translator *t, const Packing *packing) {
+static void pack(Translator *t, const WordPacking *packing) {
     Value floats = spirv_operand_as(t, EXTENDED_FIRST, t->f32, packing->count);
     LLVMValueRef word = integer(t, 0);
     for (int i = 0; i < packing->count; i++) {
@@ -52,7 +52,7 @@ static void pack(Translator *t, const Packing *packing) {
     spirv_define_scalar(t, word);
 }
 
-static LLVMValueRef decode(Translator *t, const Packing *packing, LLVMValueRef bits) {
+static LLVMValueRef decode(Translator *t, const WordPacking *packing, LLVMValueRef bits) {
     LLVMTypeRef narrow = LLVMIntTypeInContext(t->context, (unsigned)field_bits(packing));
     LLVMValueRef field = resize(t, bits, narrow, false);
     if (packing->kind == FIELD_HALF)
@@ -63,7 +63,7 @@ static LLVMValueRef decode(Translator *t, const Packing *packing, LLVMValueRef b
     return packing->kind == FIELD_SNORM ? INTRINSIC(t, "llvm.maxnum", x, number(x, -1)) : x;
 }
 
-static void unpack(Translator *t, const Packing *packing) {
+static void unpack(Translator *t, const WordPacking *packing) {
     LLVMValueRef word = spirv_integer_operand(t, EXTENDED_FIRST);
     Value result = spirv_new_value(t, packing->count);
     for (int i = 0; i < packing->count; i++)
@@ -126,6 +126,22 @@ static void split(Translator *t, bool into_exponent, bool through_pointer) {
     spirv_define(t, result);
 }
 
+// Below the least exponent that a float has, it is 0.
+static LLVMValueRef power_of_two(Translator *t, LLVMValueRef exponent, LLVMTypeRef scalar) {
+    LLVMValueRef field = INTRINSIC(
+        t, "llvm.smax", add(t, exponent, integer(t, EXPONENT_OF_HALF + 1)), integer(t, 0));
+    return resize(t, bitcast(t, binary(t, LLVMShl, field, integer(t, MANTISSA_BITS)), t->f32),
+                  scalar, false);
+}
+
+// No float is 2^128, though a product with it may be finite; so the exponent goes in two halves.
+static LLVMValueRef scaled_by_power(Translator *t, LLVMValueRef x, LLVMValueRef exponent) {
+    LLVMValueRef half = binary(t, LLVMAShr, exponent, integer(t, 1));
+    x = LLVMBuildFMul(t->builder, x, power_of_two(t, half, LLVMTypeOf(x)), "");
+    return LLVMBuildFMul(t->builder, x, power_of_two(t, subtract(t, exponent, half), LLVMTypeOf(x)),
+                         "");
+}
+
 // glslang passes on the float that HLSL takes for an exponent.
 static void load_exponent(Translator *t) {
     Value result = spirv_result_of_class(t, CLASS_FLOAT);
@@ -135,17 +151,12 @@ static void load_exponent(Translator *t) {
     Value x = spirv_operand_as(t, EXTENDED_FIRST, scalar, result.count);
     Value exponents =
         spirv_operand_as(t, EXTENDED_FIRST + 1, is_integer ? t->i32 : t->f32, result.count);
-    for (int i = 0; i < result.count; i++) {
-        LLVMValueRef factor = exponents.parts[i];
-        if (is_integer) {
-            factor = INTRINSIC(t, "llvm.smax", add(t, factor, integer(t, EXPONENT_OF_HALF + 1)),
-                               integer(t, 0));
-            factor = bitcast(t, binary(t, LLVMShl, factor, integer(t, MANTISSA_BITS)), t->f32);
-        } else {
-            factor = INTRINSIC(t, "llvm.exp2", factor);
-        }
-        result.parts[i] = multiply(t, x.parts[i], resize(t, factor, scalar, false));
-    }
+    for (int i = 0; i < result.count; i++)
+        result.parts[i] =
+            is_integer
+                ? scaled_by_power(t, x.parts[i], exponents.parts[i])
+                : multiply(t, x.parts[i],
+                           resize(t, INTRINSIC(t, "llvm.exp2", exponents.parts[i]), scalar, false));
     spirv_define(t, result);
 }
 

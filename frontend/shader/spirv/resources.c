@@ -116,8 +116,7 @@ static void add_loose_uniform(Translator *t, Variable *variable, const char *nam
     Argument *argument = &t->kernel->arguments.items[t->loose_argument];
     variable->is_buffer = true;
     variable->base_offset_bytes = argument->type.bytes;
-    Pointer pointer = spirv_pointer_to(variable);
-    spirv_list_uniforms(t, argument, name, &pointer);
+    spirv_list_uniforms(t, argument, name, variable);
     argument->type.bytes +=
         (int)round_up(variable->type->bytes[LAYOUT_PACKED], BUFFER_ALIGNMENT_BYTES);
     if (argument->type.bytes >= MAX_TYPE_BYTES)
@@ -157,9 +156,8 @@ static void add_constant_buffer(Translator *t, Variable *variable) {
                          .kind = ARGUMENT_UNIFORMS,
                          .type = {SCALAR_OPAQUE, 1, bytes},
                          .read_only = true};
-    Pointer pointer = spirv_pointer_to(variable);
     spirv_list_uniforms(t, &argument, variable->type->kind == TYPE_STRUCT ? "" : argument.name,
-                        &pointer);
+                        variable);
     variable->argument = add_argument(t, argument);
 }
 
@@ -175,18 +173,42 @@ static ValueType buffer_element(const Variable *variable) {
     return spirv_value_type(type, type->bytes[variable->layout]);
 }
 
+static bool are_aliases(const SpirvModule *spirv, uint32_t one, uint32_t other) {
+    static const SpvDecoration shared[] = {SpvDecorationAliased, SpvDecorationBinding,
+                                           SpvDecorationDescriptorSet};
+    for (int i = 0; i < COUNT_OF(shared); i++) {
+        int value = spirv_decoration(spirv, one, NO_MEMBER, shared[i]);
+        if (value == UNDECORATED || value != spirv_decoration(spirv, other, NO_MEMBER, shared[i]))
+            return false;
+    }
+    return true;
+}
+
 static void add_storage_buffer(Translator *t, Variable *variable) {
     variable->storage = SpvStorageClassStorageBuffer;
-    if (variable->type->kind == TYPE_ARRAY && variable->type->element->is_unsized)
-        diagnose(t->diagnostics, DIAGNOSTIC_NOTE, t->location, MERGED_BUFFERS_NOTE,
-                 block_name(t, variable, true));
-    // glslang pads a structured buffer as GLSL would; Direct3D packs it.
-    if (t->options->language == LANGUAGE_HLSL && variable->type->is_unsized)
-        variable->layout = LAYOUT_PACKED;
-    variable->argument = add_argument(t, (Argument){.name = block_name(t, variable, true),
-                                                    .kind = ARGUMENT_BUFFER,
-                                                    .type = buffer_element(variable),
-                                                    .read_only = true});
+    for (Variable **earlier = t->globals.items; *earlier != variable; earlier++)
+        if ((*earlier)->storage == variable->storage &&
+            (*earlier)->type->kind == variable->type->kind &&
+            are_aliases(t->spirv, (*earlier)->id, variable->id)) {
+            variable->argument = (*earlier)->argument;
+            variable->given_buffers = (*earlier)->given_buffers;
+            return;
+        }
+    const char *name = block_name(t, variable, true);
+    if (variable->type->kind == TYPE_ARRAY && variable->type->element->is_unsized) {
+        variable->given_buffers = spirv_buffers_given(t, name, variable->type->length);
+        if (!variable->given_buffers)
+            diagnose(t->diagnostics, DIAGNOSTIC_NOTE, t->location,
+                     "the buffers of the array '%s' are taken to be one and the same", name);
+    }
+    variable->argument = t->kernel->arguments.count;
+    for (int i = 0; i < max_int(1, variable->given_buffers); i++)
+        add_argument(t, (Argument){.name = variable->given_buffers
+                                               ? arena_printf(t->module->arena, "%s[%d]", name, i)
+                                               : name,
+                                   .kind = ARGUMENT_BUFFER,
+                                   .type = buffer_element(variable),
+                                   .read_only = true});
 }
 
 static void add_block(Translator *t, Variable *variable) {

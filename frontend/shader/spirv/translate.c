@@ -9,9 +9,10 @@ enum { ENTRY_MODEL, ENTRY_FUNCTION, ENTRY_NAME }; // OpEntryPoint's operands
 static bool may_name_global(SpvOp opcode) {
     return opcode == SpvOpLoad || opcode == SpvOpStore || opcode == SpvOpAccessChain ||
            opcode == SpvOpInBoundsAccessChain || opcode == SpvOpCopyMemory ||
-           opcode == SpvOpCopyObject || opcode == SpvOpFunctionCall ||
-           opcode == SpvOpImageTexelPointer || opcode == SpvOpArrayLength ||
-           opcode == SpvOpExtInst || (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor);
+           opcode == SpvOpCopyObject || opcode == SpvOpCompositeConstruct ||
+           opcode == SpvOpFunctionCall || opcode == SpvOpImageTexelPointer ||
+           opcode == SpvOpArrayLength || opcode == SpvOpExtInst ||
+           (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor);
 }
 
 // The ids that the entry point and its callees mention, the global variables among them.
@@ -176,7 +177,8 @@ static void add_kernel(const SpirvModule *spirv, const SpirvOptions *options,
     ModuleKernel result = {.kernel = {.name = arena_strdup(arena, found->name),
                                       .location = options->entry,
                                       .language = options->language,
-                                      .stage = found->stage},
+                                      .stage = found->stage,
+                                      .required_wave_size = options->wave_size},
                            .diagnostics = {.arena = arena}};
     if (!options->entry.file)
         result.kernel.location = entry_location(arena, spirv, entry->operands[ENTRY_FUNCTION]);
@@ -234,8 +236,13 @@ static bool translate_module(const SpirvModule *spirv, const SpirvOptions *optio
     if (!found.count)
         return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = spirv->path},
                         "the SPIR-V module has no entry point");
-    if (!stages_select(&found, options->request, module, diagnostics))
+    if (options->name) {
+        found.items[0].name = options->name;
+        found.items[0].is_selected = true;
+    } else if (!stages_select(&found, options->request, module, diagnostics)) {
         return false;
+    }
+    spirv_warn_of_unused_specialisations(spirv, options->request, diagnostics);
     for (int i = 0; i < found.count; i++)
         if (found.items[i].is_selected)
             add_kernel(spirv, options, &spirv->instructions.items[instructions.items[i]],

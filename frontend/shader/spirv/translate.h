@@ -7,8 +7,6 @@
 // Rewritten source puts this before a name that glslang would refuse. Kernels show it without.
 #define RENAMED_PREFIX "kanalyze_"
 
-#define MERGED_BUFFERS_NOTE "the buffers of the array '%s' are taken to be one and the same"
-
 // Code that rewriting adds says that it is from this file, and is charged to the line that calls
 // it.
 #define GENERATED_FILE "<kanalyze>"
@@ -17,10 +15,10 @@ typedef struct {
     const SourceRequest *request;
     const Target *target;
     Language language; // that the user wrote
+    const char *name;  // of the module's one entry point, which is then taken whatever -k says
     Location entry;    // where the entry point stands in the source, if known
-    // Constant buffers are packed by Direct3D's rules, which glslang's offsets only come near.
-    bool packs_as_direct3d;
-    bool has_facts; // the source's compiler has filled in the module's facts
+    int wave_size;     // that the source asks for, or 0
+    bool has_facts;    // the source's compiler has filled in the module's facts
 } SpirvOptions;
 
 // Adds to `module`, which has its LLVM module already, a kernel for each entry point that the

@@ -29,7 +29,10 @@ typedef struct {
     int base_offset_bytes; // of a loose uniform, in the buffer that gathers them
     LLVMTypeRef unit;      // addresses count in these
     int unit_bytes;
-    int argument;       // of a buffer, or the first of its images and samplers; else NO_ARGUMENT
+    int argument;        // of a buffer, or the first of its images and samplers; else NO_ARGUMENT
+    int given_buffers;   // of an array: its arguments, if it has one for each
+    LLVMValueRef choice; // of a buffer that is chosen at run time: which of `choices` it is
+    IntList choices;
     uint8_t *units;     // UnitState bits, if the variable is the thread's own
     LLVMValueRef birth; // likewise: marks where its life starts
     int loop_depth;     // there
@@ -159,6 +162,7 @@ bool spirv_translate_memory(Translator *t);
 bool spirv_translate_synchronization(Translator *t);
 bool spirv_translate_image(Translator *t);
 bool spirv_translate_wave(Translator *t);
+bool spirv_translate_scan(Translator *t);
 bool spirv_translate_extended(Translator *t);
 
 // These take an instruction of GLSL.std.450, whose own operands start at EXTENDED_FIRST.
@@ -180,10 +184,28 @@ LLVMValueRef spirv_address(Translator *t, const Pointer *pointer);
 Value spirv_load(Translator *t, const Pointer *pointer);
 void spirv_store(Translator *t, const Pointer *pointer, Value value);
 
+// buffers.c
+int spirv_buffers_given(const Translator *t, const char *name, int length); // 0: they are one
+Pointer spirv_chosen_buffer(Translator *t, const Type *block, const Variable *array,
+                            LLVMValueRef argument);
+LLVMValueRef spirv_buffer_handle(Translator *t, const Pointer *pointer); // NULL if not a whole one
+LLVMValueRef spirv_buffer_bytes(Translator *t, const Variable *variable);
+
+// specialisation.c: defines the current constant and returns true, if --spec gives it a value.
+bool spirv_specialise(Translator *t);
+void spirv_warn_of_unused_specialisations(const SpirvModule *spirv, const SourceRequest *request,
+                                          Diagnostics *diagnostics);
+
+// waves.c
+NeutralScan spirv_scan_operand(Translator *t);
+LLVMValueRef spirv_mask_operand(Translator *t, int index);
+LLVMValueRef spirv_read_lane(Translator *t, LLVMValueRef scalar, LLVMValueRef lane); // NULL: first
+
 // variables.c
 Variable *spirv_read_variable(Translator *t); // from the current OpVariable
 LLVMValueRef spirv_allocate(Translator *t, LLVMTypeRef type);
 void spirv_place_variable(Translator *t, Variable *variable);
+bool spirv_restart_variable(Translator *t, const Pointer *pointer);
 void spirv_note_read(Translator *t, const Pointer *pointer);
 void spirv_note_write(Translator *t, const Pointer *pointer);
 bool spirv_was_written(const Pointer *pointer);
@@ -198,8 +220,7 @@ void spirv_bind_arguments(Translator *t);
 void spirv_annotate_arguments(Translator *t);
 
 // uniforms.c
-void spirv_list_uniforms(Translator *t, Argument *argument, const char *name,
-                         const Pointer *pointer);
+void spirv_list_uniforms(Translator *t, Argument *argument, const char *name, Variable *variable);
 ValueType spirv_value_type(const Type *type, int bytes);
 
 // varyings.c and builtins.c

@@ -95,7 +95,7 @@ static void declare_sequence(Translator *t, Type *type, TypeKind kind, int64_t l
 
     // An array of blocks has no stride: its buffers are taken to lie end to end.
     int stride = spirv_decoration(t->spirv, type->id, NO_MEMBER, SpvDecorationArrayStride);
-    if (stride <= 0 || (t->options->packs_as_direct3d && element->kind == TYPE_STRUCT))
+    if (stride <= 0)
         stride = (int)round_up(element->bytes[LAYOUT_DECORATED],
                                element->kind == TYPE_STRUCT ? REGISTER_BYTES : 1);
     type->stride_bytes[LAYOUT_PACKED] = element->bytes[LAYOUT_PACKED];
@@ -134,14 +134,6 @@ static int64_t occupied_bytes(const Type *type, MatrixLayout matrix) {
            type->bytes[LAYOUT_PACKED] / vectors;
 }
 
-// Direct3D starts an array, a matrix or a struct in a new register, and keeps a vector within one.
-static int direct3d_offset(int end_bytes, const Type *type) {
-    int offset = (int)round_up(end_bytes, type->alignment_bytes);
-    bool shares_register = (type->kind == TYPE_VECTOR || !type_is_composite(type)) &&
-                           offset % REGISTER_BYTES + type->bytes[LAYOUT_PACKED] <= REGISTER_BYTES;
-    return shares_register ? offset : (int)round_up(offset, REGISTER_BYTES);
-}
-
 static void place_member(const Translator *t, Type *type, int index, Member *member) {
     const SpirvModule *spirv = t->spirv;
     const Type *inner = member->type;
@@ -157,8 +149,6 @@ static void place_member(const Translator *t, Type *type, int index, Member *mem
     int offset = spirv_decoration(spirv, type->id, index, SpvDecorationOffset);
     if (offset == UNDECORATED)
         offset = (int)round_up(end, inner->alignment_bytes);
-    else if (t->options->packs_as_direct3d)
-        offset = direct3d_offset(end, inner);
     member->offset_bytes[LAYOUT_DECORATED] = capped(offset);
     type->bytes[LAYOUT_DECORATED] =
         max_int(end, capped(offset + occupied_bytes(inner, member->matrix)));
@@ -237,6 +227,9 @@ static void declare_pointer(Translator *t, Type *type, SpvStorageClass storage) 
     if (storage == SpvStorageClassPhysicalStorageBuffer) {
         set_parts(type, TYPE_POINTER, t->i64, 1, sizeof(uint64_t));
         type->number = SCALAR_U64;
+    } else if (storage == SpvStorageClassStorageBuffer) {
+        set_parts(type, TYPE_POINTER, t->i32, 1, sizeof(uint32_t));
+        type->has_numbers = false;
     }
 }
 

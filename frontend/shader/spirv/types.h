@@ -17,7 +17,7 @@ typedef enum {
     TYPE_MATRIX, // its elements are its columns
     TYPE_ARRAY,
     TYPE_STRUCT,
-    TYPE_POINTER, // has a part only if it is a buffer's 64-bit address
+    TYPE_POINTER, // its part, if it has one, is a 64-bit address or else a buffer's argument
     TYPE_IMAGE,   // these three have the parts of HandlePart, so that variables can hold them
     TYPE_SAMPLER,
     TYPE_SAMPLED_IMAGE,

@@ -85,6 +85,20 @@ void spirv_place_variable(Translator *t, Variable *variable) {
         spirv_store(t, &pointer, spirv_operand(t, 1));
 }
 
+// A variable's first store, if it is of nothing, marks where its life starts. That is how the HLSL
+// compiler shows a declaration within a loop, or within a call that it has expanded.
+bool spirv_restart_variable(Translator *t, const Pointer *pointer) {
+    Variable *variable = pointer->variable;
+    const Object *stored = spirv_find(t, spirv_word(t, 1), OBJECT_VALUE);
+    if (!stored || !stored->is_undefined || !variable->units || pointer->type != variable->type ||
+        spirv_was_written(pointer))
+        return false;
+    LLVMInstructionEraseFromParent(variable->birth);
+    variable->birth = LLVMBuildFreeze(t->builder, integer(t, 0), "");
+    variable->loop_depth = t->loop_depth;
+    return true;
+}
+
 typedef struct {
     uint8_t *states;
     int count;
@@ -128,6 +142,8 @@ void spirv_note_write(Translator *t, const Pointer *pointer) {
             spirv_unsupported(t, "writing to a uniform");
         argument->read_only = false;
     }
+    for (int i = 0; i < variable->choices.count; i++)
+        t->kernel->arguments.items[variable->choices.items[i]].read_only = false;
     // In `bool hit; for (...) if (...) hit = true;` the author counts on false.
     bool may_be_skipped = !variable->type->has_array && (t->loop_depth > variable->loop_depth ||
                                                          pointer->type->kind == TYPE_BOOL);

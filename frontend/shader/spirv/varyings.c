@@ -76,7 +76,8 @@ static bool arrives_as_varying(int builtin) {
     return builtin == UNDECORATED || builtin == SpvBuiltInPointCoord ||
            builtin == SpvBuiltInClipDistance || builtin == SpvBuiltInCullDistance ||
            builtin == SpvBuiltInLayer || builtin == SpvBuiltInViewportIndex ||
-           builtin == SpvBuiltInSampleMask;
+           builtin == SpvBuiltInSampleMask || builtin == SpvBuiltInShadingRateKHR ||
+           builtin == SpvBuiltInBaryCoordKHR || builtin == SpvBuiltInBaryCoordNoPerspKHR;
 }
 
 static void read_input(Translator *t, const Pointer *pointer, Slot *slot) {

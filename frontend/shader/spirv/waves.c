@@ -1,5 +1,5 @@
-// Wave operations (SPIR-V's non-uniform group instructions), from four neutral ones: ballot, first,
-// shuffle and reduce. Operand 0 is always the scope.
+// Wave operations (SPIR-V's non-uniform group instructions), from three neutral ones: ballot, first
+// and shuffle; scans.c has the rest. Operand 0 is always the scope.
 #include "frontend/shader/spirv/emit.h"
 
 enum { QUAD_LANES = 4 };
@@ -21,7 +21,7 @@ static LLVMValueRef condition_operand(Translator *t) {
     return spirv_operand_as(t, 1, t->i1, 1).parts[0];
 }
 
-static LLVMValueRef mask_operand(Translator *t, int index) {
+LLVMValueRef spirv_mask_operand(Translator *t, int index) {
     Value words = spirv_operand_as(t, index, t->i32, 4);
     int used = spirv_wave_size(t) / 32;
     return bitcast(t, spirv_gather(t, t->i32, words.parts, used, 2), t->i64);
@@ -39,23 +39,26 @@ static LLVMValueRef bit_of(Translator *t, LLVMValueRef mask, LLVMValueRef lane) 
     return resize(t, binary(t, LLVMLShr, mask, resize(t, lane, t->i64, false)), t->i1, false);
 }
 
-static NeutralScan scan_operand(Translator *t) {
+NeutralScan spirv_scan_operand(Translator *t) {
     switch (spirv_word(t, 1)) {
     case SpvGroupOperationReduce:
+    case SpvGroupOperationPartitionedReduceNV:
         return SCAN_ALL;
     case SpvGroupOperationInclusiveScan:
+    case SpvGroupOperationPartitionedInclusiveScanNV:
         return SCAN_INCLUSIVE;
     case SpvGroupOperationExclusiveScan:
+    case SpvGroupOperationPartitionedExclusiveScanNV:
         return SCAN_EXCLUSIVE;
     default:
-        spirv_unsupported(t, "a clustered or partitioned wave operation");
+        spirv_unsupported(t, "a clustered wave operation");
         return SCAN_ALL;
     }
 }
 
 static LLVMValueRef count_bits(Translator *t) {
-    NeutralScan scan = scan_operand(t);
-    LLVMValueRef mask = mask_operand(t, 2);
+    NeutralScan scan = spirv_scan_operand(t);
+    LLVMValueRef mask = spirv_mask_operand(t, 2);
     if (scan != SCAN_ALL) {
         LLVMValueRef lane = resize(t, own_lane(t), t->i64, false);
         LLVMValueRef end = binary(t, LLVMShl, number(mask, scan == SCAN_INCLUSIVE ? 2 : 1), lane);
@@ -65,18 +68,29 @@ static LLVMValueRef count_bits(Translator *t) {
 }
 
 static LLVMValueRef count_zeros(Translator *t, const char *intrinsic) {
-    return resize(t, INTRINSIC(t, intrinsic, mask_operand(t, 1), LLVMConstNull(t->i1)), t->i32,
-                  false);
+    return resize(t, INTRINSIC(t, intrinsic, spirv_mask_operand(t, 1), LLVMConstNull(t->i1)),
+                  t->i32, false);
+}
+
+LLVMValueRef spirv_read_lane(Translator *t, LLVMValueRef scalar, LLVMValueRef lane) {
+    LLVMTypeRef type = LLVMTypeOf(scalar);
+    if (width_bits(type) <= 32) {
+        LLVMValueRef word = spirv_to_word(t, scalar, t->i32, false);
+        return spirv_from_word(
+            t, lane ? NEUTRAL(t, WAVE_SHUFFLE, word, lane) : NEUTRAL(t, WAVE_FIRST, word), type);
+    }
+    LLVMValueRef pair = bitcast(t, scalar, LLVMVectorType(t->i32, 2)), words[2];
+    for (int i = 0; i < COUNT_OF(words); i++)
+        words[i] =
+            spirv_read_lane(t, LLVMBuildExtractElement(t->builder, pair, integer(t, i), ""), lane);
+    return bitcast(t, spirv_gather(t, t->i32, words, 2, 2), type);
 }
 
 // Operand 1 as `lane` has it, or as the first active lane has if that is NULL.
 static Value value_in_lane(Translator *t, LLVMValueRef lane) {
     Value own = spirv_operand(t, 1), result = spirv_new_value(t, own.count);
-    for (int i = 0; i < own.count; i++) {
-        LLVMValueRef word = spirv_to_word(t, own.parts[i], t->i32, false);
-        word = lane ? NEUTRAL(t, WAVE_SHUFFLE, word, lane) : NEUTRAL(t, WAVE_FIRST, word);
-        result.parts[i] = spirv_from_word(t, word, LLVMTypeOf(own.parts[i]));
-    }
+    for (int i = 0; i < own.count; i++)
+        result.parts[i] = spirv_read_lane(t, own.parts[i], lane);
     return result;
 }
 
@@ -103,7 +117,7 @@ static LLVMValueRef vote_or_count(Translator *t) {
         return all_equal(t);
     case SpvOpGroupNonUniformInverseBallot:
     case SpvOpGroupNonUniformBallotBitExtract: {
-        LLVMValueRef mask = mask_operand(t, 1);
+        LLVMValueRef mask = spirv_mask_operand(t, 1);
         return bit_of(t, mask,
                       t->instruction->count > 2 ? spirv_integer_operand(t, 2) : own_lane(t));
     }
@@ -135,44 +149,6 @@ static LLVMValueRef source_lane(Translator *t) {
     default:
         return given;
     }
-}
-
-static bool translate_reduction(Translator *t) {
-    static const struct {
-        SpvOp opcode;
-        NeutralReduce reduce;
-    } reductions[] = {{SpvOpGroupNonUniformIAdd, REDUCE_ADD},
-                      {SpvOpGroupNonUniformFAdd, REDUCE_ADD_FLOAT},
-                      {SpvOpGroupNonUniformIMul, REDUCE_MULTIPLY},
-                      {SpvOpGroupNonUniformFMul, REDUCE_MULTIPLY_FLOAT},
-                      {SpvOpGroupNonUniformSMin, REDUCE_MIN_SIGNED},
-                      {SpvOpGroupNonUniformUMin, REDUCE_MIN_UNSIGNED},
-                      {SpvOpGroupNonUniformFMin, REDUCE_MIN_FLOAT},
-                      {SpvOpGroupNonUniformSMax, REDUCE_MAX_SIGNED},
-                      {SpvOpGroupNonUniformUMax, REDUCE_MAX_UNSIGNED},
-                      {SpvOpGroupNonUniformFMax, REDUCE_MAX_FLOAT},
-                      {SpvOpGroupNonUniformBitwiseAnd, REDUCE_AND},
-                      {SpvOpGroupNonUniformBitwiseOr, REDUCE_OR},
-                      {SpvOpGroupNonUniformBitwiseXor, REDUCE_XOR},
-                      {SpvOpGroupNonUniformLogicalAnd, REDUCE_AND},
-                      {SpvOpGroupNonUniformLogicalOr, REDUCE_OR},
-                      {SpvOpGroupNonUniformLogicalXor, REDUCE_XOR}};
-    for (int i = 0; i < COUNT_OF(reductions); i++) {
-        if (reductions[i].opcode != t->instruction->opcode)
-            continue;
-        NeutralReduce reduce = reductions[i].reduce;
-        LLVMValueRef scan = integer(t, scan_operand(t));
-        Value own = spirv_operand(t, 2), result = spirv_new_value(t, own.count);
-        bool is_signed = reduce == REDUCE_MIN_SIGNED || reduce == REDUCE_MAX_SIGNED;
-        for (int part = 0; part < own.count; part++) {
-            LLVMValueRef word = spirv_to_word(t, own.parts[part], t->i32, is_signed);
-            word = NEUTRAL(t, WAVE_REDUCE, integer(t, reduce), scan, word);
-            result.parts[part] = spirv_from_word(t, word, LLVMTypeOf(own.parts[part]));
-        }
-        spirv_define(t, result);
-        return true;
-    }
-    return false;
 }
 
 // OpenGL's votes and ballots are the same instructions, but for the scope.
@@ -210,7 +186,7 @@ bool spirv_translate_wave(Translator *t) {
         define_mask(t, ballot(t, condition_operand(t)));
     else if (opcode == SpvOpGroupNonUniformBroadcastFirst)
         spirv_define(t, value_in_lane(t, NULL));
-    else if (!translate_reduction(t))
+    else if (!spirv_translate_scan(t))
         spirv_define(t, value_in_lane(t, source_lane(t)));
     return true;
 }

@@ -1,0 +1,203 @@
+// Calls of the user's functions: finding the best overload, and passing the arguments.
+#include "frontend/hlsl/check/check.h"
+#include "support/text.h"
+
+enum { MAX_INSTANCE_DEPTH = 256 };
+
+typedef struct {
+    HlslFunction *function;
+    int64_t cost;
+    int generality; // a plain function is 0, and beats a template that fits as well
+    bool is_ambiguous;
+} Candidate;
+
+static int argument_cost(const HlslExpression *argument, const HlslVariable *parameter) {
+    int in = parameter->is_in ? hlsl_conversion_cost(argument->type, parameter->type) : 0;
+    // What derives from an inout parameter's type is changed in place.
+    int out = parameter->is_out && !hlsl_derives_from(argument->type, parameter->type)
+                  ? hlsl_conversion_cost(parameter->type, argument->type)
+                  : 0;
+    return in == HLSL_NO_CONVERSION || out == HLSL_NO_CONVERSION ? HLSL_NO_CONVERSION : in + out;
+}
+
+static int64_t call_cost(const HlslFunction *function, HlslExpressions arguments) {
+    int64_t total = 0;
+    if (arguments.count > function->parameters.count)
+        return HLSL_NO_CONVERSION;
+    for (int i = 0; i < function->parameters.count; i++) {
+        const HlslVariable *parameter = function->parameters.items[i];
+        int cost = i < arguments.count      ? argument_cost(arguments.items[i], parameter)
+                   : parameter->initializer ? 0
+                                            : HLSL_NO_CONVERSION;
+        if (cost == HLSL_NO_CONVERSION)
+            return cost;
+        total += cost;
+    }
+    return total;
+}
+
+// `T` alone leaves more open than `vector<T, N>` does. Of a prototype and its definition, or
+// two that are as general, the later stands.
+static int generality(const HlslTemplate *template) {
+    int count = 1;
+    const HlslToken *open = template->signature;
+    for (const HlslToken *token = open + 1; token < open + open->span; token++)
+        for (int i = 0; i < template->parameters.count; i++) {
+            const HlslToken *name = template->parameters.items[i].name;
+            if (name && name->text == token->text)
+                count += token[1].kind == HLSL_TOKEN_WORD || hlsl_is(token + 1, ")") ? 16 : 1;
+        }
+    return count;
+}
+
+static Candidate candidate_of(HlslParser *p, const HlslSymbol *symbol, const HlslCall *call) {
+    Candidate candidate = {0};
+    if (symbol->kind == HLSL_NAMES_FUNCTION && !call->has_angles)
+        candidate.function = symbol->function;
+    if (symbol->kind == HLSL_NAMES_FUNCTION_TEMPLATE) {
+        candidate.function = hlsl_instantiate_function(p, symbol->template, call);
+        candidate.generality = generality(symbol->template);
+    }
+    candidate.cost =
+        candidate.function ? call_cost(candidate.function, call->arguments) : HLSL_NO_CONVERSION;
+    return candidate;
+}
+
+static Candidate best_overload(HlslParser *p, const HlslSymbol *symbol, const HlslCall *call) {
+    Candidate best = {0};
+    for (; symbol && !p->failed; symbol = symbol->earlier) {
+        Candidate other = candidate_of(p, symbol, call);
+        if (other.cost == HLSL_NO_CONVERSION || other.function == best.function)
+            continue;
+        if (!best.function || other.cost < best.cost ||
+            (other.cost == best.cost && other.generality < best.generality))
+            best = other;
+        else if (other.cost == best.cost && !other.generality)
+            best.is_ambiguous = true;
+    }
+    return best;
+}
+
+static const char *argument_types(HlslParser *p, HlslExpressions arguments) {
+    Text text = {.arena = p->arena};
+    for (int i = 0; i < arguments.count; i++)
+        text_printf(&text, "%s%s", i ? ", " : "", hlsl_described(p, arguments.items[i]));
+    return text_string(&text);
+}
+
+static HlslExpression *no_overload(HlslParser *p, const HlslCall *call) {
+    for (int i = 0; i < call->arguments.count; i++)
+        if (call->arguments.items[i]->type->kind == HLSL_OPAQUE)
+            return hlsl_lacks(p, call->name, call->arguments.items[i]->type->feature);
+    return hlsl_error(p, call->name, "no overload of '%s' takes (%s)", call->name->text,
+                      argument_types(p, call->arguments));
+}
+
+static HlslExpression *object_for(HlslParser *p, const HlslFunction *method, const HlslCall *call) {
+    HlslExpression *object = call->object;
+    if (!object && p->at.function && p->at.function->self)
+        object = hlsl_variable(p, call->name, p->at.function->self);
+    if (!object || !hlsl_derives_from(object->type, method->self->type))
+        return hlsl_error(p, call->name, "the method '%s' needs an object here", method->name);
+    if (!method->body || method->self->is_written) {
+        hlsl_note_written(object);
+        object->traits |= HLSL_WRITES;
+    }
+    return object;
+}
+
+static HlslExpression *pass(HlslParser *p, HlslExpression *argument,
+                            const HlslVariable *parameter) {
+    if (!parameter->is_out)
+        return hlsl_convert(p, argument, parameter->type);
+    // A cast is allowed here, and the value goes back through it.
+    if (argument->kind == HLSL_CONVERSION &&
+        argument->type->count == hlsl_operand(argument, 0)->type->count)
+        argument = hlsl_operand(argument, 0);
+    hlsl_require_writable(p, argument);
+    if (parameter->is_atomic)
+        hlsl_note_atomic(argument);
+    argument->traits |= HLSL_WRITES;
+    return argument;
+}
+
+static void read_instance(HlslParser *p, HlslFunction *function, const HlslToken *use) {
+    if (++p->template_depth > MAX_INSTANCE_DEPTH)
+        hlsl_exceed(p, use, "templates are instantiated", MAX_INSTANCE_DEPTH);
+    hlsl_read_body(p, function);
+    p->template_depth--;
+}
+
+HlslExpression *hlsl_call_function(HlslParser *p, HlslFunction *function, const HlslCall *call) {
+    if (function->is_instance)
+        read_instance(p, function, call->name);
+    HlslExpressions operands = {0};
+    if (function->self)
+        ARRAY_PUSH(p->arena, &operands, object_for(p, function, call));
+    for (int i = 0; i < function->parameters.count; i++) {
+        const HlslVariable *parameter = function->parameters.items[i];
+        ARRAY_PUSH(
+            p->arena, &operands,
+            pass(p, i < call->arguments.count ? call->arguments.items[i] : parameter->initializer,
+                 parameter));
+    }
+    function->is_called |= function != p->at.function;
+    hlsl_note_use(p, &function->definition);
+    HlslExpression *node = hlsl_node_of(p, HLSL_CALL, function->result, call->name, operands);
+    node->function = function;
+    if (!function->is_intrinsic || function->is_dear)
+        hlsl_make_dear(p, node)->traits |= HLSL_VARIES;
+    return node;
+}
+
+// The intrinsics take part as well, and win unless the user's function fits without a change.
+HlslExpression *hlsl_call(HlslParser *p, const HlslSymbol *overloads, HlslCall call) {
+    Candidate best = best_overload(p, overloads, &call);
+    if (p->failed)
+        return no_overload(p, &call);
+    bool is_intrinsic = hlsl_is_intrinsic(p, &call);
+    if (is_intrinsic &&
+        (!best.function || (best.cost >= HLSL_COST_OF_PROMOTION && !best.function->self))) {
+        HlslExpression *node = hlsl_call_intrinsic(p, &call, !best.function);
+        if (node)
+            return node;
+    }
+    if (best.is_ambiguous)
+        return hlsl_error(p, call.name, "more than one overload of '%s' fits (%s) equally well",
+                          call.name->text, argument_types(p, call.arguments));
+    if (best.function)
+        return hlsl_call_function(p, best.function, &call);
+    if (overloads || is_intrinsic)
+        return no_overload(p, &call);
+    if (call.object)
+        return hlsl_error(p, call.name, "'%s' has no method named '%s'",
+                          hlsl_described(p, call.object), call.name->text);
+    if (hlsl_find(p, call.name, false))
+        return hlsl_error(p, call.name, "'%s' is not a function", call.name->text);
+    return hlsl_undeclared(p, call.name, "use of undeclared identifier");
+}
+
+static const HlslSymbol *methods_of(const HlslParser *p, const HlslType *type,
+                                    const HlslToken *name) {
+    bool has_members = type->kind == HLSL_STRUCT && type->record->scope;
+    return has_members ? hlsl_find_member(p, type->record->scope, name->text) : NULL;
+}
+
+HlslExpression *hlsl_call_method(HlslParser *p, HlslCall call) {
+    return hlsl_call(p, methods_of(p, call.object->type, call.name), call);
+}
+
+HlslExpression *hlsl_call_operator(HlslParser *p, const HlslToken *token, const char *spelling,
+                                   HlslExpression *object, HlslExpressions arguments) {
+    HlslCall call = {hlsl_operator_name(p, token, spelling), object, .arguments = arguments};
+    if (methods_of(p, object->type, call.name))
+        return hlsl_call_method(p, call);
+    const HlslSymbol *functions = hlsl_find(p, call.name, false);
+    if (!functions || p->at.scope->owner)
+        return NULL;
+    call = (HlslCall){.name = call.name};
+    ARRAY_PUSH(p->arena, &call.arguments, object);
+    for (int i = 0; i < arguments.count; i++)
+        ARRAY_PUSH(p->arena, &call.arguments, arguments.items[i]);
+    return hlsl_call(p, functions, call);
+}
