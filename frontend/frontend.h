@@ -25,14 +25,17 @@ typedef ARRAY(SourceFile) SourceFiles;
 
 typedef struct {
     const char *path;
-    Language language;         // LANGUAGE_UNKNOWN: the extension and the text tell
-    Stage stage;               // likewise
-    const char *kernel;        // only this kernel or entry point; NULL for all
-    StringList build_options;  // -D, -U, -I, -include, -cl-*: one word each, as in argv
-    SourceFiles overlays;      // read in place of the disk: unsaved editor text, stdin
-    const char *settings_path; // its folder is the project; NULL: the source's own folder is
-    StringList named_folders;  // those on the command line, which may be read like the project
-    bool as_written;           // leave the order of the arithmetic alone
+    Language language;          // LANGUAGE_UNKNOWN: the extension and the text tell
+    Stage stage;                // likewise
+    const char *kernel;         // only this kernel or entry point; NULL for all
+    StringList build_options;   // -D, -U, -I, -include, -cl-*: one word each, as in argv
+    StringList dxc_options;     // likewise
+    StringList specialisations; // --spec: "ID=VALUE"
+    StringList argument_names;  // that --arg sets
+    SourceFiles overlays;       // read in place of the disk: unsaved editor text, stdin
+    const char *settings_path;  // its folder is the project; NULL: the source's own folder is
+    StringList named_folders;   // those on the command line, which may be read like the project
+    bool as_written;            // leave the order of the arithmetic alone
 } SourceRequest;
 
 typedef struct {

@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-// As Clang and glslang word it.
+// As Clang, glslang and our HLSL compiler word it.
 static bool is_about_unknown_name(const char *message) {
-    return (strstr(message, "undeclared identifier") || strstr(message, "unknown type name") ||
-            strstr(message, "unknown variable")) &&
+    return (strstr(message, "undeclared identifier") || strstr(message, "unknown type name")) &&
            !strstr(message, "did you mean");
 }
 

@@ -72,6 +72,7 @@ typedef struct {
     const char *name;
     ValueType type;
     int offset_bytes;
+    const void *initial; // the value that its declaration gives it, or NULL
 } Uniform;
 
 // One for each parameter of the kernel's function, in order. A shader's resources are parameters.

@@ -52,8 +52,8 @@ typedef enum {
     X(IMAGE_ATOMIC, "image_atomic", "icicIii", EFFECT_WRITES)                                      \
     /* (image, element, NeutralQuery, level) */                                                    \
     X(IMAGE_QUERY, "image_query", "icici", EFFECT_LOOKUP)                                          \
-    /* (image, element, sampler, coordinates) */                                                   \
-    X(IMAGE_LEVEL, "image_level", "fcicF", EFFECT_LOOKUP)                                          \
+    /* (image, element, sampler, coordinates, whether unclamped) */                                \
+    X(IMAGE_LEVEL, "image_level", "fcicFc", EFFECT_LOOKUP)                                         \
     /* (location, component, NeutralInterpolation) */                                              \
     X(INPUT, "input", "fccc", EFFECT_PURE)                                                         \
     X(SYSTEM, "system", "ic", EFFECT_PURE) /* (NeutralSystem) */                                   \

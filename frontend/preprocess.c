@@ -21,20 +21,3 @@ bool preprocess_stays_within_limits(const SourceReader *reader, const SourceFile
     diagnostics_append(reader->diagnostics, &complaints);
     return false;
 }
-
-const char *preprocess(const SourceReader *reader, const SourceFile *main, SourceFacts *facts) {
-    static const char *const arguments[] = {"-E",
-                                            "-x",
-                                            "c",
-                                            "-undef",
-                                            "-fuse-line-directives",
-                                            "-fms-extensions",
-                                            "-Wno-invalid-token-paste",
-                                            "-Wno-invalid-pp-token",
-                                            "-Wno-pragma-once-outside-header"};
-    ClangJob job = {.reader = reader, .path = main->path, .facts = facts};
-    for (int i = 0; i < COUNT_OF(arguments); i++)
-        ARRAY_PUSH(reader->arena, &job.arguments, arguments[i]);
-    ARRAY_PUSH(reader->arena, &job.stand_ins, *main);
-    return clang_preprocess(&job);
-}

@@ -167,10 +167,6 @@ const char *tokens_render(const Tokens *tokens) {
     return text_string(&text);
 }
 
-void tokens_rescan(Tokens *tokens) {
-    *tokens = tokens_scan(tokens->arena, tokens->path, tokens_render(tokens));
-}
-
 const Token *tokens_at(const Tokens *tokens, int index) {
     static const Token outside = {.text = ""};
     return index >= 0 && index < tokens->list.count ? &tokens->list.items[index] : &outside;
@@ -214,12 +210,6 @@ int tokens_find_at_level(const Tokens *tokens, int first, const char *choices) {
     return first;
 }
 
-int tokens_statement_start(const Tokens *tokens, int index) {
-    while (index > 0 && !tokens_is(tokens, index - 1, "; { }"))
-        index--;
-    return index;
-}
-
 const char *tokens_spell(const Tokens *tokens, int first, int end) {
     Text text = {.arena = tokens->arena};
     for (int i = first; i < end; i++) {
@@ -227,24 +217,6 @@ const char *tokens_spell(const Tokens *tokens, int first, int end) {
             text_append_char(&text, ' ');
         text_append(&text, tokens_text(tokens, i));
     }
-    return text_string(&text);
-}
-
-static void append_line_directive(Text *text, Location location) {
-    text_printf(text, "\n#line %d \"%s\"\n", location.line, location.file);
-}
-
-const char *tokens_spell_elsewhere(const Tokens *tokens, int first, int end, int place) {
-    Text text = {.arena = tokens->arena};
-    for (int start = first, i = first + 1; i <= end; i++) {
-        Location location = tokens_at(tokens, start)->location;
-        if (i < end && tokens_at(tokens, i)->location.line == location.line)
-            continue;
-        append_line_directive(&text, location);
-        text_append(&text, tokens_spell(tokens, start, i));
-        start = i;
-    }
-    append_line_directive(&text, tokens_at(tokens, place)->location);
     return text_string(&text);
 }
 

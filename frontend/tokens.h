@@ -31,9 +31,6 @@ bool tokens_check_depth(const Tokens *tokens, Diagnostics *diagnostics);
 
 const char *tokens_render(const Tokens *tokens);
 
-// Makes tokens afresh of the text as it has been rewritten.
-void tokens_rescan(Tokens *tokens);
-
 // Outside the list, an empty token.
 const Token *tokens_at(const Tokens *tokens, int index);
 
@@ -58,14 +55,8 @@ bool tokens_define_function(const Tokens *tokens, const char *name);
 // As tokens_find, but passing over what further brackets enclose. The list's end if there is none.
 int tokens_find_at_level(const Tokens *tokens, int first, const char *choices);
 
-// The first token of the statement or declaration that this one is in.
-int tokens_statement_start(const Tokens *tokens, int index);
-
 // The tokens from `first` to before `end`, on one line.
 const char *tokens_spell(const Tokens *tokens, int first, int end);
-
-// Likewise for putting at the token `place`, with #line directives that keep both where they are.
-const char *tokens_spell_elsewhere(const Tokens *tokens, int first, int end, int place);
 
 static inline const char *tokens_text(const Tokens *tokens, int index) {
     return tokens_at(tokens, index)->text;

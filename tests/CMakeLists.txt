@@ -2,6 +2,7 @@
 # lit/AREA/       inputs with their commands and expectations inside, for LLVM's lit and FileCheck
 # suites/*.py     unittest scripts that drive the program, which $KANALYZE names
 # full/*.py       the same, but slow or in need of Debian's packages: `./dev test --full`
+# tools/*.c       programs that those scripts run beside it
 # fuzz/*_fuzz.c   libFuzzer targets. The sanitize preset replays the seeds in fuzz/NAME/
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
@@ -14,6 +15,9 @@ foreach(source IN LISTS unit_tests)
     target_link_libraries(${name} kanalyze_driver llvm_shared PkgConfig::CMOCKA)
     add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+add_executable(hlsl_to_spirv tools/hlsl_to_spirv.c)
+target_link_libraries(hlsl_to_spirv kanalyze_driver llvm_shared)
 
 if(KANALYZE_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL Clang)
     file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*_fuzz.c)

@@ -37,6 +37,10 @@ static void describe_source(Text *text, const Request *request, SourceFiles sour
         if (!names_path)
             text_printf(text, "option %s\n", words.items[i]);
     }
+    for (int i = 0; i < source->dxc_options.count; i++)
+        text_printf(text, "option %s\n", source->dxc_options.items[i]);
+    for (int i = 0; i < source->specialisations.count; i++)
+        text_printf(text, "spec %s\n", source->specialisations.items[i]);
     text_printf(text, "%s%s", source->as_written ? "as written\n" : "",
                 request->compile.repack ? "repack\n" : "");
 }

@@ -83,6 +83,9 @@ static void bind_members(Matching *matching, const Argument *argument, VliwArgum
         Spelling spelling =
             spelling_of_member(matching->spelling, matching->given, argument, member);
         ARRAY_PUSH(matching->arena, &matching->known, spelling.name);
+        if (member->initial && !value->is_given)
+            memcpy(value->bytes + member->offset_bytes, member->initial,
+                   (size_t)member->type.bytes);
         if (spelling.text &&
             (size_t)member->offset_bytes + (size_t)member->type.bytes <= value->size)
             data_read_value(&spelling, spelling.text, member->type,

@@ -4,6 +4,7 @@
 #include "driver/requests/project.h"
 #include "driver/workers/analyze.h"
 #include "frontend/build_options.h"
+#include "frontend/hlsl/options.h"
 #include "gpus/names.h"
 #include "support/nearest.h"
 #include "support/string_list.h"
@@ -82,7 +83,17 @@ static bool lacks_a_dash(const char *word) {
     return false;
 }
 
+static bool take_dxc_option(Parser *parser, const char *word) {
+    StringList *words = &parser->options->source.dxc_options;
+    ARRAY_PUSH(parser->arena, words, word);
+    for (int i = 1; i < hlsl_option_length(word) && *parser->next; i++)
+        ARRAY_PUSH(parser->arena, words, *parser->next++);
+    return hlsl_options_parse(*words, "", &(HlslOptions){0}, parser->diagnostics);
+}
+
 static bool take_option(Parser *parser, const char *word) {
+    if (hlsl_option_length(word))
+        return take_dxc_option(parser, word);
     if (lacks_a_dash(word))
         return refuse_unknown(parser, word);
     const char *value = NULL;
@@ -201,7 +212,9 @@ static int core_count(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-static void derive_the_rest(Options *options) {
+static void derive_the_rest(Arena *arena, Options *options) {
+    for (int i = 0; i < options->launch.arguments.count; i++)
+        ARRAY_PUSH(arena, &options->source.argument_names, options->launch.arguments.items[i].name);
     const char *extension = options->output ? strrchr(options->output, '.') : NULL;
     if (!options->format && extension)
         options->format = format_find(strcmp(extension, ".htm") == 0  ? "html"
@@ -226,7 +239,7 @@ bool options_parse(Arena *arena, int argc, char **argv, Options *options,
         return false;
     if (options->help || options->version)
         return true;
-    derive_the_rest(options);
+    derive_the_rest(arena, options);
     BuildOptions parsed = {0};
     return check_command_spelling(&parser) && check_options_apply(&parser) &&
            build_options_parse(arena, options->source.build_options, &parsed, diagnostics) &&

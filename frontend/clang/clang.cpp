@@ -85,19 +85,6 @@ class CompileAction final : public clang::ASTFrontendAction {
     }
 };
 
-class PrintAction final : public clang::PreprocessorFrontendAction {
-  public:
-    std::string output;
-
-  private:
-    void ExecuteAction() override {
-        clang::CompilerInstance &compiler = getCompilerInstance();
-        llvm::raw_string_ostream stream(output);
-        clang::DoPrintPreprocessedInput(compiler.getPreprocessor(), &stream,
-                                        compiler.getPreprocessorOutputOpts());
-    }
-};
-
 class ScanAction final : public clang::PreprocessorFrontendAction {
   public:
     ScanAction(ClangJob &job, llvm::function_ref<void(const ClangToken &)> take)
@@ -267,9 +254,4 @@ bool clang_lex(ClangJob *job, void (*take)(void *state, const ClangToken *token)
     auto hand_over = [=](const ClangToken &token) { take(state, &token); };
     LexAction action(*job, hand_over);
     return run(*job, action);
-}
-
-const char *clang_preprocess(ClangJob *job) {
-    PrintAction action;
-    return run(*job, action) ? keep(job->reader->arena, action.output) : nullptr;
 }

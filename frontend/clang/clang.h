@@ -59,6 +59,3 @@ bool clang_lex(ClangJob *job, void (*take)(void *state, const ClangToken *token)
 
 // Compiles OpenCL C, unoptimised, in place of module->ir, and lists the kernels.
 bool clang_compile(ClangJob *job, Module *module);
-
-// The preprocessor's output, or NULL.
-const char *clang_preprocess(ClangJob *job);

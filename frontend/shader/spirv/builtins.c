@@ -49,7 +49,8 @@ static LLVMValueRef system_value(Translator *t, NeutralSystem value) {
 
 int spirv_wave_size(Translator *t) {
     t->module->aspects |= ASPECT_NAME;
-    return t->options->target->wave_size;
+    return target_wave_size(t->options->target, t->kernel->stage == STAGE_PIXEL,
+                            t->kernel->required_wave_size);
 }
 
 static LLVMValueRef wave_lane(Translator *t) {

@@ -256,7 +256,7 @@ static LLVMValueRef lower_level(ImageCall *image) {
     split(lowering, LLVMGetOperand(image->call, LEVEL_COORDINATES), coordinates);
     prepare_coordinates(image, coordinates, NULL);
     text_append(&image->name, "image.getlod");
-    add(image, int32(lowering, 1));
+    add(image, int32(lowering, 1 << ir_constant_operand(image->call, LEVEL_COORDINATES + 1)));
     add_coordinates(image, coordinates, coordinate_count(image));
     add_descriptor(image);
     add_sampler(image);

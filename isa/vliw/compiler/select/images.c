@@ -186,7 +186,8 @@ static Word select_scalar_operation(const ImageCall *image, Neutral operation) {
         Word at[4] = {0};
         VliwFetch fetch = sampled_at(image, 3, at);
         fetch.opcode = FETCH_GET_LOD;
-        return word_value(fetch_from(image, fetch, at, 4)->results[0]);
+        return word_value(
+            fetch_from(image, fetch, at, 4)->results[ir_constant_operand(image->call, 4)]);
     }
     Word value = selector_word(selector, image->call, 4);
     Word comparand = selector_word(selector, image->call, 5);
