@@ -20,7 +20,6 @@ typedef struct {
     ARRAY(const struct Scope *) kernel_settings; // the entries that those came from
     bool listed_launches_only;                   // the other kernels are left out
     bool compile_only;                           // results have no estimate
-    bool needs_time;                             // a kernel that has none is an error
     bool puts_trials_off;                        // findings are left waiting for theirs
     bool may_lack_kernel;      // a file with no kernel, or not the one asked for, is no error
     bool may_not_fit;          // nor is a kernel that none of the GPUs can run

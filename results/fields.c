@@ -104,6 +104,7 @@ READER(read_given_global, given_sizes(result->launch->global))
 READER(read_given_local, given_sizes(result->launch->local))
 READER(read_given_arguments, given_arguments(result))
 READER(read_digest, json_from_text(result->digest))
+READER(read_guesses, guesses_to_json(result->estimate))
 READER(read_listing, json_from_text(result->program->listing))
 READER(read_emitted, result->program->emitted ? json_from_text(result->program->emitted) : NULL)
 
@@ -347,6 +348,11 @@ static const Field FIELDS[] = {
     {{"assumptions", "Assumed", "Each thing that was guessed, and the option that sets it.",
       BETTER_NEITHER},
      FROM(read_assumptions)},
+    {{"guesses", "Guesses",
+      "The same as records: the option that sets each, the name of its argument or its file and "
+      "line, and the value that was taken. What doesn't apply is null.",
+      BETTER_NEITHER},
+     FROM(read_guesses)},
     {{"given.global", "Given threads", "What --global or the settings said, if anything.",
       BETTER_NEITHER},
      FROM(read_given_global)},

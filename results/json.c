@@ -125,6 +125,23 @@ json_t *lines_to_json(const Estimate *estimate) {
     return array;
 }
 
+json_t *guesses_to_json(const Estimate *estimate) {
+    json_t *array = json_array();
+    for (int i = 0; i < estimate->guesses.count; i++) {
+        const Guess *guess = &estimate->guesses.items[i];
+        Location at = guess->location;
+        bool has_value =
+            guess->value != 0 || guess->kind == GUESS_ARGUMENT || guess->kind == GUESS_TAKEN;
+        json_array_append_new(array,
+                              json_pack("{ss? so so so so}", "option", guess_option(guess->kind),
+                                        "name", json_from_text(guess->name), "file",
+                                        json_from_text(at.line ? at.file : NULL), "line",
+                                        json_from_count(at.line ? at.line : NAN), "value",
+                                        json_from_count(has_value ? guess->value : NAN)));
+    }
+    return array;
+}
+
 static json_t *gpu_ids(GpuList gpus) {
     json_t *array = json_array();
     for (int i = 0; i < gpus.count; i++)

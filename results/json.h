@@ -21,6 +21,7 @@ json_t *accesses_to_json(const Estimate *estimate);
 json_t *loops_to_json(const Estimate *estimate);
 json_t *branches_to_json(const Estimate *estimate);
 json_t *lines_to_json(const Estimate *estimate);
+json_t *guesses_to_json(const Estimate *estimate);
 json_t *range_to_json(SourceRange range);
 json_t *finding_to_json(const Finding *finding);
 json_t *message_to_json(const Message *message);

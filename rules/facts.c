@@ -93,14 +93,6 @@ static json_t *branch_facts(const Branch *branch, SourceLines *sources) {
                      branch->barrier.line ? location_facts(branch->barrier) : NULL);
 }
 
-static json_t *guess_facts(Guesses guesses) {
-    json_t *array = json_array();
-    for (int i = 0; i < guesses.count; i++)
-        json_array_append_new(array,
-                              json_pack("{ss?}", "option", guess_option(guesses.items[i].kind)));
-    return array;
-}
-
 static bool has_barrier(const Program *program) {
     for (int i = 0; i < program->instructions.count; i++)
         if (program->instructions.items[i].traits & TRAIT_BARRIER)
@@ -152,7 +144,6 @@ json_t *facts_of(const Result *result, const SourceFacts *source, SourceLines *s
                   "has_effect", program_has_effect(program), "filled_share",
                   json_from_number(estimate->filled_share), "full_occupancy_seconds",
                   json_from_number(estimate->full_occupancy_seconds)));
-    json_object_set_new(facts, "guesses", guess_facts(estimate->guesses));
     json_object_update_new(json_object_get(facts, "occupancy"),
                            occupancy_facts(&estimate->occupancy));
     json_object_update_new(json_object_get(facts, "launch"), launch_facts(result));
@@ -170,6 +161,8 @@ json_t *facts_of(const Result *result, const SourceFacts *source, SourceLines *s
         extend_item(facts, "branches", i, branch_facts(branch, sources));
         extend_item(facts, "branches", i, source_branch_facts(source, branch->location));
     }
+    json_object_set_new(facts, "missing_arguments",
+                        json_from_strings(result->profile->missing_arguments));
     json_object_update_new(facts, source_kernel_facts(source, sources, program->kernel));
     return facts;
 }

@@ -23,7 +23,8 @@ typedef struct {
     int delivered;
     bool *is_used;                 // for each name: some source has used it
     Variants variants, uncompiled; // the latter are of no kernel
-    StringSet contests;
+    StringSet contests, untimed;   // the latter are messages
+    Diagnostics *diagnostics;
     json_t *report, *records; // what is written as JSON or CSV
 } Sweep;
 
@@ -179,7 +180,7 @@ static RequestList build_requests(Sweep *sweep, int count, Diagnostics *diagnost
                 continue;
             some.items[j].variant = describe(sweep, values, some.items[j].variant);
             some.items[j].rules = NULL;
-            some.items[j].may_not_fit = some.items[j].needs_time = true;
+            some.items[j].may_not_fit = true;
             ARRAY_PUSH(sweep->arena, &requests, some.items[j]);
             ARRAY_PUSH(sweep->arena, &sweep->combinations, values);
         }
@@ -247,6 +248,15 @@ static void add_failures(Sweep *sweep, Arena *scratch, const Analysis *analysis)
     }
 }
 
+static const char *refuse_untimed(Sweep *sweep, const Variant *variant, StringList missing) {
+    const char *reason =
+        arena_printf(sweep->arena, "%s has no time to be ranked by; set --arg for %s",
+                     variant->kernel, figure_list(sweep->arena, missing));
+    if (string_set_add(&sweep->untimed, reason))
+        diagnose(sweep->diagnostics, DIAGNOSTIC_ERROR, variant->location, "%s", reason);
+    return reason;
+}
+
 static bool writes_records(const Sweep *sweep) {
     return sweep->options->format == &json_format || sweep->options->format == &csv_format;
 }
@@ -260,6 +270,8 @@ static void add(Report *report, const Analysis *analysis) {
     for (int i = 0; i < analysis->results.count; i++) {
         const Result *result = &analysis->results.items[i];
         Variant variant = variant_of(sweep->arena, result, report->options.listing);
+        if (result->profile->missing_arguments.count)
+            variant.failure = refuse_untimed(sweep, &variant, result->profile->missing_arguments);
         variant.record = (int)json_array_size(sweep->records);
         if (writes_records(sweep))
             json_array_append_new(sweep->records, result_to_json(result, report->options.listing));
@@ -330,7 +342,11 @@ static void warn_of_idle_names(const Sweep *sweep, Diagnostics *diagnostics) {
 
 Outcome command_sweep(Arena *arena, const Options *options, Diagnostics *diagnostics) {
     static const ReportFormat RANKER = {.id = "sweep", .add = add, .end = end};
-    Sweep sweep = {.arena = arena, .options = options, .contests.arena = arena};
+    Sweep sweep = {.arena = arena,
+                   .options = options,
+                   .contests.arena = arena,
+                   .untimed.arena = arena,
+                   .diagnostics = diagnostics};
     int count = options->format == &markdown_format || format_is_tabular(options, diagnostics)
                     ? read_variations(&sweep, diagnostics)
                     : 0;

@@ -22,6 +22,13 @@ local function breach_of(budget, value)
     end
 end
 
+---@param field string
+---@return boolean
+local function rests_on_time(field)
+    return field ~= "launch_seconds" and (field:find("second") or field:find("Busy$")
+        or field:find("Stalled$") or field:find("Conflict$")) ~= nil
+end
+
 ---@type Rule
 return {
     summary = "A figure breaks a budget of the project's settings",
@@ -31,7 +38,15 @@ return {
             -- A figure that doesn't apply to this architecture is nil, and breaks nothing.
             local value = kanalyze.field(result, field)
             local breach = value ~= nil and breach_of(budget, value)
-            if breach then
+            if result.missing_arguments[1] and rests_on_time(field) then
+                report({
+                    message = ("%s can't be held to its budget, since the kernel has no time")
+                        :format(field),
+                    hint = ("give %s under 'args' in the settings, or with --arg"):format(
+                        table.concat(result.missing_arguments, ", ")),
+                    cause = field,
+                })
+            elseif breach then
                 report({
                     message = ("%s is %s, %s"):format(field, spell(value), breach),
                     hint = ("bring it back within the budget, or change that at %s:%d"):format(

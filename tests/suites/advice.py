@@ -154,6 +154,36 @@ class Weighing(Advice):
         self.assertEqual(self.report("a.cl", "-j1"), self.report("a.cl", "-j5"))
 
 
+class WithoutATime(Advice):
+    def setUp(self):
+        super().setUp()
+        self.write("a.cl", "kernel void k(global float *v, int n) {\nlong i = get_global_id(0);\n"
+                   "if (i * i < n % 7) v[i] *= 3;\n}\n")
+
+    def test_a_budget_on_it_names_the_arguments(self):
+        self.write("kanalyze.lua", "return { budgets = { seconds = 1e9, gprs = 200 } }")
+        [finding] = self.report("a.cl", *ONE, status=1)["findings"]
+        self.assertRegex(finding["message"] + finding["hint"], "^seconds .* no timegive n under")
+        self.report("a.cl", *ONE, "--arg", "n=6")
+
+    def test_so_does_a_sweep(self):
+        process = self.expect(2, "sweep", "a.cl", *ONE, "--vary", "local=64,128")
+        self.assertEqual(process.stderr.count("set --arg for n"), 1)
+        self.assertNotIn("best", process.stdout)
+
+    def test_the_helpers_give_numbers(self):
+        self.write("own.lua", rule("""message = ("%f %f %f %f"):format(kanalyze.headroom(result),
+            kanalyze.saving(result, { alu = 0.5 }), kanalyze.occupancy_gain(result),
+            kanalyze.most_saved(result, 1))"""))
+        [finding] = self.findings("own", *ONE, "--rules", "own.lua")
+        self.assertRegex(finding["message"], r"^(\d\.\d+ ?){4}$")
+
+    def test_the_guesses_are_records(self):
+        guesses = self.report("a.cl", *ONE, "--local", 64)["results"][0]["guesses"]
+        self.assertEqual({(each["option"], each["name"]) for each in guesses},
+                         {("--arg", "n"), ("--global", None)})
+
+
 class OwnRules(Advice):
     EDIT = '{ line = 3, column = 12, end_line = 3, end_column = 15, text = "%s" }'
 
