@@ -1,6 +1,7 @@
 #include "driver/output/guard.h"
 
 #include "frontend/source.h"
+#include "isa/gcn/read/read.h"
 #include "probe/arguments/data.h"
 #include "rules/rules.h"
 #include "support/paths.h"
@@ -64,7 +65,7 @@ static bool is_earlier_listing(const char *path) {
 
 static bool holds_source(const char *name, const char *path) {
     Language language = source_language_of_path(name);
-    if (language == LANGUAGE_ISA)
+    if (language == LANGUAGE_ISA || gcn_names_listing(name))
         return !is_earlier_listing(path);
     return language || source_has_name_of_source(name);
 }

@@ -20,6 +20,15 @@ static void hide_tables(LLVMModuleRef module) {
     }
 }
 
+// What the graphics drivers' compilers do and LLVM doesn't.
+static void optimise_shader(Lowering *lowering) {
+    gcn_merge_phis(lowering);
+    if (gcn_index_registers(lowering))
+        generator_optimise(lowering, "function(sroa<preserve-cfg>)");
+    if (lowering->target->generation >= GENERATION_GCN5)
+        gcn_pack_halves(lowering);
+}
+
 static bool lower(Lowering *lowering, const CompileOptions *options) {
     gcn_create_entry(lowering, options->group_size);
     if (!gcn_lower_operations(lowering))
@@ -27,11 +36,9 @@ static bool lower(Lowering *lowering, const CompileOptions *options) {
     gcn_adjust_instructions(lowering);
     bool is_shader = language_is_shader(lowering->kernel->language);
     if (is_shader)
-        gcn_merge_phis(lowering);
-    if (is_shader && gcn_index_registers(lowering))
-        generator_optimise(lowering, "function(sroa<preserve-cfg>)");
-    if (is_shader && lowering->target->generation >= GENERATION_GCN5)
-        gcn_pack_halves(lowering);
+        optimise_shader(lowering);
+    else if (gcn_has_packable_arithmetic(lowering))
+        generator_optimise(lowering, "function(slp-vectorizer)"); // as ROCm does
     if (is_shader || lowering->target->generation <= GENERATION_GCN2) {
         generator_optimise(lowering, "function(load-store-vectorizer)");
         gcn_use_buffer_instructions(lowering);

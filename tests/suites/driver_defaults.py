@@ -60,6 +60,9 @@ class Defaults(unittest.TestCase):
         self.assertEqual((loop.count("v_add_f32"), loop.count("v_lshl")), (1, 0))
         self.assertIn(12, [access["stride"] for access in row["accesses"]])
 
+    def test_neighbouring_floats_are_packed_on_cdna_2(self):
+        self.assertIn("v_pk_fma_f32", result("sums.cl", "mi250x", "-k", "scalars")["isa"])
+
     def test_matrix_instructions_set_the_rate(self):
         # 256 instructions of 32 clocks for each 64 threads, on 440 SIMDs at 1.7 GHz.
         rate = 64 * 440 * 1.7e9 / (256 * 32)

@@ -179,6 +179,12 @@ class Refusing(Listings):
         text = self.opencl("gfx900", "k.s").read_text()
         self.refused(self.write("cut.s", text[:text.index("s_endpgm")]), "cut short")
 
+    def test_no_output_replaces_assembly(self):
+        text = (SEEDS / "loop.s").read_text()
+        process = harness.run("-o", self.write("a.s", text), self.write("b.s", text),
+                              cwd=self.folder)
+        self.assertEqual((process.returncode, (self.folder / "a.s").read_text()), (2, text))
+
     def test_other_vendors_code(self):
         for target, step, name, message in (("x86_64", "-c", "x86.o", "another processor"),
                                             ("x86_64", "-S", "x86.s", "none of GCN"),

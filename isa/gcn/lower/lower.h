@@ -112,7 +112,8 @@ void gcn_address_as_direct3d(Lowering *lowering);
 // phis.c
 void gcn_merge_phis(Lowering *lowering);
 
-// packed.c
+// packed.c: whether the chip could do some of the kernel's arithmetic two at a time.
+bool gcn_has_packable_arithmetic(const Lowering *lowering);
 void gcn_pack_halves(Lowering *lowering);
 
 // adjust.c: makes the plain IR ask for what AMD's drivers generate, and avoids LLVM's faults.

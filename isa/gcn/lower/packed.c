@@ -102,3 +102,16 @@ void gcn_pack_halves(Lowering *lowering) {
         }
     }
 }
+
+bool gcn_has_packable_arithmetic(const Lowering *lowering) {
+    Generation generation = lowering->target->generation;
+    if (generation == GENERATION_CDNA2 || generation == GENERATION_CDNA3) // they pack floats too
+        return true;
+    FOR_EACH_BLOCK (block, lowering->entry) {
+        FOR_EACH_INSTRUCTION (instruction, block) {
+            if (generation >= GENERATION_GCN5 && can_be_packed(instruction))
+                return true;
+        }
+    }
+    return false;
+}

@@ -7,3 +7,9 @@ kernel void products(global uint4 *p, global uint *sums) {
 kernel void fused(global float4 *p, float a) {
     p[get_global_id(0)] = fma(p[get_global_id(0)], a, a);
 }
+
+kernel void scalars(global float *restrict to, global const float *from) {
+    size_t i = 2 * get_global_id(0);
+    to[i] = from[i] * from[i] + from[i];
+    to[i + 1] = from[i + 1] * from[i + 1] + from[i + 1];
+}
