@@ -17,6 +17,11 @@ class Defaults(unittest.TestCase):
         listing = result("one_word.cl", "hd7970")["isa"]
         self.assertRegex(listing, r"(?s)v_mbcnt_hi.*s_bcnt1_i32_b64.*buffer_atomic_add")
 
+    def test_differing_operands_are_summed_first_as_by_rocm(self):
+        for gpu, trips in ("vega64", [64]), ("rx6800xt", [32]), ("hd7970", []):
+            loops = result("sums.cl", gpu, "-k", "total")["loops"]
+            self.assertEqual([loop["trips"] for loop in loops], trips)
+
     def test_denormals_are_kept_from_gfx9_on(self):
         # Sixteen times a division, a root and a sum: 14 instructions with scaling, and 8 without.
         self.assertAlmostEqual(result("denorm.cl", "rx6800xt")["alu"], 16 * 14, delta=12)

@@ -120,11 +120,14 @@ static bool report_error(const Lowering *lowering, const char *error, Location l
 }
 
 // Where all of a wavefront's threads update one address, one does it for them all. ROCm adds up
-// their operands in a loop, which is LLVM's default, and graphics drivers by a scan.
+// their operands in a loop, which is LLVM's default, and graphics drivers by a scan. GCN 1 and 2
+// have neither ROCm nor DPP, so there the scan's strategy merges only operands that are all the
+// same.
 static GeneratedCode generate(const Lowering *lowering, LLVMModuleRef module,
                               const char *last_pass) {
-    bridge_set_option("amdgpu-atomic-optimizer-strategy",
-                      language_is_shader(lowering->kernel->language) ? "DPP" : "Iterative");
+    bool is_rocm = !language_is_shader(lowering->kernel->language) &&
+                   lowering->target->generation >= GENERATION_GCN3;
+    bridge_set_option("amdgpu-atomic-optimizer-strategy", is_rocm ? "Iterative" : "DPP");
     return gcn_run_passes(lowering->scratch, lowering->machine, module, last_pass);
 }
 

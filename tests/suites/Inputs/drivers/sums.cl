@@ -13,3 +13,7 @@ kernel void scalars(global float *restrict to, global const float *from) {
     to[i] = from[i] * from[i] + from[i];
     to[i + 1] = from[i + 1] * from[i + 1] + from[i + 1];
 }
+
+kernel void total(global int *sum, global const int *terms) {
+    atomic_add(sum, terms[get_global_id(0)]);
+}
