@@ -9,10 +9,11 @@ typedef struct {
     uint32_t key_offset, bitcode_offset, bitcode_bytes;
 } ArchiveEntry;
 
-// Before the keys of functions that take the place of others, for -cl-fast-relaxed-math and for
-// chips without a fused multiply-add.
+// Before the keys of functions that take the place of others, for -cl-fast-relaxed-math, for
+// chips without a fused multiply-add, and for GCN and later.
 #define RELAXED_PREFIX "relaxed_"
 #define UNFUSED_PREFIX "unfused_"
+#define AMDGCN_PREFIX "amdgcn_"
 
 // Before the mangled name in one built-in's call to another. The user's declaration of the same
 // function may have another type, as size_t differs between targets.

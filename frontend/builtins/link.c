@@ -63,6 +63,9 @@ static LLVMValueRef find(Linker *linker, const Signature *signature) {
     const char *relaxed = arena_printf(linker->arena, RELAXED_PREFIX "%s", key);
     if (linker->choice.relaxed_math && entry_of(relaxed))
         return load(linker, relaxed);
+    const char *amdgcn = arena_printf(linker->arena, AMDGCN_PREFIX "%s", key);
+    if (linker->choice.is_amdgcn && entry_of(amdgcn))
+        return load(linker, amdgcn);
     const char *unfused = arena_printf(linker->arena, UNFUSED_PREFIX "%s", key);
     linker->fma_matters |= entry_of(unfused) != NULL;
     return load(linker, !linker->choice.has_fma && entry_of(unfused) ? unfused : key);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 typedef struct {
-    bool relaxed_math, has_fma;
+    bool relaxed_math, has_fma, is_amdgcn;
 } BuiltinChoice;
 
 // A declaration that is no built-in's stays as it is. Returns whether `has_fma` made a difference.

@@ -56,7 +56,8 @@ bool module_finish(Module *module, const SourceRequest *request, const Target *t
     BuildOptions options = build_options_of(module->arena, request->build_options);
 
     hide_all_but_kernels(module);
-    if (builtins_link(module->ir, (BuiltinChoice){options.relaxed_math, target->has_fma}))
+    if (builtins_link(module->ir, (BuiltinChoice){options.relaxed_math, target->has_fma,
+                                                  !arch_is_vliw(target->arch)}))
         module->aspects |= ASPECT_FMA;
     hide_all_but_kernels(module);
     declare_neutral_operations(module);

@@ -68,6 +68,11 @@ class Defaults(unittest.TestCase):
     def test_neighbouring_floats_are_packed_on_cdna_2(self):
         self.assertIn("v_pk_fma_f32", result("sums.cl", "mi250x", "-k", "scalars")["isa"])
 
+    def test_precise_logarithms_use_the_hardwares(self):
+        row = result("sums.cl", "vega64", "-k", "logarithms")
+        self.assertEqual((row["isa"].count("v_log_f32"), row["isa"].count("v_exp_f32")), (1, 1))
+        self.assertLess(row["alu"], 40)
+
     def test_matrix_instructions_set_the_rate(self):
         # 256 instructions of 32 clocks for each 64 threads, on 440 SIMDs at 1.7 GHz.
         rate = 64 * 440 * 1.7e9 / (256 * 32)

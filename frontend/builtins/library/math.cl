@@ -27,6 +27,18 @@ BUILTIN float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 BUILTIN float rsqrt(float x) { return ka_rsqrt(x); }
 BUILTIN double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
 
+// From GCN on the hardware's exp2 and log2 are precise but for denormals, and AMD builds on them.
+BUILTIN float amdgcn_exp(float x) { return __builtin_expf(x); }
+BUILTIN float amdgcn_exp10(float x) { return __builtin_exp10f(x); }
+BUILTIN float amdgcn_log(float x) { return __builtin_logf(x); }
+BUILTIN float amdgcn_log10(float x) { return __builtin_log10f(x); }
+BUILTIN float amdgcn_exp2(float x) {
+    return __builtin_exp2f(x + (x < -126 ? 64 : 0)) * (x < -126 ? 0x1p-64f : 1);
+}
+BUILTIN float amdgcn_log2(float x) {
+    return __builtin_log2f(x * (x < FLT_MIN ? 0x1p32f : 1)) - (x < FLT_MIN ? 32 : 0);
+}
+
 // native_ and half_ functions are the hardware's approximations. So are the plain ones under
 // -cl-fast-relaxed-math, when the relaxed_ ones take their place.
 #define APPROXIMATE(name, parameters, value)                                                       \

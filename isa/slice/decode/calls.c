@@ -52,6 +52,8 @@ static const struct {
     {"llvm.log2.", SLICE_FLOAT_FUNCTION, 1, log2},
     {"llvm.exp.", SLICE_FLOAT_FUNCTION, 1, exp},
     {"llvm.log.", SLICE_FLOAT_FUNCTION, 1, log},
+    {"llvm.log10.", SLICE_FLOAT_FUNCTION, 1, log10},
+    {"llvm.exp10.", SLICE_FLOAT_FUNCTION, 1, exp10},
     {"ka.wave_ballot", SLICE_BALLOT, 1, NULL},
     {"ka.wave_first", SLICE_FIRST_LANE, 1, NULL},
     {"ka.wave_shuffle", SLICE_SHUFFLE, 2, NULL},

@@ -17,3 +17,8 @@ kernel void scalars(global float *restrict to, global const float *from) {
 kernel void total(global int *sum, global const int *terms) {
     atomic_add(sum, terms[get_global_id(0)]);
 }
+
+kernel void logarithms(global float *p) {
+    float x = p[get_global_id(0)];
+    p[get_global_id(0)] = log(x) + exp2(x);
+}
