@@ -134,6 +134,13 @@ class Reading(Listings):
         self.assertEqual(self.figures(SEEDS / "macros.s", fields=("kernel", "gpu", "alu", "gprs")),
                          [["squares", "rx6800xt", 6, 8]])
 
+    def test_a_descriptor_may_come_first_and_a_label_have_any_name(self):
+        descriptor = (".amdhsa_kernel roots\n.amdhsa_group_segment_fixed_size 512\n"
+                      ".end_amdhsa_kernel\n")
+        text = (SEEDS / "loop.s").read_text().replace("next", "end").replace("done", "shader")
+        self.write("k.s", descriptor + text.replace("v1, 0", "v1, 0 // 0: 7E020280"))
+        self.assertEqual(self.figures("k.s", fields=("alu", "salu", "lds_bytes")), [[4, 3, 512]])
+
     def test_halves_of_registers_count_as_whole_ones(self):
         self.write("gfx1151.s", "v_mov_b16_e32 v0.h, v1.l\n"
                    "v_mul_f16_e64 v200.l, v0.h, v3.l op_sel:[1,0,0]\n")
@@ -203,6 +210,8 @@ class Refusing(Listings):
         text = (SEEDS / "loop.s").read_text()
         for old, new, message in (("v_sqrt_f32", "v_root_f32",
                                    "invalid instruction"), ("gfx900", "gfx1250", "doesn't know"),
+                                  ("s_cbranch_vccz next", "s_cbranch_vccz 2", "needs a label"),
+                                  ("v_sqrt_f32 v1, v1", "#if 0", "preprocessor"),
                                   ("again:", "", "no label 'again'"), ("v_sqrt_f32 v1, v1",
                                                                        ".long 0", "raw data"),
                                   ("v_sqrt_f32 v1, v1", '.include "k.s"', "can't include"),

@@ -75,6 +75,10 @@ static bool find_targets(Summarizer *summarizer) {
         summarizer->targets[i] = MAP_ABSENT;
         if (summarizer->flows[i] != FLOW_BRANCHES && summarizer->flows[i] != FLOW_JUMPS)
             continue;
+        if (!machine->label && !machine->is_inline_assembly &&
+            !starts_with(machine->text, "s_setpc"))
+            return diagnose(summarizer->diagnostics, DIAGNOSTIC_ERROR, machine->location,
+                            "this branch needs a label for its target");
         int target = map_get(&summarizer->labelled, name_key(label, strlen(label)));
         if (target != MAP_ABSENT && target < code->instructions.count) {
             summarizer->targets[i] = target;
@@ -166,8 +170,8 @@ static bool take_resources(const Summarizer *summarizer) {
 static int write_heading(Text *listing, const Program *program) {
     const int *group = program->kernel->required_local;
     const char *name = program->kernel->name;
-    text_printf(listing, "; .kernel %.*s\n; .target %s\n; .wave_size %d\n", (int)strcspn(name, "\n"), name,
-                program->target.name, program->target.wave_size);
+    text_printf(listing, "; .kernel %.*s\n; .target %s\n; .wave_size %d\n",
+                (int)strcspn(name, "\n"), name, program->target.name, program->target.wave_size);
     if (group[0])
         text_printf(listing, "; .group_size %d %d %d\n", group[0], group[1], group[2]);
     return group[0] ? 4 : 3;
@@ -177,7 +181,8 @@ static void write_listing(const Summarizer *summarizer) {
     const MachineCode *code = summarizer->code;
     Program *program = summarizer->program;
     Text listing = {.arena = summarizer->scratch};
-    for (int i = 0, label = 0, line = write_heading(&listing, program); i < code->instructions.count; i++) {
+    for (int i = 0, label = 0, line = write_heading(&listing, program);
+         i < code->instructions.count; i++) {
         for (; label < code->labels.count && code->labels.items[label].instruction <= i; label++) {
             if (!summarizer->labels[i])
                 continue;
@@ -206,7 +211,8 @@ bool gcn_summarize(Arena *arena, Arena *scratch, const MachineCode *code, Progra
                              .flows = ARENA_ARRAY(scratch, GcnFlow, count),
                              .targets = ARENA_ARRAY(scratch, int, count),
                              .labels = ARENA_ARRAY(scratch, const char *, count)};
-    if (!describe_instructions(&summarizer) || !take_resources(&summarizer) || !find_targets(&summarizer))
+    if (!describe_instructions(&summarizer) || !take_resources(&summarizer) ||
+        !find_targets(&summarizer))
         return false;
     find_blocks(&summarizer);
     spread_locations(program);

@@ -23,6 +23,7 @@ typedef struct {
     StatedAmount resources[RESOURCE_COUNT];
 
     ARRAY(EncodedSpan) spans; // its code, where the file has the bytes
+    int statement_count;      // the lines of its text that are no labels or directives
     const char *assembly;     // its code as text, or NULL
     IntList assembly_lines;   // the file's line for each of that text's
     IntList spill_lines;      // in order

@@ -6,25 +6,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ListedKernel *described_kernel(const YamlScan *scan, ListedKernels kernels) {
-    for (int i = 0; i < scan->lines.count; i++) {
-        const char *line = scan->lines.items[i];
-        if (!starts_with(line, ".symbol:"))
+// In ".symbol: 'saxpy.kd'".
+static const char *symbol_in(Arena *arena, const char *line) {
+    line += strlen(".symbol:");
+    line += strspn(line, " '\"");
+    const char *end = strstr(line, ".kd");
+    return end ? arena_strndup(arena, line, end - line) : NULL;
+}
+
+MetadataEntries metadata_split(Arena *arena, StringList lines) {
+    MetadataEntries entries = {0};
+    size_t key_column = 0;
+    for (int i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        size_t column = strspn(line, " -");
+        bool starts_item = column > strspn(line, " ") && line[column] == '.';
+        if (starts_item && (!entries.count || column == key_column)) {
+            key_column = column;
+            ARRAY_PUSH(arena, &entries, (MetadataEntry){0});
+        }
+        if (!entries.count || column < key_column)
             continue;
-        line += strlen(".symbol:");
-        line += strspn(line, " '\"");
-        const char *end = strstr(line, ".kd");
-        return end ? listed_find(kernels, line, end - line) : NULL;
+        ARRAY_PUSH(arena, &ARRAY_LAST(&entries).lines, line + key_column);
+        if (starts_with(line + key_column, ".symbol:"))
+            ARRAY_LAST(&entries).symbol = symbol_in(arena, line + key_column);
     }
-    return NULL;
+    return entries;
 }
 
 // A list's numbers follow their key, on its line or on deeper ones.
-void yaml_end(YamlScan *scan, ListedKernels kernels) {
-    ListedKernel *kernel = described_kernel(scan, kernels);
+void metadata_state(const MetadataEntry *entry, ListedKernel *kernel) {
     const char *key = "";
-    for (int i = 0; kernel && i < scan->lines.count; i++) {
-        const char *line = scan->lines.items[i];
+    for (int i = 0; i < entry->lines.count; i++) {
+        const char *line = entry->lines.items[i];
         if (*line == '.') {
             key = line;
             line += strcspn(line, ":");
@@ -32,16 +46,4 @@ void yaml_end(YamlScan *scan, ListedKernels kernels) {
         for (char *end; isdigit((unsigned char)*(line += strspn(line, ": -[,"))); line = end)
             listed_state(kernel, key, strcspn(key, ":"), strtol(line, &end, 0));
     }
-    scan->lines.count = 0;
-}
-
-void yaml_read_line(Arena *arena, YamlScan *scan, const char *line, ListedKernels kernels) {
-    int indent = (int)strspn(line, " "), column = (int)strspn(line, " -");
-    bool starts_item = column > indent && line[column] == '.';
-    if (starts_item && !scan->key_column)
-        scan->key_column = column;
-    if (starts_item && column == scan->key_column)
-        yaml_end(scan, kernels);
-    if (scan->key_column && column >= scan->key_column)
-        ARRAY_PUSH(arena, &scan->lines, line + scan->key_column);
 }

@@ -1,12 +1,16 @@
-// Takes the kernels' figures from the YAML of an assembly file's `.amdgpu_metadata`, line by line.
+// Takes the kernels' figures from the YAML of an assembly file's `.amdgpu_metadata`. LLVM's own
+// reader of it would print its complaints.
 #pragma once
 
 #include "isa/gcn/read/listed.h"
 
+// An item of the list of kernels.
 typedef struct {
-    int key_column;   // of the keys that describe a kernel; 0 until the first
-    StringList lines; // the current kernel's, from that column on
-} YamlScan;
+    const char *symbol; // NULL if it names none
+    StringList lines;   // from the column of its keys on
+} MetadataEntry;
 
-void yaml_read_line(Arena *arena, YamlScan *scan, const char *line, ListedKernels kernels);
-void yaml_end(YamlScan *scan, ListedKernels kernels);
+typedef ARRAY(MetadataEntry) MetadataEntries;
+
+MetadataEntries metadata_split(Arena *arena, StringList lines);
+void metadata_state(const MetadataEntry *entry, ListedKernel *kernel);

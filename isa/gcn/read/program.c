@@ -69,7 +69,8 @@ static bool disassemble(KernelReader *reader) {
 static bool decode(KernelReader *reader) {
     const ListedKernel *listed = &reader->listed;
     gcn_initialize_assembler();
-    if (listed->spans.count && reader->target.generation >= GENERATION_GCN3)
+    bool is_encoded = listed->spans.count && listed->spans.count >= listed->statement_count;
+    if (is_encoded && reader->target.generation >= GENERATION_GCN3)
         return disassemble(reader);
     if (!listed->assembly)
         return refuse(

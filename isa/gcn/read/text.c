@@ -13,14 +13,15 @@ typedef struct {
     Arena *arena;
     ListedKernels *kernels;
     int line;
-    const char *chip;      // that was last named
-    StringList functions;  // that directives have announced
-    int described;         // the kernel that .amdhsa_kernel is about, or -1
-    const char *block_end; // while in a block of metadata: the directive that ends it
-    YamlScan yaml;
-    bool outside_code; // in a section of data
-    Text assembly;     // the current kernel's
-    Text preamble;     // the symbols and macros before the first kernel, which all may use
+    const char *chip;        // that was last named
+    StringList functions;    // that directives have announced
+    ListedKernels awaited;   // that were described before their code
+    ListedKernel *described; // while in a kernel's descriptor: that kernel
+    const char *block_end;   // while in a block of metadata: the directive that ends it
+    StringList metadata;     // that block's lines
+    bool outside_code;       // in a section of data
+    Text assembly;           // the current kernel's
+    Text preamble;           // the symbols and macros before the first kernel, which all may use
     IntList preamble_lines;
 } TextSplitter;
 
@@ -101,9 +102,11 @@ static void end_kernel(TextSplitter *splitter) {
 static ListedKernel *start_kernel(TextSplitter *splitter, const char *symbol, size_t length) {
     Arena *arena = splitter->arena;
     end_kernel(splitter);
-    ListedKernel kernel = {.symbol = symbol ? arena_strndup(arena, symbol, length) : NULL,
-                           .chip = splitter->chip,
-                           .line = splitter->line};
+    const ListedKernel *awaited = symbol ? listed_find(splitter->awaited, symbol, length) : NULL;
+    ListedKernel kernel = awaited ? *awaited : (ListedKernel){0};
+    kernel.symbol = symbol ? arena_strndup(arena, symbol, length) : NULL;
+    kernel.chip = splitter->chip;
+    kernel.line = splitter->line;
     splitter->assembly = (Text){.arena = arena};
     text_append(&splitter->assembly, text_string(&splitter->preamble));
     for (int i = 0; i < splitter->preamble_lines.count; i++)
@@ -136,9 +139,8 @@ static void read_figure(TextSplitter *splitter, const char *text) {
             return;
         if (starts_with(end, " dwords") && figure < INT32_MAX)
             figure *= 4;
-        listed_state(splitter->described >= 0 ? &splitter->kernels->items[splitter->described]
-                                              : current_kernel(splitter),
-                     text, length, figure);
+        listed_state(splitter->described ? splitter->described : current_kernel(splitter), text,
+                     length, figure);
     }
 }
 
@@ -173,29 +175,36 @@ static void read_comment(TextSplitter *splitter, const char *comment) {
         read_figure(splitter, comment);
 }
 
-static void begin_block(TextSplitter *splitter, const char *end, int described) {
+static ListedKernel *declare_kernel(TextSplitter *splitter, const char *symbol, size_t length) {
+    ListedKernel *kernel = listed_find(*splitter->kernels, symbol, length);
+    if (!kernel && !listed_find(splitter->awaited, symbol, length))
+        ARRAY_PUSH(splitter->arena, &splitter->awaited,
+                   (ListedKernel){.symbol = arena_strndup(splitter->arena, symbol, length)});
+    kernel = kernel ? kernel : listed_find(splitter->awaited, symbol, length);
+    kernel->is_declared = true;
+    return kernel;
+}
+
+static void begin_block(TextSplitter *splitter, const char *end, ListedKernel *described) {
     splitter->block_end = end;
     splitter->described = described;
-    splitter->yaml = (YamlScan){0};
+    splitter->metadata = (StringList){0};
 }
 
 static void read_block_line(TextSplitter *splitter, const char *line) {
-    if (starts_with(after_spaces(line), splitter->block_end)) {
-        yaml_end(&splitter->yaml, *splitter->kernels);
-        begin_block(splitter, NULL, -1);
-    } else if (splitter->described >= 0) {
+    if (splitter->described)
         read_figure(splitter, after_spaces(line));
-    } else {
-        yaml_read_line(splitter->arena, &splitter->yaml, line, *splitter->kernels);
+    else
+        ARRAY_PUSH(splitter->arena, &splitter->metadata, line);
+    if (!starts_with(after_spaces(line), splitter->block_end))
+        return;
+    MetadataEntries entries = metadata_split(splitter->arena, splitter->metadata);
+    for (int i = 0; i < entries.count; i++) {
+        const MetadataEntry *entry = &entries.items[i];
+        if (entry->symbol)
+            metadata_state(entry, declare_kernel(splitter, entry->symbol, strlen(entry->symbol)));
     }
-}
-
-static void describe_kernel(TextSplitter *splitter, const char *symbol) {
-    ListedKernel *kernel = listed_find(*splitter->kernels, symbol, word_length(symbol));
-    if (kernel)
-        kernel->is_declared = true;
-    begin_block(splitter, ".end_amdhsa_kernel",
-                kernel ? (int)(kernel - splitter->kernels->items) : -1);
+    begin_block(splitter, NULL, NULL);
 }
 
 // Newer compilers set symbols such as `saxpy.num_vgpr`, with functions that LLVM 19 lacks.
@@ -205,7 +214,7 @@ static bool is_for_assembler(const char *text) {
         return !*symbol || !memchr(symbol + 1, '.', strcspn(symbol + 1, ","));
     return STARTS_WITH_ANY(text, ".equ", ".macro", ".endm", ".exitm", ".purgem", ".altmacro",
                            ".rept", ".irp", ".endr", ".if", ".else", ".endif", ".err", ".byte",
-                           ".short", ".long", ".quad") ||
+                           ".short", ".long", ".quad", ".word", ".int", ".4byte") ||
            *after_spaces(text + word_length(text)) == '=';
 }
 
@@ -214,13 +223,13 @@ static void read_directive(TextSplitter *splitter, const char *text) {
     if (STARTS_WITH_ANY(text, ".amdgcn_target", ".amd_amdgpu_isa"))
         name_chip(splitter, gcn_chip_named_in(splitter->arena, rest));
     else if (after_word(text, ".amdhsa_kernel"))
-        describe_kernel(splitter, rest);
+        begin_block(splitter, ".end_amdhsa_kernel",
+                    declare_kernel(splitter, rest, word_length(rest)));
     else if (after_word(text, ".amd_kernel_code_t"))
-        begin_block(splitter, ".end_amd_kernel_code_t",
-                    (int)(current_kernel(splitter) - splitter->kernels->items));
+        begin_block(splitter, ".end_amd_kernel_code_t", current_kernel(splitter));
     else if (STARTS_WITH_ANY(text, ".amdgpu_metadata", ".amdgpu_pal_metadata",
                              ".amd_amdgpu_hsa_metadata"))
-        begin_block(splitter, ".end_amd", -1);
+        begin_block(splitter, ".end_amd", NULL);
     else if (STARTS_WITH_ANY(text, ".text", ".section", ".rodata", ".data", ".bss"))
         splitter->outside_code = !strstr(text, ".text");
     else if (STARTS_WITH_ANY(text, ".globl", ".global") ||
@@ -254,9 +263,8 @@ static void read_encoding(TextSplitter *splitter, const char *text, const char *
     uint64_t address = strtoull(comment, &end, 16);
     uint32_t words[MAX_WORDS];
     size_t count = 0;
-    for (const char *at = end + (*end == ':');
-         *end && at > comment + 1 && count < MAX_WORDS &&
-         strspn(after_spaces(at), "0123456789abcdefABCDEF") == DIGITS;
+    for (const char *at = *end == ':' ? end + 1 : "";
+         count < MAX_WORDS && strspn(after_spaces(at), "0123456789abcdefABCDEF") == DIGITS;
          at = end)
         words[count++] = (uint32_t)strtoul(at, &end, 16);
     if (count)
@@ -286,6 +294,8 @@ static const char *on_whole_registers(Arena *arena, const char *text) {
 
 static void read_instruction(TextSplitter *splitter, const char *text) {
     const char *encoding = strstr(text, "// "), *comment = strchr(text, ';');
+    if (splitter->kernels->count)
+        ARRAY_LAST(splitter->kernels).statement_count++;
     if (encoding)
         read_encoding(splitter, text, encoding + strlen("// "));
     if (comment && (strstr(comment, "Folded ") || strstr(comment, "; spill")))
@@ -304,15 +314,15 @@ static bool read_heading(TextSplitter *splitter, const char *text) {
                  word_length(rest) + 1);
         else
             start_kernel(splitter, rest, strcspn(rest, ">"));
-    } else if (after_word(text, "shader")) {
+    } else if (starts_with(text, "shader ")) {
         rest = after_word(text, "shader");
         start_kernel(splitter, rest, word_length(rest))->is_declared = true;
     } else if (starts_with(text, "asic(")) {
         current_kernel(splitter)->chip = chip_of_asic(text + strlen("asic("));
-    } else if (text[word_length(text)] == '(' ||
+    } else if ((text[word_length(text)] == '(' && !current_kernel(splitter)->statement_count) ||
                STARTS_WITH_ANY(text, "NumVgprs", "NumSgprs", "ScratchSize", "LDSByteSize")) {
         read_figure(splitter, text);
-    } else if (after_word(text, "end")) {
+    } else if (after_word(text, "end") && !strchr(text, ':')) {
         splitter->outside_code = true;
     } else {
         return strstr(text, "file format elf") || STARTS_WITH_ANY(text, "Disassembly ", "...", "#");
@@ -342,8 +352,7 @@ static void read_line(TextSplitter *splitter, const char *text) {
 
 bool gcn_split_text(Arena *arena, const char *path, const char *text, ListedKernels *kernels,
                     Diagnostics *diagnostics) {
-    TextSplitter splitter = {
-        .arena = arena, .kernels = kernels, .described = -1, .preamble = {.arena = arena}};
+    TextSplitter splitter = {.arena = arena, .kernels = kernels, .preamble = {.arena = arena}};
     char *rest = arena_strdup(arena, text);
     for (const char *line; (line = strsep(&rest, "\n"));) {
         splitter.line++;
@@ -351,6 +360,9 @@ bool gcn_split_text(Arena *arena, const char *path, const char *text, ListedKern
             return diagnose(
                 diagnostics, DIAGNOSTIC_ERROR, (Location){path, splitter.line, 0},
                 "a listing can't include other files; assemble it, and give the code object");
+        if (STARTS_WITH_ANY(after_spaces(line), "#include", "#define", "#if"))
+            return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){path, splitter.line, 0},
+                            "the C preprocessor is not run on a listing; give its output");
         if (splitter.block_end)
             read_block_line(&splitter, line);
         else
