@@ -2,13 +2,12 @@
 
 #include <math.h>
 
-// Later chips, and a host's memory controller, hash an address to choose its channel.
-static bool interleaves_plainly(const Gpu *gpu) {
+bool interleaves_plainly(const Gpu *gpu) {
     return gpu->generation <= GENERATION_GCN4 && !gpu->shares_host_memory;
 }
 
-double channels_reached(const Gpu *gpu, double resident_groups, const AccessProfile *access,
-                        double *ideal) {
+static double channels_reached(const Gpu *gpu, double resident_groups, const AccessProfile *access,
+                               double *ideal) {
     int count = gpu_memory_channels(gpu);
     double groups = access->channels.step ? resident_groups : 1;
     // Threads that lie far apart could each have had a channel; those side by side could not.
@@ -67,7 +66,8 @@ static bool is_access(const Workload *work, const Instruction *instruction) {
     case UNIT_WRITE:
         return true;
     case UNIT_LDS: // not a shuffle or a pixel's parameter, which only pass through it
-        return instruction->ir_access || !work->profile->slice;
+        return instruction->ir_access ||
+               (!work->profile->slice && !(instruction->traits & TRAIT_SHUFFLES));
     case UNIT_SCALAR_MEMORY:
         return instruction->ir_access;
     default:
@@ -82,12 +82,14 @@ Accesses accesses_of(Arena *arena, const Workload *work, const Gpu *gpu, double 
         if (!is_access(work, instruction))
             continue;
         Access access = {.location = instruction->location,
+                         .site = instruction->ir_access - 1,
                          .space = space_of(instruction),
                          .kind = kind_of(instruction),
                          .bytes = instruction->traits & TRAIT_IMAGE
-                                      ? texel_bytes(&work->texels, instruction)
+                                      ? (int)ceil(texel_bytes(&work->texels, instruction))
                                       : instruction->bytes,
                          .frequency = instruction_frequency(work, i),
+                         .lanes = instruction_lanes(work, i),
                          .stride = NAN,
                          .lines = NAN,
                          .ideal_lines = NAN,

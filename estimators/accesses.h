@@ -5,10 +5,12 @@
 
 typedef struct {
     Location location;
+    int site; // in the profile's accesses; -1 if it has none
     Space space;
     AccessKind kind;
     int bytes;             // for one thread
     double frequency;      // runs for each wavefront
+    double lanes;          // that are active in one
     double stride;         // bytes between neighbouring threads
     double lines;          // cache lines that a wavefront touches
     double ideal_lines;    // if its threads' bytes were side by side
@@ -23,5 +25,5 @@ typedef ARRAY(Access) Accesses;
 // `resident_groups` are those that run at once on the whole GPU.
 Accesses accesses_of(Arena *arena, const Workload *work, const Gpu *gpu, double resident_groups);
 
-double channels_reached(const Gpu *gpu, double resident_groups, const AccessProfile *access,
-                        double *ideal);
+// Later chips, and a host's memory controller, hash an address to choose its channel.
+bool interleaves_plainly(const Gpu *gpu);

@@ -41,20 +41,31 @@ static double clocks_at_one_each(const Gpu *gpu, int per_chip) {
     return (double)gpu->target.wave_size * gpu->compute_units / max_int(per_chip, 1);
 }
 
+// Whether the threads' addresses may be such that the first cache takes them at its best rate.
+static bool may_be_in_order(const Workload *work, const Instruction *instruction) {
+    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
+    return !access || !access->known || access_edit(work, instruction) == AS_COALESCED ||
+           fabs(access->stride) <= 4;
+}
+
+// The clocks of the address unit at its best. The simulation adds what the addresses cost.
 static double address_clocks(const Workload *work, const Gpu *gpu, const Instruction *instruction) {
-    static const double rdna_clocks[] = {2, 3, 4,
-                                         5}; // for 32 threads, by the words that each moves
+    static const double rdna_clocks[] = {2, 3, 4, 5}; // for 32 threads, by the words of each
     double clocks = clocks_at_one_each(gpu, gpu->texture_units);
-    bool rdna = gpu->target.arch == ARCH_RDNA, image = instruction->traits & TRAIT_IMAGE;
-    if (rdna && !(instruction->traits & TRAIT_SAMPLES))
-        return (image ? 4 : rdna_clocks[min_int(words_of(instruction), 4) - 1]) *
+    bool image = instruction->traits & TRAIT_IMAGE;
+    int words = min_int(words_of(instruction), 4);
+    if (gpu->target.arch == ARCH_RDNA && !(instruction->traits & TRAIT_SAMPLES)) {
+        bool in_one = words == 1 && gpu->generation >= GENERATION_RDNA2;
+        return (image    ? words <= 2 ? 2 : 4
+                : in_one ? 1
+                         : rdna_clocks[words - 1]) *
                gpu->target.wave_size / 32;
-    if (image || arch_is_vliw(gpu->target.arch) || instruction->unit == UNIT_WRITE)
+    }
+    if ((image && !(instruction->traits & TRAIT_TYPED)) || arch_is_vliw(gpu->target.arch) ||
+        instruction->unit == UNIT_WRITE)
         return clocks * filter_passes(&work->texels, gpu, instruction);
     // GCN reads four times as fast where the threads' words are side by side, or the same.
-    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
-    bool in_order = !access || (access->known && fabs(access->stride) <= 4);
-    return words_of(instruction) == 1 && in_order ? clocks / 4 : clocks;
+    return words == 1 && may_be_in_order(work, instruction) ? clocks / 4 : clocks;
 }
 
 // For 64 threads and 32 banks, without conflicts.
@@ -69,7 +80,9 @@ static void price_lds(const Workload *work, const Gpu *gpu, const Instruction *i
                       UnitClocks *cost) {
     const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
     double base = lds_base_clocks(gpu, instruction);
-    double in_banks = 2 * words_of(instruction) * (access ? access->conflict : 1);
+    bool conflicts =
+        access && access->space == SPACE_LOCAL && access_edit(work, instruction) == AS_WRITTEN;
+    double in_banks = 2 * words_of(instruction) * (conflicts ? access->conflict : 1);
     double clocks = arch_is_vliw(gpu->target.arch) ? fmax(base, in_banks)
                                                    : base + in_banks - 2 * words_of(instruction);
     double scale =
@@ -83,7 +96,7 @@ static double export_clocks(const Workload *work, const Gpu *gpu) {
     int targets = 0, passes = 0;
     for (int i = 0; i < work->program->kernel->outputs.count; i++) {
         targets += work->texels.colour_bytes[i] > 0;
-        passes += (int)divide_up(work->texels.colour_bytes[i], 8);
+        passes += (int)ceil(work->texels.colour_bytes[i] / 8);
     }
     return clocks_at_one_each(gpu, gpu->rops) * (targets ? (double)passes / targets : 1);
 }
@@ -92,7 +105,7 @@ static UnitClocks price(const Workload *work, const Gpu *gpu, const Instruction 
     InstructionCost each = gpu_instruction_cost(gpu, instruction->cost);
     double simds = simds_per_compute_unit(gpu);
     UnitClocks cost = {0};
-    switch (instruction->unit) {
+    switch (access_edit(work, instruction) == AS_FROM_LDS ? UNIT_LDS : instruction->unit) {
     case UNIT_ALU:
         cost.clocks[LIMIT_ALU] = each.busy_clocks / simds;
         cost.side_clocks = each.side_clocks / simds;

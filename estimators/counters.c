@@ -11,6 +11,11 @@ static void add(CounterList *list, const char *name, double value) {
     ARRAY_PUSH(list->arena, &list->counters, (Counter){name, value});
 }
 
+// Unlike fmin(), it keeps a NAN.
+static double at_most_all(double percent) {
+    return percent > 100 ? 100 : percent;
+}
+
 static double lane_utilisation(const Workload *work, const InstructionWeight *weights) {
     double lanes = 0, shares = 0;
     for (int i = 0; i < work->program->instructions.count; i++) {
@@ -72,12 +77,12 @@ Counters counters_of(Arena *arena, const Workload *work, const Gpu *gpu, const C
     add(&list, "Wavefronts", work->grid->wave_count);
     add_instruction_counters(&list, work);
     add(&list, "VALUUtilization", lane_utilisation(work, weights));
-    add(&list, "VALUBusy", fmin(100, percent * total->clocks[LIMIT_ALU]));
+    add(&list, "VALUBusy", at_most_all(percent * total->clocks[LIMIT_ALU]));
     add(&list, vliw ? "ALUBusy" : "SALUBusy",
-        fmin(100, percent * total->clocks[vliw ? LIMIT_ALU : LIMIT_SALU]));
+        at_most_all(percent * total->clocks[vliw ? LIMIT_ALU : LIMIT_SALU]));
     add_memory_counters(&list, memory);
     add(&list, "LDSBankConflict",
-        fmin(100, percent * total->conflict_clocks / simds_per_compute_unit(gpu)));
+        at_most_all(percent * total->conflict_clocks / simds_per_compute_unit(gpu)));
     add(&list, "KernelOccupancy", occupancy->percent);
     add(&list, "ScratchRegs", ceil(work->program->scratch_bytes / (vliw ? 16.0 : 4.0)));
     return list.counters;

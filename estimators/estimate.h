@@ -3,8 +3,8 @@
 #pragma once
 
 #include "estimators/accesses.h"
+#include "estimators/causes.h"
 #include "estimators/ceiling.h"
-#include "estimators/counters.h"
 #include "estimators/overheads.h"
 
 typedef struct {
@@ -20,10 +20,15 @@ typedef struct {
     Occupancy occupancy;
     double filled_share; // of the wavefronts that the GPU could hold at once
 
-    double seconds;
+    // If no sane guess was found for some argument, these are NAN and the account is empty.
+    double seconds, seconds_low, seconds_high;
     double full_quad_seconds;      // a pixel shader's, at a quad efficiency of 1
     double full_occupancy_seconds; // if the compute units held all the wavefronts they can
-    const char *reason, *time_arithmetic;
+    double flops_per_second, bytes_per_second;
+    TimeAccount account;
+    TrafficTotals traffic;
+    Causes causes;
+    Timeline timeline; // empty unless it was asked for
     Overheads overheads;
     Counters counters;
 
@@ -34,7 +39,11 @@ typedef struct {
     Accesses accesses;
 } Estimate;
 
-// One Estimate for each GPU, all of which the profile serves. An entry is NULL, with the reason in
-// `diagnostics`, if the launch can't run.
-Estimate **estimate(Arena *arena, const Program *program, const Profile *profile, GpuList gpus,
-                    Diagnostics *diagnostics);
+typedef struct {
+    const AccessEdit *edits; // one for each of the profile's accesses, or NULL
+    bool timeline;
+} EstimateOptions;
+
+// NULL, with the reason in `diagnostics`, if the launch can't run on the GPU.
+Estimate *estimate(Arena *arena, const Program *program, const Profile *profile, const Gpu *gpu,
+                   EstimateOptions options, Diagnostics *diagnostics);

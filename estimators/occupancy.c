@@ -119,6 +119,32 @@ static void explore(Arena *arena, const Capacity *unit, Amounts amounts, Resourc
     }
 }
 
+// Where several resources hold the occupancy down, less of one gains nothing. Each must come down
+// to where it alone would allow more.
+static void shed_together(const Capacity *unit, Amounts amounts, Occupancy *occupancy) {
+    Amounts shed = amounts;
+    int limiting = 0;
+    for (Resource resource = 0; resource < RESOURCE_GROUP_SIZE; resource++) {
+        if (!occupancy->resources[resource].limits)
+            continue;
+        int step, most;
+        resource_range(unit, amounts, resource, &step, &most);
+        int *amount = &shed.of[resource];
+        for (*amount = (*amount - 1) / step * step; *amount > 0; *amount -= step)
+            if (groups_allowed(unit, shed, resource) > groups_allowed(unit, amounts, resource))
+                break;
+        limiting++;
+    }
+    int waves = waves_that_fit(unit, shed);
+    for (Resource resource = 0; resource < RESOURCE_GROUP_SIZE; resource++) {
+        ResourceUse *use = &occupancy->resources[resource];
+        if (use->limits && limiting > 1 && waves > occupancy->waves) {
+            use->shed_to = shed.of[resource];
+            use->waves_then = waves;
+        }
+    }
+}
+
 Occupancy occupancy_of(Arena *arena, const Workload *work, const Gpu *gpu) {
     const Program *program = work->program;
     Capacity unit = {gpu, generation_facts(gpu->generation),
@@ -138,6 +164,7 @@ Occupancy occupancy_of(Arena *arena, const Workload *work, const Gpu *gpu) {
         use->limits = use->waves == occupancy.waves && use->waves < plenty;
         explore(arena, &unit, amounts, resource, use);
     }
+    shed_together(&unit, amounts, &occupancy);
     return occupancy;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     int waves;      // what this resource alone allows
     bool limits;    // it is among those that hold the occupancy down
     int shed_to;    // the amount at which more wavefronts would fit; 0 if there is none
-    int waves_then; // how many
+    int waves_then; // how many, once every resource that limits has been shed
     ARRAY(OccupancyStep) curve;
 } ResourceUse;
 

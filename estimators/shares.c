@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 InstructionWeight *weigh_instructions(Arena *arena, const Workload *work, const Gpu *gpu,
-                                      const Costs *costs) {
+                                      const Costs *costs, const double *time_shares) {
     int count = work->program->instructions.count;
     double simds = simds_per_compute_unit(gpu);
-    // On RDNA the transcendental unit may be what the ALU waits for.
+    // The unit beside it may be what the ALU waits for.
     bool by_side = costs->total.side_clocks > costs->total.clocks[LIMIT_ALU];
     double total = 0;
     InstructionWeight *weights = ARENA_ARRAY(arena, InstructionWeight, count);
@@ -16,6 +16,7 @@ InstructionWeight *weigh_instructions(Arena *arena, const Workload *work, const 
         weights[i].frequency = instruction_frequency(work, i);
         weights[i].clocks = weights[i].frequency * simds *
                             fmax(cost->clocks[LIMIT_ALU], by_side ? cost->side_clocks : 0);
+        weights[i].time_share = time_shares ? time_shares[i] : NAN;
         total += weights[i].clocks;
     }
     for (int i = 0; i < count; i++)
@@ -37,7 +38,10 @@ LineCosts weigh_lines(Arena *arena, Arena *scratch, const Program *program,
         // What belongs to no line, such as setting up, is charged to the kernel's first.
         Location at =
             instruction->location.line ? instruction->location : program->kernel->location;
-        each[i] = (LineCost){{at.file, at.line, 0}, weights[i].share, instruction->live_registers};
+        each[i] = (LineCost){{at.file, at.line, 0},
+                             weights[i].share,
+                             instruction->live_registers,
+                             weights[i].time_share};
     }
     qsort(each, count, sizeof *each, compare_line_costs);
     for (int i = 0; i < count; i++) {
@@ -45,6 +49,7 @@ LineCosts weigh_lines(Arena *arena, Arena *scratch, const Program *program,
             ARRAY_PUSH(arena, &lines, (LineCost){.location = each[i].location});
         LineCost *line = &ARRAY_LAST(&lines);
         line->share += each[i].share;
+        line->time_share += each[i].time_share;
         line->live = max_int(line->live, each[i].live);
     }
     return lines;
@@ -114,6 +119,10 @@ Loops weigh_loops(Arena *arena, Arena *scratch, const Workload *work, const Cost
     }
     for (int loop = 0; loop < count; loop++)
         loops.items[loop].overhead_share = overhead_share(&own[loop], &counting[loop]);
+    loops.count = 0;
+    for (int loop = 0; loop < count; loop++)
+        if (!profile->loops.items[loop].is_builtin)
+            loops.items[loops.count++] = loops.items[loop];
     return loops;
 }
 

@@ -1,18 +1,21 @@
-// Shares the ALU's time out among instructions, source lines, loops and branches.
+// Shares the ALU's time, and the expected time, out among instructions, source lines, loops and
+// branches.
 #pragma once
 
 #include "estimators/costs.h"
 
 typedef struct {
-    double frequency; // runs for each wavefront
-    double clocks;    // of ALU time for each wavefront, over all those runs
-    double share;     // of the ALU cost; a bundle's is split among its slots
+    double frequency;  // runs for each wavefront
+    double clocks;     // of ALU time for each wavefront, over all those runs
+    double share;      // of the ALU cost; a bundle's is split among its slots
+    double time_share; // of the expected time, with the waits for it
 } InstructionWeight;
 
 typedef struct {
     Location location;
     double share; // of the ALU cost
     int live;
+    double time_share;
 } LineCost;
 
 typedef struct {
@@ -38,7 +41,7 @@ typedef ARRAY(Branch) Branches;
 
 // One for each of the program's instructions.
 InstructionWeight *weigh_instructions(Arena *arena, const Workload *work, const Gpu *gpu,
-                                      const Costs *costs);
+                                      const Costs *costs, const double *time_shares);
 
 LineCosts weigh_lines(Arena *arena, Arena *scratch, const Program *program,
                       const InstructionWeight *weights);

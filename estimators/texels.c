@@ -18,6 +18,9 @@ static long format_bits(const char *format) {
         long bits = strtol(format, &end, 10);
         return *end ? 0 : bits;
     }
+    if (!strncasecmp(format, "bc1", 3) || !strncasecmp(format, "bc4", 3) ||
+        !strncasecmp(format, "dxt1", 4))
+        return 4;
     if (strncasecmp(format, "bc", 2) == 0 || strncasecmp(format, "dxt", 3) == 0)
         return 8;
     long bits = 0;
@@ -38,7 +41,7 @@ bool texel_formats_check(const Launch *launch, Diagnostics *diagnostics) {
     for (int i = 0; i < launch->texels.count; i++) {
         NamedValue texel = launch->texels.items[i];
         long bits = format_bits(texel.value);
-        if (bits < 8 || bits > LARGEST_TEXEL_BITS || bits % 8)
+        if (bits < 4 || bits > LARGEST_TEXEL_BITS || (bits % 8 && bits != 4))
             return diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){0},
                             "--texel %s=%s: not a format; write one like rgba8, rg16f, rgba32f or "
                             "bc7, or a texel's bits",
@@ -52,9 +55,9 @@ static const char *format_for(const Launch *launch, const char *name) {
     return format ? format : named_value(launch->texels, "all");
 }
 
-static int bytes_for(const Launch *launch, const char *name) {
+static double bytes_for(const Launch *launch, const char *name) {
     const char *format = format_for(launch, name);
-    return format ? (int)format_bits(format) / 8 : USUAL_TEXEL_BYTES;
+    return format ? (double)format_bits(format) / 8 : USUAL_TEXEL_BYTES;
 }
 
 static bool is_colour_target(const Kernel *kernel, int output) {
@@ -82,9 +85,9 @@ static const char *first_unset_name(const Program *program, const Launch *launch
 TexelSizes texel_sizes_of(Arena *arena, const Program *program, const Launch *launch,
                           bool samples) {
     const Kernel *kernel = program->kernel;
-    TexelSizes sizes = {.image_bytes = ARENA_ARRAY(arena, int, kernel->arguments.count),
+    TexelSizes sizes = {.image_bytes = ARENA_ARRAY(arena, double, kernel->arguments.count),
                         .unnamed_bytes = bytes_for(launch, "all"),
-                        .colour_bytes = ARENA_ARRAY(arena, int, kernel->outputs.count),
+                        .colour_bytes = ARENA_ARRAY(arena, double, kernel->outputs.count),
                         .filter = launch->filter};
     for (int i = 0; i < kernel->arguments.count; i++)
         sizes.image_bytes[i] = bytes_for(launch, kernel->arguments.items[i].name);
@@ -104,20 +107,16 @@ TexelSizes texel_sizes_of(Arena *arena, const Program *program, const Launch *la
     return sizes;
 }
 
-int texel_bytes(const TexelSizes *sizes, const Instruction *instruction) {
+double texel_bytes(const TexelSizes *sizes, const Instruction *instruction) {
     return instruction->argument >= 0 ? sizes->image_bytes[instruction->argument]
                                       : sizes->unnamed_bytes;
 }
 
-static bool mnemonic_has(const Instruction *instruction, const char *vliw, const char *gcn) {
-    return strstr(instruction->mnemonic, vliw) || strstr(instruction->mnemonic, gcn);
-}
-
 double filter_passes(const TexelSizes *sizes, const Gpu *gpu, const Instruction *instruction) {
-    if (!(instruction->traits & TRAIT_SAMPLES) || mnemonic_has(instruction, "GATHER", "gather"))
+    if (!(instruction->traits & TRAIT_SAMPLES) || instruction->traits & TRAIT_GATHERS)
         return 1;
     double full_rate_bytes = gpu->target.arch == ARCH_RDNA ? 8 : 4;
     double passes = ceil(texel_bytes(sizes, instruction) / full_rate_bytes);
-    bool one_level = mnemonic_has(instruction, "_LZ", "_lz");
+    bool one_level = instruction->traits & TRAIT_ONE_LEVEL;
     return passes * (one_level ? 1 : FILTER_PASSES[sizes->filter]);
 }

@@ -5,14 +5,30 @@
 #include "estimators/frequencies.h"
 #include "estimators/texels.h"
 
+// A change to an access, to ask what the time would be if it behaved better.
+typedef enum {
+    AS_WRITTEN,
+    AS_COALESCED, // the threads point side by side
+    AS_CONFLICT_FREE,
+    AS_SPREAD_OVER_CHANNELS,
+    AS_UNCONTENDED, // no two threads' atomics share an address
+    AS_FROM_LDS,
+} AccessEdit;
+
 typedef struct {
     const Program *program;
     const Profile *profile;
     const Grid *grid;
     Frequencies frequencies;
     TexelSizes texels;
-    double quad_efficiency; // 1 unless it is a pixel shader's
+    double quad_efficiency;  // 1 unless it is a pixel shader's
+    const AccessEdit *edits; // by the profile's accesses; NULL if there are none
 } Workload;
+
+static inline AccessEdit access_edit(const Workload *work, const Instruction *instruction) {
+    return work->edits && instruction->ir_access ? work->edits[instruction->ir_access - 1]
+                                                 : AS_WRITTEN;
+}
 
 static inline double instruction_frequency(const Workload *work, int instruction) {
     return work->frequencies.mean[work->frequencies.block_of[instruction]];

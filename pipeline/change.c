@@ -118,9 +118,8 @@ const Estimate *changed_estimate(Arena *arena, const Result *result, const Chang
     Program program = changed_program(arena, result, change);
     Profile profile = *result->profile;
     profile.lds_bytes = change->lds_bytes ? change->lds_bytes : profile.lds_bytes;
-    const Gpu *gpu = result->gpu;
-    return estimate(arena, &program, &profile, (GpuList){&gpu, 1, 1},
-                    &(Diagnostics){.arena = arena})[0];
+    return estimate(arena, &program, &profile, result->gpu, (EstimateOptions){0},
+                    &(Diagnostics){.arena = arena});
 }
 
 // A changed kernel may be given other guesses, and then does other work.

@@ -33,8 +33,9 @@ static bool run_stages(Pipeline *pipeline, TaskStep *step, Result *result) {
     if (!result->profile)
         return false;
 
-    result->estimate = estimate(pipeline->arena, result->program, result->profile,
-                                (GpuList){&gpu, 1, 1}, problems)[0];
+    result->estimate =
+        estimate(pipeline->arena, result->program, result->profile, gpu,
+                 (EstimateOptions){.timeline = pipeline->request->timeline}, problems);
     if (!result->estimate)
         return false;
 

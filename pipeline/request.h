@@ -21,6 +21,7 @@ typedef struct {
     bool listed_launches_only;                   // the other kernels are left out
     bool compile_only;                           // results have no estimate
     bool puts_trials_off;                        // findings are left waiting for theirs
+    bool timeline;                               // estimates have one
     bool may_lack_kernel;      // a file with no kernel, or not the one asked for, is no error
     bool may_not_fit;          // nor is a kernel that none of the GPUs can run
     const struct Rules *rules; // NULL: no findings

@@ -4,8 +4,9 @@
 #include "support/diagnostics.h"
 
 enum {
-    ASSUMED_TRIPS = 16,    // of a loop that only data ends
-    ENDLESS_TRIPS = 65536, // of one that shows no sign of ending
+    ASSUMED_TRIPS = 16,      // of a loop that only data ends
+    GUESSED_SCATTER = 16384, // elements, among which an index from unknown data picks
+    ENDLESS_TRIPS = 65536,   // of one that shows no sign of ending
 };
 
 // In the order in which they are told.

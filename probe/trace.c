@@ -72,6 +72,7 @@ WaveTrace *trace_group(Tracer *tracer, Arena *arena, const int64_t group[3], Tra
                           .limit = LIMIT_STEPS,
                           .traces = ARENA_ARRAY(arena, WaveTrace, waves),
                           .trace_arena = arena,
+                          .scatter = limits.scatter,
                           .windows = tracer->windows,
                           .mean_trips = tracer->mean_trips};
     runner_run(tracer->runner, group, 0, waves, options);

@@ -11,6 +11,9 @@ typedef struct {
     int waves; // the group's first so many
     int trips; // at most, of a loop
     int steps; // about so many steps and accesses for a wavefront, but at least one trip of a loop
+    // An index that is read from unknown data picks among so many elements, from its thread's own
+    // on.
+    int scatter;
 } TraceLimits;
 
 typedef struct Tracer Tracer;

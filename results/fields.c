@@ -4,6 +4,7 @@
 
 #include "results/assumptions.h"
 #include "results/comparison.h"
+#include "results/reason.h"
 #include <math.h>
 #include <stddef.h>
 #include <string.h>
@@ -67,6 +68,13 @@ static json_t *assumptions_to_json(const Result *result) {
     return list;
 }
 
+static json_t *reason_to_json(const Result *result) {
+    Arena *arena = arena_create();
+    json_t *text = json_from_text(reason_text(arena, result->estimate, result->gpu));
+    arena_destroy(arena);
+    return text;
+}
+
 static json_t *given_sizes(const int64_t sizes[3]) {
     return sizes[0] ? json_from_sizes(sizes) : json_null();
 }
@@ -94,7 +102,7 @@ READER(read_target, json_from_text(result->gpu->target.name))
 READER(read_defines, defines_to_json(result->defines))
 READER(read_bottleneck, json_from_text(limit_id(result->estimate->ceiling.bottleneck)))
 READER(read_limited_by, limiting_resources(&result->estimate->occupancy))
-READER(read_reason, json_from_text(result->estimate->reason))
+READER(read_reason, reason_to_json(result))
 READER(read_accesses, accesses_to_json(result->estimate))
 READER(read_loops, loops_to_json(result->estimate))
 READER(read_branches, branches_to_json(result->estimate))
@@ -261,6 +269,22 @@ static const Field FIELDS[] = {
       "GPU counted in.",
       BETTER_LESS},
      NUMBER(seconds)},
+    {{"seconds_low", "Time from",
+      "The low end of the range in which four launches in five of this kind were measured. Guesses "
+      "widen it.",
+      BETTER_NEITHER},
+     NUMBER(seconds_low)},
+    {{"seconds_high", "Time to", "The high end of that range.", BETTER_NEITHER},
+     NUMBER(seconds_high)},
+    {{"flops_per_second", "FLOP/s",
+      "The floating-point operations a second that the expected time comes to. A multiply-add is "
+      "two.",
+      BETTER_NEITHER},
+     NUMBER(flops_per_second)},
+    {{"bytes_per_second", "Bytes/s",
+      "The bytes a second to and from the card's memory that the expected time comes to.",
+      BETTER_NEITHER},
+     NUMBER(bytes_per_second)},
     {{"ceiling_seconds", "At ceiling", "The time that the launch would take at the ceiling.",
       BETTER_LESS},
      NUMBER(ceiling.seconds)},
@@ -308,11 +332,10 @@ static const Field FIELDS[] = {
     COUNTER("MemUnitBusy",
             "The percentage of the time in which the memory unit works or is stalled.",
             BETTER_NEITHER),
-    COUNTER("MemUnitStalled",
-            "The percentage of the time in which the memory unit is stalled. A rough figure.",
+    COUNTER("MemUnitStalled", "The percentage of the time in which the memory unit is stalled.",
             BETTER_LESS),
-    COUNTER("WriteUnitStalled",
-            "The percentage of the time in which writes are stalled. A rough figure.", BETTER_LESS),
+    COUNTER("WriteUnitStalled", "The percentage of the time in which writes are stalled.",
+            BETTER_LESS),
     COUNTER("LDSBankConflict",
             "The percentage of the time that is lost to bank conflicts in local memory.",
             BETTER_LESS),
@@ -327,7 +350,8 @@ static const Field FIELDS[] = {
 
     {{"accesses", "Accesses",
       "Each memory operation: file, line, space, kind, the bytes for one thread, its frequency for "
-      "each wavefront, the stride in bytes between neighbouring threads, the cache lines that a "
+      "each wavefront, its active lanes, the stride in bytes between neighbouring threads, the "
+      "cache lines that a "
       "wavefront touches, and the n-way bank conflict. The last three are null where the address "
       "depends on data.",
       BETTER_NEITHER},
@@ -341,7 +365,8 @@ static const Field FIELDS[] = {
       BETTER_NEITHER},
      FROM(read_branches)},
     {{"lines", "Lines",
-      "Each source line: file, line, its share of the ALU cost, and the most registers that are "
+      "Each source line: file, line, its share of the ALU cost, its time_share of the expected "
+      "time with the waits for it, and the most registers that are "
       "live. A built-in is charged to the line that calls it.",
       BETTER_NEITHER},
      FROM(read_lines)},

@@ -78,10 +78,11 @@ json_t *accesses_to_json(const Estimate *estimate) {
         const Access *access = &estimate->accesses.items[i];
         json_array_append_new(
             array,
-            json_pack("{so si ss ss si so so so so}", "file", json_from_text(access->location.file),
-                      "line", access->location.line, "space", space_id(access->space), "kind",
-                      access_kind_id(access->kind), "bytes", access->bytes, "frequency",
-                      json_from_count(access->frequency), "stride", json_from_count(access->stride),
+            json_pack("{so si ss ss si so so so so so}", "file",
+                      json_from_text(access->location.file), "line", access->location.line, "space",
+                      space_id(access->space), "kind", access_kind_id(access->kind), "bytes",
+                      access->bytes, "frequency", json_from_count(access->frequency), "lanes",
+                      json_from_count(access->lanes), "stride", json_from_count(access->stride),
                       "lines", json_from_count(access->lines), "conflict",
                       json_from_count(access->conflict)));
     }
@@ -117,10 +118,10 @@ json_t *lines_to_json(const Estimate *estimate) {
     json_t *array = json_array();
     for (int i = 0; i < estimate->lines.count; i++) {
         const LineCost *line = &estimate->lines.items[i];
-        json_array_append_new(array, json_pack("{so si so si}", "file",
-                                               json_from_text(line->location.file), "line",
-                                               line->location.line, "share",
-                                               json_from_number(line->share), "live", line->live));
+        json_array_append_new(
+            array, json_pack("{so si so so si}", "file", json_from_text(line->location.file),
+                             "line", line->location.line, "share", json_from_number(line->share),
+                             "time_share", json_from_number(line->time_share), "live", line->live));
     }
     return array;
 }

@@ -20,6 +20,17 @@ static inline int64_t round_up(int64_t value, int64_t multiple) {
     return divide_up(value, multiple) * multiple;
 }
 
+// From 0 to `divisor` - 1, for a negative value too.
+static inline int64_t floor_mod(int64_t value, int64_t divisor) {
+    int64_t rest = value % divisor;
+    return rest < 0 ? rest + divisor : rest;
+}
+
+// A sequence in [0, 1) that fills it evenly, however few are taken: multiples of the golden ratio.
+static inline double spread_evenly(int index) {
+    return (double)((uint32_t)index * UINT32_C(0x9E3779B9)) / 0x1p32;
+}
+
 static inline double share_of(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }

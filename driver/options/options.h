@@ -49,6 +49,7 @@ typedef struct {
     const ReportFormat *format; // --format, else what -o's extension says
     const char *output, *depfile;
     ReportOptions report;
+    bool timeline;
 
     const char *config;
     bool no_config;

@@ -12,6 +12,7 @@
 Request request_from_options(const Options *options, const char *path) {
     Request request = {.source = options->source,
                        .compile = options->compile,
+                       .timeline = options->timeline,
                        .gpus = options->gpus,
                        .launch = options->launch};
     request.source.path = path;

@@ -231,7 +231,7 @@ void footprint_find(Profile *profile, const Patterns *patterns, BlockNotes *bloc
                            .accesses = ARENA_ARRAY(arena, AccessFootprint, profile->accesses.count),
                            .regions = ARENA_ARRAY(arena, RegionFootprint, profile->regions.count)};
     Tracer *tracer = tracer_create(arena, profile);
-    TraceLimits limits = {grid->group_waves, WINDOW_TRIPS, GROUP_STEPS / grid->group_waves};
+    TraceLimits limits = {grid->group_waves, WINDOW_TRIPS, GROUP_STEPS / grid->group_waves, 1};
     for (int group = 0; group <= TYPICAL; group++) {
         int64_t place[3];
         memcpy(place, profile->typical_group, sizeof place);

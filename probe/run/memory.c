@@ -41,7 +41,11 @@ static uint64_t stand_in(const Wavefront *wave, const SliceOp *op, uint64_t offs
     switch (op->use) {
     case USE_SHIFT:
         return bits % LARGEST_SHIFT;
-    case USE_INDEX: // threads side by side pick elements side by side
+    case USE_INDEX: // the counts have threads side by side pick elements side by side
+        if (wave->trace && wave->state->options.scatter > 1) {
+            wave->trace->is_scattered = true;
+            element += bits % (uint64_t)wave->state->options.scatter;
+        }
         return element %
                (uint64_t)fmin(wave->state->plan->grid.thread_count, ldexp(1, op->bits - 1));
     case USE_POINTER:

@@ -24,4 +24,5 @@ typedef struct {
 typedef struct {
     ARRAY(TraceStep) steps;
     ARRAY(TraceAccess) accesses;
+    bool is_scattered; // it read an index that `scatter` applies to
 } WaveTrace;

@@ -22,6 +22,7 @@ typedef struct {
 
     WaveTrace *traces; // to record, one for each wavefront that is asked for
     Arena *trace_arena;
+    int scatter;              // as in TraceLimits; 0 is as 1
     const int *windows;       // by loop: how many trips to record
     const double *mean_trips; // by loop: how many there are, if that would take running them all
 } RunOptions;

@@ -16,8 +16,8 @@
 
 enum {
     BAR_COLUMNS = 10,
-    FIGURE_COLUMNS = SHARE_COLUMNS + 12, // the share, the live registers and the line's number
-    CONTEXT_LINES = 3,                   // a gap of no more than this is shown, not skipped
+    FIGURE_COLUMNS = 2 * SHARE_COLUMNS + 12, // the shares, the live registers and the line's number
+    CONTEXT_LINES = 3,                       // a gap of no more than this is shown, not skipped
     TAB_COLUMNS = 4,
 };
 
@@ -85,11 +85,18 @@ static int in_source_order(const void *left, const void *right) {
     return by_line(&((const LineCost *)left)->location, &((const LineCost *)right)->location);
 }
 
-static void print_source_line(Annotator *annotator, const LineCost *cost, const Shares *shares,
-                              int index) {
+// Of the expected time, and of the ALU's alone.
+typedef struct {
+    Shares time, alu;
+} ShareColumns;
+
+static void print_source_line(Annotator *annotator, const LineCost *cost,
+                              const ShareColumns *shares, int index) {
     const Console *console = annotator->console;
-    shares_print(console, shares, index);
-    console_print(console, shares_style(shares, index), " %s", bar(console->arena, shares, index));
+    shares_print(console, &shares->time, index);
+    console_print(console, shares_style(&shares->time, index), " %s",
+                  bar(console->arena, &shares->time, index));
+    shares_print(console, &shares->alu, index);
     console_print(console, STYLE_PLAIN, "%6d%6d  ", cost->live, cost->location.line);
     print_cut(console, STYLE_PLAIN, FIGURE_COLUMNS + BAR_COLUMNS + 3,
               cost->location.line ? source_text(annotator, cost->location) : "(no source line)");
@@ -101,13 +108,17 @@ static void print_source(Annotator *annotator) {
     LineCost *costs = arena_copy(console->arena, annotator->estimate->lines.items,
                                  (size_t)count * sizeof(LineCost));
     qsort(costs, (size_t)count, sizeof(LineCost), in_source_order);
-    double *exact = ARENA_ARRAY(console->arena, double, count);
-    for (int i = 0; i < count; i++)
-        exact[i] = costs[i].share;
-    Shares shares = shares_round(console->arena, exact, count);
+    double *time = ARENA_ARRAY(console->arena, double, count);
+    double *alu = ARENA_ARRAY(console->arena, double, count);
+    for (int i = 0; i < count; i++) {
+        time[i] = costs[i].time_share;
+        alu[i] = costs[i].share;
+    }
+    ShareColumns shares = {shares_round(console->arena, time, count),
+                           shares_round(console->arena, alu, count)};
 
-    console_print(console, STYLE_BOLD, "%*s %*s  Live  Line  Source\n", SHARE_COLUMNS, "Share",
-                  BAR_COLUMNS, "");
+    console_print(console, STYLE_BOLD, "%*s %*s%*s  Live  Line  Source\n", SHARE_COLUMNS, "Time",
+                  BAR_COLUMNS, "", SHARE_COLUMNS, "ALU");
     bool several_files = !string_equal(costs[0].location.file, annotator->files.items[0]) ||
                          !string_equal(costs[count - 1].location.file, annotator->files.items[0]);
     for (int i = 0; i < count; i++) {
@@ -123,9 +134,9 @@ static void print_source(Annotator *annotator) {
 typedef struct {
     StringList lines;
     ArrowMargin *margins;
-    Shares shares; // by instruction
-    int printed;   // lines so far
-    Map quoted;    // by source line: the last block in which its text was shown
+    ShareColumns shares; // by instruction
+    int printed;         // lines so far
+    Map quoted;          // by source line: the last block in which its text was shown
 } Listing;
 
 // What doesn't fit goes on in further lines, indented unless that leaves no room for a word.
@@ -180,13 +191,18 @@ static void quote_source(Annotator *annotator, Listing *listing, Location locati
                            text + strspn(text, " ")));
 }
 
+static void print_share_if_any(const Console *console, const Shares *shares, int index) {
+    if (shares->exact[index] > 0)
+        shares_print(console, shares, index);
+    else
+        console_print(console, STYLE_PLAIN, "%*s", SHARE_COLUMNS, "");
+}
+
 static void print_instruction(const Annotator *annotator, Listing *listing, int index) {
     const Console *console = annotator->console;
     const Instruction *instruction = &annotator->program->instructions.items[index];
-    if (annotator->estimate->weights[index].share > 0)
-        shares_print(console, &listing->shares, index);
-    else
-        console_print(console, STYLE_PLAIN, "%*s", SHARE_COLUMNS, "");
+    print_share_if_any(console, &listing->shares.time, index);
+    print_share_if_any(console, &listing->shares.alu, index);
     console_print(console, STYLE_PLAIN, "%6d", instruction->live_registers);
     console_print(console, STYLE_GREEN, "%6.0d", instruction->location.line);
     print_code(annotator, listing, STYLE_PLAIN);
@@ -227,16 +243,20 @@ static void print_block(Annotator *annotator, Listing *listing, int index) {
 static void print_listing(Annotator *annotator) {
     Arena *arena = annotator->arena;
     const Program *program = annotator->program;
-    double *exact = ARENA_ARRAY(arena, double, program->instructions.count);
-    for (int i = 0; i < program->instructions.count; i++)
-        exact[i] = annotator->estimate->weights[i].share;
-    Listing listing = {.lines = listing_tightened(arena, program),
-                       .shares = shares_round(arena, exact, program->instructions.count),
-                       .quoted = {.arena = arena}};
+    int count = program->instructions.count;
+    double *time = ARENA_ARRAY(arena, double, count), *alu = ARENA_ARRAY(arena, double, count);
+    for (int i = 0; i < count; i++) {
+        time[i] = annotator->estimate->weights[i].time_share;
+        alu[i] = annotator->estimate->weights[i].share;
+    }
+    Listing listing = {
+        .lines = listing_tightened(arena, program),
+        .shares = {shares_round(arena, time, count), shares_round(arena, alu, count)},
+        .quoted = {.arena = arena}};
     listing.margins = arrow_margins(arena, program, listing.lines.count);
 
-    console_print(annotator->console, STYLE_BOLD, "%*s  Live  Line  Instruction\n", SHARE_COLUMNS,
-                  "Share");
+    console_print(annotator->console, STYLE_BOLD, "%*s%*s  Live  Line  Instruction\n",
+                  SHARE_COLUMNS, "Time", SHARE_COLUMNS, "ALU");
     if (program->instructions.count) // the listing's preamble says nothing of cost
         listing.printed = program->instructions.items[0].listing_line;
     for (int block = 0; block < program->blocks.count; block++)
@@ -247,12 +267,12 @@ void annotate_print(const Console *console, const Analysis *analysis, const Resu
     Annotator annotator = {console, console->arena, result->program, result->estimate,
                            .sources = {.arena = console->arena, .files = analysis->sources}};
     file_index(&annotator, result->program->kernel->location.file);
-    console_print(console, STYLE_BOLD, "Where the ALU time goes on %s (%s)\n",
+    console_print(console, STYLE_BOLD, "Where the time goes on %s (%s)\n",
                   console_safe(console->arena, result->gpu->short_name),
                   arch_name(result->gpu->target.arch));
     console_print(console, STYLE_DIM,
-                  "Share: of the ALU time, with loops and branches weighed; » marks the hottest. "
-                  "Live: registers.\n\n");
+                  "Time: the share of the expected time, with the waits for an access. ALU: of the "
+                  "ALU's time alone.\n» marks the hottest. Live: registers.\n\n");
     if (result->estimate->lines.count && result->program->kernel->language != LANGUAGE_ISA) {
         print_source(&annotator);
         console_print(console, STYLE_PLAIN, "\n");

@@ -55,6 +55,10 @@ Style shares_style(const Shares *shares, int index) {
 }
 
 void shares_print(const Console *console, const Shares *shares, int index) {
+    if (isnan(shares->exact[index])) {
+        console_print(console, STYLE_PLAIN, "%*s", SHARE_COLUMNS, "-");
+        return;
+    }
     console_print(console, shares_style(shares, index), "%s%*.*f%%",
                   is_hottest(shares, index) ? "»" : " ", SHARE_COLUMNS - 2, shares->decimals,
                   shares->rounded[index] / pow(10, shares->decimals));

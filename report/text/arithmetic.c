@@ -1,5 +1,7 @@
 #include "report/text/arithmetic.h"
 
+#include "report/text/timeline.h"
+#include "results/reason.h"
 #include "support/figures.h"
 
 #include <math.h>
@@ -135,6 +137,75 @@ static void derive_ceiling(Explainer *explainer) {
            rate, figure_seconds(arena, ceiling->seconds));
 }
 
+static const char *clocks_text(Arena *arena, double clocks) {
+    return figure_counted(arena, clocks < 100 ? clocks : round(clocks), "clock");
+}
+
+// "memory 96% and the ALU 40%"
+static const char *busiest_servers(Arena *arena, const TimeAccount *account) {
+    enum { NAMED = 3 };
+    StringList servers = {0};
+    bool is_named[SERVER_COUNT] = {false};
+    while (servers.count < NAMED) {
+        ServerKind next = account->busiest;
+        for (ServerKind kind = 0; kind < SERVER_COUNT; kind++)
+            if (!is_named[kind] && (is_named[next] || account->busy[kind] > account->busy[next]))
+                next = kind;
+        is_named[next] = true;
+        double share = share_of(account->busy[next], account->clocks);
+        if (servers.count && share < 0.01)
+            break;
+        ARRAY_PUSH(arena, &servers,
+                   arena_printf(arena, "%s %s", server_name(next), figure_share(arena, share)));
+    }
+    return figure_list(arena, servers);
+}
+
+static void derive_seconds(Explainer *explainer) {
+    Arena *arena = explainer->arena;
+    const TimeAccount *account = &explainer->estimate->account;
+    double further = account->groups - account->simulated_groups;
+    const char *rest =
+        further ? arena_printf(arena, ", and %s more take %s each", figure_count(arena, further),
+                               clocks_text(arena, account->steady_clocks))
+                : "";
+    const char *longest = account->longest_wave_clocks > account->clocks
+                              ? arena_printf(arena, ", but the longest wavefront %s",
+                                             clocks_text(arena, account->longest_wave_clocks))
+                              : "";
+    derive(explainer, "seconds",
+           "on the busiest %s, %d at a time, %s took %s in the simulation%s%s; at %g MHz, with %g "
+           "µs to start: %s",
+           unit_name(explainer->gpu), account->resident_groups,
+           figure_counted(arena, account->simulated_groups, "group"),
+           clocks_text(arena, account->simulated_clocks), rest, longest, explainer->gpu->core_mhz,
+           account->start_seconds * 1e6, figure_seconds(arena, explainer->estimate->seconds));
+}
+
+static void derive_time(Explainer *explainer) {
+    Arena *arena = explainer->arena;
+    const Estimate *estimate = explainer->estimate;
+    const TimeAccount *account = &estimate->account;
+    const TrafficTotals *traffic = &estimate->traffic;
+    derive_seconds(explainer);
+    StringList states = {0};
+    for (WaveState state = 0; state < WAVE_STATE_COUNT; state++)
+        if (account->states[state] >= 0.01)
+            ARRAY_PUSH(arena, &states,
+                       arena_printf(arena, "%s %s", wave_state_name(state),
+                                    figure_share(arena, account->states[state])));
+    derive(explainer, "reason", "busy: %s. A wavefront %s of its time",
+           busiest_servers(arena, account), figure_list(arena, states));
+    if (traffic->past_l1 > 0)
+        derive(
+            explainer, "bytes_per_second",
+            "of %s that pass the first cache, %s are read from memory and %s written; ÷ %s = %s "
+            "GB/s",
+            figure_bytes(arena, round(traffic->past_l1)), figure_bytes(arena, round(traffic->read)),
+            figure_bytes(arena, round(traffic->written)), figure_seconds(arena, estimate->seconds),
+            figure_number(arena, estimate->bytes_per_second / 1e9));
+}
+
 static void derive_overheads(Explainer *explainer) {
     Arena *arena = explainer->arena;
     const Overheads *overheads = &explainer->estimate->overheads;
@@ -148,10 +219,13 @@ static void derive_overheads(Explainer *explainer) {
 }
 
 Derivations derivations_of(Arena *arena, const Result *result) {
-    Explainer explainer = {arena, result->gpu, .estimate = result->estimate};
+    Gpu gpu = *result->gpu;
+    gpu.target.wave_size = result->program->target.wave_size;
+    Explainer explainer = {arena, &gpu, .estimate = result->estimate};
     derive_occupancy(&explainer);
     derive_ceiling(&explainer);
-    derive(&explainer, "seconds", "%s", result->estimate->time_arithmetic);
+    if (!isnan(result->estimate->seconds))
+        derive_time(&explainer);
     derive_overheads(&explainer);
     return explainer.derivations;
 }

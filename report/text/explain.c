@@ -24,7 +24,7 @@ static void print_cards(const KernelView *view) {
         gpu_row(&table, gpu);
         table_cell(&table, STYLE_PLAIN, "%s (%s, %s): %s at %g MHz, %g GB/s, wavefronts of %d",
                    arch_name(arch), gpu->chip, generation_name(gpu->generation), units,
-                   gpu->core_mhz, gpu->memory_gbps, gpu->target.wave_size);
+                   gpu->core_mhz, gpu->memory_gbps, view->results[i].program->target.wave_size);
     }
     table_print(&table, view->console);
 }
@@ -125,8 +125,7 @@ static void print_occupancy(const KernelView *view) {
 
 // There are many counters, so here the GPUs are the columns.
 static void print_counters(const KernelView *view, json_t *const *objects, int first, int end) {
-    print_section_heading(view,
-                          "Counters: what AMD's profiler would show (the two stalls are rough)");
+    print_section_heading(view, "Counters: what AMD's profiler would show");
     Table table = {.arena = view->arena};
     table_column(&table, "Counter", ALIGN_LEFT);
     for (int i = first; i < end; i++)

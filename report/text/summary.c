@@ -1,6 +1,7 @@
 // The default text: the ceiling, the expected time, and the notes under them.
 #include "report/text/sections.h"
 #include "results/assumptions.h"
+#include "results/reason.h"
 #include "support/string_list.h"
 
 #include <math.h>
@@ -98,13 +99,44 @@ static const char *time_heading(const KernelView *view, bool one_launch) {
                         threads == 1 ? "thread" : figure_items(view->kernel->stage));
 }
 
+// The range is some tenths wide, so two digits are all that mean anything.
+static const char *two_digits(Arena *arena, double number) {
+    if (!(number > 0))
+        return isnan(number) ? "-" : "0";
+    double unit = pow(10, floor(log10(number * 1.005)) - 1);
+    return arena_printf(arena, "%.*f", (int)fmax(0, -round(log10(unit))),
+                        round(number / unit) * unit);
+}
+
+typedef struct {
+    double seconds;
+    const char *name;
+} TimeUnit;
+
 // A frame's budget is in milliseconds, so a pixel shader's times are too.
-static const char *time_text(const KernelView *view, double seconds) {
-    if (view->kernel->stage != STAGE_PIXEL || !isfinite(seconds))
-        return figure_seconds(view->arena, seconds);
-    if (seconds < 1e-4)
-        return arena_printf(view->arena, "%.3f ms", seconds * 1e3);
-    return arena_printf(view->arena, "%s ms", figure_number(view->arena, seconds * 1e3));
+static TimeUnit unit_for(const KernelView *view, double seconds) {
+    if (seconds >= 0.995)
+        return (TimeUnit){1, "s"};
+    return seconds >= 0.995e-3 || view->kernel->stage == STAGE_PIXEL ? (TimeUnit){1e-3, "ms"}
+                                                                     : (TimeUnit){1e-6, "µs"};
+}
+
+static void add_time_cells(Table *table, const KernelView *view, const Estimate *estimate,
+                           bool loses_to_quads) {
+    Arena *arena = table->arena;
+    TimeUnit unit = unit_for(view, estimate->seconds);
+    table_cell(table, STYLE_BOLD, "%s %s", two_digits(arena, estimate->seconds / unit.seconds),
+               unit.name);
+    table_cell(table, STYLE_PLAIN, "%s–%s", two_digits(arena, estimate->seconds_low / unit.seconds),
+               two_digits(arena, estimate->seconds_high / unit.seconds));
+    if (loses_to_quads)
+        table_cell(
+            table, STYLE_PLAIN, "%s %s",
+            two_digits(arena, (estimate->seconds - estimate->full_quad_seconds) / unit.seconds),
+            unit.name);
+    table_cell(table, STYLE_PLAIN, "%s", two_digits(arena, estimate->flops_per_second / 1e9));
+    table_cell(table, STYLE_PLAIN, "%s", two_digits(arena, estimate->bytes_per_second / 1e9));
+    table_cell(table, STYLE_PLAIN, "%s", figure_share(arena, estimate->occupancy.percent / 100));
 }
 
 static void print_time(const KernelView *view) {
@@ -120,8 +152,11 @@ static void print_time(const KernelView *view) {
     if (!one_launch)
         field_column(&table, "launch.global", ALIGN_RIGHT);
     field_column(&table, "seconds", ALIGN_RIGHT);
+    table_column(&table, "Range", ALIGN_RIGHT);
     if (loses_to_quads)
         table_column(&table, "Lost to quads", ALIGN_RIGHT);
+    table_column(&table, "GFLOP/s", ALIGN_RIGHT);
+    table_column(&table, "GB/s", ALIGN_RIGHT);
     field_column(&table, "occupancy.percent", ALIGN_RIGHT);
     table_column(&table, "What holds it above the ceiling", ALIGN_LEFT);
     for (int i = 0; i < view->count; i++) {
@@ -129,13 +164,13 @@ static void print_time(const KernelView *view) {
         gpu_row(&table, view->results[i].gpu);
         if (!one_launch)
             table_cell(&table, STYLE_PLAIN, "%s", figure_sizes(view->arena, estimate->global));
-        table_cell(&table, STYLE_BOLD, "%s", time_text(view, estimate->seconds));
-        if (loses_to_quads)
-            table_cell(&table, STYLE_PLAIN, "%s",
-                       time_text(view, estimate->seconds - estimate->full_quad_seconds));
+        if (isnan(estimate->seconds)) {
+            table_span(&table, STYLE_DIM, "not known without the arguments that are named below");
+            continue;
+        }
+        add_time_cells(&table, view, estimate, loses_to_quads);
         table_cell(&table, STYLE_PLAIN, "%s",
-                   figure_share(view->arena, estimate->occupancy.percent / 100));
-        table_cell(&table, STYLE_PLAIN, "%s", estimate->reason ? estimate->reason : "");
+                   reason_text(view->arena, estimate, view->results[i].gpu));
     }
     table_print(&table, view->console);
 }

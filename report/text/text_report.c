@@ -3,7 +3,7 @@
 #include "report/annotate/annotate.h"
 #include "report/messages.h"
 #include "report/report.h"
-#include "report/text/sections.h"
+#include "report/text/timeline.h"
 #include "support/string_list.h"
 #include "support/text.h"
 
@@ -173,6 +173,8 @@ static void add_text(Report *report, const Analysis *analysis) {
         print_findings(report, analysis, view.kernel->name, printed);
         if (report->options.explain)
             print_explanation(&view);
+        for (int i = 0; i < view.count; i++)
+            print_timeline(&view, &view.results[i]);
         if (report->options.listing || report->options.annotate)
             print_listings(report, &view);
         first += view.count;

@@ -20,7 +20,7 @@ def annotated(path, gpu, *options):
     """The part by source line, and the part by instruction."""
     process = harness.run(path, "--gpu", gpu, "--annotate", *options)
     assert process.returncode == 0, process.stderr
-    return re.split(r"^ +Share +Live +Line +\w+$", process.stdout, flags=re.MULTILINE)[1:]
+    return re.split(r"^ +Time +ALU +Live +Line +\w+$", process.stdout, flags=re.MULTILINE)[1:]
 
 
 class Annotate(Workspace):
@@ -34,9 +34,13 @@ class Annotate(Workspace):
     def test_a_built_in_is_charged_to_the_line_that_calls_it(self):
         for gpu in GPUS:
             source, _ = annotated(self.write("curve.cl", POWR), gpu)
-            (share, rest), = [each[1:] for each in SHARE.findall(source) if each[0] == "»"]
-            self.assertIn("powr(value, exponent)", rest)
+            share, = re.findall(r"»  ?(\d+\.\d)% +\d+ +\d+ +value = powr", source)
             self.assertGreater(float(share), 80, gpu)
+
+    def test_the_load_that_a_kernel_waits_for_is_the_hottest(self):
+        _, listing = annotated(harness.SAMPLES / "saxpy.cl", "hd7970", "--global", 4096)
+        hottest, = [rest for mark, _, rest in SHARE.findall(listing) if mark == "»"]
+        self.assertIn("buffer_load_dword", hottest)
 
     def test_a_loop_has_an_arrow_from_its_foot_to_its_head(self):
         for gpu in GPUS:

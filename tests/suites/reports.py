@@ -77,7 +77,7 @@ class Text(Workspace):
         text = self.expect(0, "a.hlsl", "--gpu", "hd5870", "--global", "1920,1080",
                            "--quad-efficiency", "50%").stdout
         self.assertRegex(text, r"(?s)pixel shader main.*M pixels/s.*one pass over 1920×1080 pixels"
-                               r".*Lost to quads.*HD 5870 +[\d.]+ ms +[\d.]+ ms")
+                               r".*Lost to quads.*HD 5870 +[\d.]+ ms +\S+ +[\d.]+ ms")
 
     def test_colour_and_progress_only_on_a_terminal(self):
         arguments = (self.write("a.cl", STORE), self.write("b.cl", STORE), "--gpu", "hd5870")

@@ -19,7 +19,7 @@ static const Estimate *estimate_for(Arena *arena, const char *gpu_id, Needs need
     Launch launch = {.local = {needs.group_size, 1, 1}};
     Diagnostics diagnostics = {.arena = arena};
     const Profile *profile = probe(arena, &program, &launch, gpu, &diagnostics);
-    return estimate(arena, &program, profile, (GpuList){&gpu, 1, 1}, &diagnostics)[0];
+    return estimate(arena, &program, profile, gpu, (EstimateOptions){0}, &diagnostics);
 }
 
 static void codexl_on_hawaii(void **state) {

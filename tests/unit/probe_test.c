@@ -1,10 +1,7 @@
 // A Program is plain data: it is probed and estimated after LLVM's objects are gone.
 #include "estimators/estimate.h"
-#include "isa/compile.h"
 #include "probe/probe.h"
-#include "tests/unit/test.h"
-
-#include <string.h>
+#include "tests/unit/compiled.h"
 
 static const char SUM[] = "kernel void sum(global float *y, global const float *x, int n) {\n"
                           "    int i = get_global_id(0);\n"
@@ -14,19 +11,6 @@ static const char SUM[] = "kernel void sum(global float *y, global const float *
                           "    y[i] = s;\n"
                           "}\n";
 
-static const Program *compile(Arena *arena, const char *source, const Gpu *gpu) {
-    SourceRequest request = {.path = "k.cl"};
-    ARRAY_PUSH(arena, &request.overlays, (SourceFile){"k.cl", source, strlen(source)});
-    Diagnostics diagnostics = {.arena = arena};
-    Module module = {0};
-    assert_true(frontend_compile(arena, &request, &gpu->target, &module, &diagnostics));
-    const Program *program = isa_compile(&module, module.kernels.items, &gpu->target,
-                                         &(CompileOptions){0}, &diagnostics);
-    module_dispose(&module);
-    assert_non_null(program);
-    return program;
-}
-
 static const Estimate *estimate_sum(Arena *arena, const Program *program, const Gpu *gpu,
                                     int64_t threads, const char *trips) {
     Launch launch = {.global = {threads}, .local = {256}};
@@ -35,7 +19,7 @@ static const Estimate *estimate_sum(Arena *arena, const Program *program, const 
     const Profile *profile = probe(arena, program, &launch, gpu, &diagnostics);
     assert_non_null(profile);
     assert_int_equal(profile->guesses.count, 0);
-    return estimate(arena, program, profile, (GpuList){&gpu, 1, 1}, &diagnostics)[0];
+    return estimate(arena, program, profile, gpu, (EstimateOptions){0}, &diagnostics);
 }
 
 static void a_program_outlives_llvm_and_serves_two_launches(void **state) {

@@ -33,6 +33,19 @@ static CostClass cost_of(const VliwAluOp *op) {
     return opcode == VLIW_FMA ? COST_FMA : COST_SIMPLE;
 }
 
+// A multiply-add is two. Moves, comparisons and conversions are none.
+static int flops_of(VliwOpcode opcode) {
+    if ((opcode >= VLIW_MULADD && opcode <= VLIW_FMA) || opcode == VLIW_FMA_64 ||
+        opcode == VLIW_MULADD_PREV || opcode == VLIW_MULADD_IEEE_PREV)
+        return 2;
+    if (opcode == VLIW_DOT4 || opcode == VLIW_DOT4_IEEE)
+        return 8;
+    return (opcode >= VLIW_ADD && opcode <= VLIW_MAX_DX10) || opcode == VLIW_MIN ||
+           opcode == VLIW_MAX || (opcode >= VLIW_EXP_IEEE && opcode <= VLIW_COS) ||
+           (opcode >= VLIW_DOT && opcode <= VLIW_MAX_64) ||
+           (opcode >= VLIW_MUL_64 && opcode <= VLIW_SQRT_64);
+}
+
 static void describe_lds(const VliwAluOp *op, Instruction *instruction) {
     VliwOpcode opcode = op->opcode;
     instruction->unit = UNIT_LDS;
@@ -55,6 +68,8 @@ static Instruction describe_op(const Summarizer *summary, const VliwSlotUse *use
                                .ir_access = op->ir_access};
     if (op->opcode == VLIW_NOP || &summary->uses[use->leader] != use)
         instruction.traits |= TRAIT_PADDING;
+    else
+        instruction.flops = flops_of(op->opcode);
     if (op->opcode >= VLIW_INTERP_XY && op->opcode <= VLIW_INTERP_LOAD_P0)
         instruction.traits |= TRAIT_INTERPOLATES;
     if (op->opcode == VLIW_GROUP_BARRIER)
@@ -88,6 +103,10 @@ static Instruction describe_fetch(const Summarizer *summary, const VliwFetch *fe
             vliw_argument_of_resource(summary->vliw, ARGUMENT_IMAGE, fetch->resource);
     if (fetch->opcode >= FETCH_LD && fetch->opcode <= FETCH_GATHER4_C_O) {
         instruction.traits = fetch->opcode == FETCH_LD ? TRAIT_IMAGE : TRAIT_IMAGE | TRAIT_SAMPLES;
+        if (fetch->opcode >= FETCH_GATHER4)
+            instruction.traits |= TRAIT_GATHERS;
+        if (fetch->opcode == FETCH_SAMPLE_LZ || fetch->opcode == FETCH_SAMPLE_C_LZ)
+            instruction.traits |= TRAIT_ONE_LEVEL;
         instruction.bytes = channel_bytes(vliw_fetch_writes(fetch).channels);
     }
     return instruction;

@@ -1,0 +1,334 @@
+#include "estimators/simulation/compute_unit.h"
+
+#include <math.h>
+
+enum { PENDING_DEPTH = 64, MOST_SPANS = 20000 };
+
+// The latest accesses under one counter, which end in order.
+typedef struct {
+    double done[PENDING_DEPTH];
+    const ReplayStep *steps[PENDING_DEPTH];
+    int count;
+} PendingAccesses;
+
+// What a wavefront does from one event to its next: it waits, and then it runs.
+typedef struct {
+    const ReplayStep *step; // that both are charged to
+    WaveState wait;
+    double wait_clocks;
+    const Action *run; // or NULL
+} Activity;
+
+typedef struct {
+    int group_slot, index; // in the group
+    int simd;
+    int next_step;
+    bool is_at_barrier;
+    double since, since_shared; // when its activity began, by the clock and by its share of it
+    Activity activity;
+    PendingAccesses pending[PENDING_COUNT];
+    int timeline_wave;
+} Wavefront;
+
+typedef struct {
+    int number;
+    int running, at_barrier; // wavefronts
+} ResidentGroup;
+
+typedef struct {
+    double time;
+    int wave;
+} Event;
+
+typedef struct {
+    const UnitJob *job;
+    MemoryPath path;
+    Servers servers;
+    int simds, halves;
+    Wavefront *waves;
+    ResidentGroup *groups;
+    Event *events; // a heap: at most one for each wavefront
+    int event_count, resident_waves, groups_started, span_count;
+    double now, shared_now; // the second grows by one wavefront's share of each clock
+    UnitRun run;
+} ComputeUnit;
+
+static bool precedes(Event a, Event b) {
+    return a.time < b.time || (a.time == b.time && a.wave < b.wave);
+}
+
+static void schedule(ComputeUnit *unit, Wavefront *wave, double time, Activity activity) {
+    wave->since = unit->now;
+    wave->since_shared = unit->shared_now;
+    wave->activity = activity;
+    Event event = {time, (int)(wave - unit->waves)};
+    int place = unit->event_count++;
+    for (; place > 0 && precedes(event, unit->events[(place - 1) / 2]); place = (place - 1) / 2)
+        unit->events[place] = unit->events[(place - 1) / 2];
+    unit->events[place] = event;
+}
+
+static Event next_event(ComputeUnit *unit) {
+    Event first = unit->events[0], last = unit->events[--unit->event_count];
+    int place = 0;
+    for (int child; (child = 2 * place + 1) < unit->event_count; place = child) {
+        child +=
+            child + 1 < unit->event_count && precedes(unit->events[child + 1], unit->events[child]);
+        if (!precedes(unit->events[child], last))
+            break;
+        unit->events[place] = unit->events[child];
+    }
+    unit->events[place] = last;
+    return first;
+}
+
+static const Action *action_of(const ComputeUnit *unit, const ReplayStep *step) {
+    return &unit->job->actions->all.items[step->action];
+}
+
+static double runs_of(const ComputeUnit *unit, const ReplayStep *step) {
+    return step ? step->weight * unit->job->block_scales[action_of(unit, step)->block] : 1;
+}
+
+// ---- The accounts.
+
+static void draw_span(ComputeUnit *unit, const Wavefront *wave, WaveState state, double start,
+                      double end) {
+    const ReplayStep *step = wave->activity.step;
+    TimelineSpan span = {start, end, state, step ? action_of(unit, step)->first_instruction : 0};
+    TimelineWave *row = &unit->run.timeline.waves.items[wave->timeline_wave];
+    TimelineSpan *last = row->spans.count ? &ARRAY_LAST(&row->spans) : NULL;
+    if (last && last->state == state &&
+        (state == WAVE_COMPUTES || last->instruction == span.instruction)) {
+        last->end = end;
+    } else {
+        ARRAY_PUSH(unit->job->timeline_arena, &row->spans, span);
+        unit->span_count++;
+    }
+    unit->run.timeline.clocks = fmax(unit->run.timeline.clocks, end);
+}
+
+// Charges for the activity that ends now.
+static void settle(ComputeUnit *unit, const Wavefront *wave) {
+    const Activity *activity = &wave->activity;
+    const Action *run = activity->run;
+    double passed = unit->now - wave->since;
+    if (passed <= 0)
+        return;
+    const WaveState states[] = {activity->wait, WAVE_COMPUTES, WAVE_WAITS_FOR_RESULT,
+                                WAVE_BRANCHES};
+    double clocks[] = {passed, run ? run->issue : 0, run ? run->dependent : 0,
+                       run ? run->control : 0};
+    clocks[0] = fmax(0, passed - clocks[1] - clocks[2] - clocks[3]);
+    double charge = (unit->shared_now - wave->since_shared) * runs_of(unit, activity->step);
+    double start = wave->since;
+    for (int i = 0; i < COUNT_OF(states); start += clocks[i++]) {
+        unit->run.by_state[states[i]] += charge * clocks[i] / passed;
+        if (unit->job->timeline_arena && clocks[i] > 1e-6 && unit->span_count < MOST_SPANS)
+            draw_span(unit, wave, states[i], start, start + clocks[i]);
+    }
+    unit->run.clocks += charge;
+    if (activity->step)
+        unit->run.by_action[activity->step->action] +=
+            activity->wait == WAVE_WAITS_FOR_ALU ? charge * (1 - clocks[0] / passed) : charge;
+    int number = unit->groups[wave->group_slot].number, resident = unit->job->resident_groups;
+    if (number >= resident && number < unit->job->groups - resident)
+        unit->run.steady_clocks += charge;
+}
+
+// ---- Groups.
+
+static void start_group(ComputeUnit *unit, int slot) {
+    const UnitJob *job = unit->job;
+    const Workload *work = unit->path.work;
+    unit->groups[slot] = (ResidentGroup){unit->groups_started++, job->wave_count, 0};
+    unit->resident_waves += job->wave_count;
+    double dispatch_clocks = work->program->kernel->stage == STAGE_PIXEL
+                                 ? 0
+                                 : work->grid->wave_size / DISPATCHED_THREADS_PER_CLOCK *
+                                       unit->path.sharers / unit->path.gpu->shader_engines;
+    for (int index = 0; index < job->wave_count; index++) {
+        int place = slot * job->wave_count + index;
+        Wavefront *wave = &unit->waves[place];
+        wave->group_slot = slot;
+        wave->index = index;
+        // Groups that take every SIMD don't all start on the same one.
+        wave->simd = (place + (job->wave_count % unit->simds ? 0 : slot)) % unit->simds;
+        wave->next_step = 0;
+        for (PendingKind kind = 0; kind < PENDING_COUNT; kind++)
+            wave->pending[kind].count = 0;
+        if (job->timeline_arena && unit->span_count < MOST_SPANS) {
+            wave->timeline_wave = unit->run.timeline.waves.count;
+            ARRAY_PUSH(job->timeline_arena, &unit->run.timeline.waves,
+                       (TimelineWave){wave->simd, place, unit->groups[slot].number, index, {0}});
+        }
+        // The dispatcher's queue holds up a group as a whole.
+        double start = serve(&unit->servers, SERVER_DISPATCH, 0, unit->now, dispatch_clocks, 1);
+        start = fmax(start - dispatch_clocks * (index + 1),
+                     unit->now + unit->path.timings->start_latency);
+        schedule(unit, wave, start, (Activity){.wait = WAVE_BRANCHES});
+    }
+}
+
+// Wavefronts that have ended count as having arrived.
+static void release_if_all_arrived(ComputeUnit *unit, int slot) {
+    ResidentGroup *group = &unit->groups[slot];
+    if (!group->at_barrier || group->at_barrier < group->running)
+        return;
+    group->at_barrier = 0;
+    for (int index = 0; index < unit->job->wave_count; index++) {
+        Wavefront *wave = &unit->waves[slot * unit->job->wave_count + index];
+        if (wave->is_at_barrier) {
+            wave->is_at_barrier = false;
+            settle(unit, wave);
+            schedule(unit, wave, unit->now + BARRIER_CLOCKS, wave->activity);
+        }
+    }
+}
+
+static void end_wavefront(ComputeUnit *unit, const Wavefront *wave) {
+    int slot = wave->group_slot;
+    unit->resident_waves--;
+    if (--unit->groups[slot].running)
+        release_if_all_arrived(unit, slot);
+    else if (unit->groups_started < unit->job->groups)
+        start_group(unit, slot);
+}
+
+// ---- Actions.
+
+static void expect(Wavefront *wave, PendingKind kind, const ReplayStep *step, double done) {
+    PendingAccesses *pending = &wave->pending[kind];
+    double previous = pending->count ? pending->done[(pending->count - 1) % PENDING_DEPTH] : 0;
+    pending->done[pending->count % PENDING_DEPTH] = fmax(done, previous);
+    pending->steps[pending->count++ % PENDING_DEPTH] = step;
+}
+
+// Returns false if there is nothing to wait for.
+static bool wait_for_accesses(ComputeUnit *unit, Wavefront *wave,
+                              const int allowed[PENDING_COUNT]) {
+    double until = unit->now;
+    const ReplayStep *awaited = NULL;
+    for (PendingKind kind = 0; kind < PENDING_COUNT; kind++) {
+        const PendingAccesses *pending = &wave->pending[kind];
+        if (allowed[kind] < 0 || allowed[kind] >= min_int(pending->count, PENDING_DEPTH))
+            continue;
+        int place = (pending->count - 1 - allowed[kind]) % PENDING_DEPTH;
+        if (pending->done[place] > until) {
+            until = pending->done[place];
+            awaited = pending->steps[place];
+        }
+    }
+    if (awaited) {
+        bool is_lds = action_of(unit, awaited)->kind == ACTION_LDS;
+        schedule(unit, wave, until,
+                 (Activity){awaited, .wait = is_lds ? WAVE_WAITS_FOR_LDS : WAVE_WAITS_FOR_MEMORY});
+    }
+    return awaited;
+}
+
+static void compute(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step, int simd) {
+    const Action *action = action_of(unit, step);
+    double runs = runs_of(unit, step), now = unit->now;
+    // A branch or a switch of clauses is over before the ALU is asked for.
+    double asked = now + action->control, end = asked + action->issue + action->dependent;
+    end = fmax(end,
+               serve(&unit->servers, SERVER_ALU, simd, now, action->alu, runs) + action->control);
+    end = fmax(end, serve(&unit->servers, SERVER_SCALAR, simd, now, action->scalar, runs));
+    end = fmax(end, serve(&unit->servers, SERVER_SIDE, simd, now, action->side, runs));
+    end = fmax(end, serve(&unit->servers, SERVER_LDS, 0, now, action->busy, runs));
+    schedule(unit, wave, end, (Activity){step, WAVE_WAITS_FOR_ALU, .run = action});
+}
+
+static PendingKind counter_of(const ComputeUnit *unit, const Action *action) {
+    Arch arch = unit->path.gpu->target.arch;
+    const Instruction *instruction =
+        &unit->path.work->program->instructions.items[action->first_instruction];
+    if (instruction->unit == UNIT_FETCH || instruction->traits & TRAIT_RETURNS)
+        return instruction->unit == UNIT_LDS ? PENDING_LDS : PENDING_LOADS;
+    if (instruction->unit != UNIT_WRITE)
+        return action->kind == ACTION_EXPORT ? PENDING_STORES : PENDING_LDS;
+    bool is_counted_with_loads =
+        arch_is_vliw(arch) ? action->kind == ACTION_ATOMIC : arch != ARCH_RDNA;
+    return is_counted_with_loads ? PENDING_LOADS : PENDING_STORES;
+}
+
+static void access_memory(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step, int half) {
+    const Action *action = action_of(unit, step);
+    double runs = runs_of(unit, step), now = unit->now;
+    AccessTimes times;
+    if (action->kind == ACTION_LDS) {
+        double done = serve(&unit->servers, SERVER_LDS, half, now, action->busy, runs);
+        times = (AccessTimes){fmax(now, done - ADDRESS_QUEUE_CLOCKS),
+                              done + unit->path.timings->lds_latency};
+    } else {
+        times = memory_access(&unit->path, &unit->servers, action, step, half, now, runs);
+    }
+    expect(wave, counter_of(unit, action), step, times.done);
+    schedule(unit, wave, times.accepted + action->issue + action->control,
+             (Activity){step,
+                        action->kind == ACTION_LDS ? WAVE_WAITS_FOR_LDS : WAVE_WAITS_FOR_MEMORY,
+                        .run = action});
+}
+
+// Runs the wavefront up to its next event.
+static void advance(ComputeUnit *unit, Wavefront *wave) {
+    const WaveReplay *steps = &unit->job->waves[wave->index];
+    int simd = wave->simd;
+    while (wave->next_step < steps->count) {
+        const ReplayStep *step = &steps->items[wave->next_step++];
+        const Action *action = action_of(unit, step);
+        if (action->kind == ACTION_WAIT) {
+            if (wait_for_accesses(unit, wave, action->allowed))
+                return;
+        } else if (action->kind == ACTION_COMPUTE) {
+            compute(unit, wave, step, simd);
+            return;
+        } else if (action->kind != ACTION_BARRIER) {
+            access_memory(unit, wave, step, simd * unit->halves / unit->simds);
+            return;
+        } else if (unit->job->wave_count > 1) {
+            wave->is_at_barrier = true;
+            wave->since = unit->now;
+            wave->since_shared = unit->shared_now;
+            wave->activity = (Activity){step, .wait = WAVE_WAITS_AT_BARRIER};
+            unit->groups[wave->group_slot].at_barrier++;
+            release_if_all_arrived(unit, wave->group_slot);
+            return;
+        }
+    }
+    static const int none_allowed[PENDING_COUNT] = {0};
+    if (!wait_for_accesses(unit, wave, none_allowed))
+        end_wavefront(unit, wave);
+}
+
+UnitRun run_compute_unit(Arena *arena, const UnitJob *job, MemoryPath path) {
+    const GenerationFacts *facts = generation_facts(path.gpu->generation);
+    int slots = job->resident_groups * job->wave_count;
+    ComputeUnit unit = {job,
+                        path,
+                        .simds = facts->simds_per_unit,
+                        .halves = facts->compute_units_per_unit,
+                        .waves = ARENA_ARRAY(arena, Wavefront, slots),
+                        .groups = ARENA_ARRAY(arena, ResidentGroup, job->resident_groups),
+                        .events = ARENA_ARRAY(arena, Event, slots),
+                        .run = {.by_action = ARENA_ARRAY(arena, double, job->actions->all.count),
+                                .timeline.slots = slots}};
+    for (int slot = 0; slot < job->resident_groups; slot++)
+        start_group(&unit, slot);
+    while (unit.event_count) {
+        Event event = next_event(&unit);
+        unit.shared_now += (event.time - unit.now) / unit.resident_waves;
+        unit.now = event.time;
+        settle(&unit, &unit.waves[event.wave]);
+        advance(&unit, &unit.waves[event.wave]);
+    }
+    int steady_groups = job->groups - 2 * job->resident_groups;
+    unit.run.steady_clocks =
+        steady_groups > 0 ? unit.run.steady_clocks / steady_groups : unit.run.clocks / job->groups;
+    for (ServerKind kind = 0; kind < SERVER_COUNT; kind++) {
+        int servers = kind < SERVER_ADDRESS ? unit.simds : kind < SERVER_L2 ? unit.halves : 1;
+        unit.run.busy[kind] = unit.servers.busy[kind] / servers / job->groups;
+    }
+    return unit.run;
+}

@@ -1,0 +1,12 @@
+// How kindly a stream's addresses fall on the memory: across its channels, and within its rows.
+#pragma once
+
+#include "estimators/simulation/misses.h"
+
+typedef struct {
+    double crowding;     // how many times as much as its share the busier channels get
+    double row_openings; // for each line, beyond those that a steady stream needs
+} StreamLocality;
+
+// By stream.
+StreamLocality *localities_of(Arena *arena, const CacheTraffic *traffic);

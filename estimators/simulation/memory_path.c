@@ -1,0 +1,156 @@
+#include "estimators/simulation/memory_path.h"
+
+#include "estimators/least_traffic.h"
+
+#include <math.h>
+
+static const double LOAD_WINDOW_CLOCKS = 2000;
+
+double memory_efficiency(const Gpu *gpu, const TrafficTotals *totals) {
+    double writing = share_of(totals->written, totals->read + totals->written);
+    return chip_timings(gpu)->memory_efficiency /
+           (1 + TURNAROUND_COST * 4 * writing * (1 - writing));
+}
+
+// Helper pixels take the compute unit's time, but neither memory's nor the ROPs'.
+MemoryPath memory_path_of(const Workload *work, const Gpu *gpu, const Costs *costs,
+                          const Traffic *traffic, double sharers, double quad_efficiency) {
+    const GenerationFacts *facts = generation_facts(gpu->generation);
+    MemoryPath path = {work,
+                       gpu,
+                       chip_timings(gpu),
+                       traffic,
+                       sharers * quad_efficiency,
+                       (double)facts->l1_line_bytes / facts->l1_bytes_per_clock,
+                       .export_bytes = share_of(colour_bytes_written(work) / work->grid->wave_count,
+                                                costs->total.clocks[LIMIT_EXPORT])};
+    double peak = gpu->memory_gbps * 1e3 / gpu->core_mhz; // bytes a clock
+    path.clocks_per_byte[SERVER_L2] =
+        path.sharers / (gpu->l2_slices * facts->l2_bytes_per_clock * path.timings->l2_efficiency);
+    path.clocks_per_byte[SERVER_LAST_LEVEL] = path.sharers / (peak * LAST_LEVEL_CACHE_SPEED);
+    path.clocks_per_byte[SERVER_MEMORY] =
+        path.sharers / (peak * memory_efficiency(gpu, &traffic->totals));
+    return path;
+}
+
+static double later(double a, double b) {
+    return a > b ? a : b;
+}
+
+static double move_bytes(const MemoryPath *path, Servers *servers, ServerKind level, double now,
+                         double bytes, double runs) {
+    return serve(servers, level, 0, now, bytes * path->clocks_per_byte[level], runs);
+}
+
+// Requests from the other compute units get in the way, even before this one's share is used up.
+static double loaded_latency(MemoryPath *path, double now, double busy_clocks) {
+    double passed = later(0, now - path->load_time);
+    path->memory_load =
+        (path->memory_load * LOAD_WINDOW_CLOCKS + busy_clocks) / (LOAD_WINDOW_CLOCKS + passed);
+    path->load_time += passed;
+    return path->timings->memory_latency * (1 + LOADED_LATENCY_GROWTH * fmin(1, path->memory_load));
+}
+
+// That any of a step's chunks goes on, if each does with `chance`.
+static double chance_of_any(double chance, double chunks) {
+    double mean = chance * chunks;
+    return chunks <= 1 ? mean : chance >= 1 ? 1 : fmax(chance, mean / (1 + mean * (1 - chance)));
+}
+
+// When the lines that miss the first cache are back from the level that the slowest must go to.
+static double fetch_lines(MemoryPath *path, Servers *servers, const ReplayStep *step, double lines,
+                          bool writes, double now, double runs) {
+    const LineCosting *costing = &path->traffic->costing[step->action];
+    const ChipTimings *timings = path->timings;
+    double at_l2 = move_bytes(path, servers, SERVER_L2, now, lines * costing->l2_bytes, runs);
+    double at_last =
+        move_bytes(path, servers, SERVER_LAST_LEVEL, now, lines * costing->last_level_bytes, runs);
+    double bytes = lines * costing->memory_bytes;
+    double at_memory = move_bytes(path, servers, SERVER_MEMORY, now, bytes, runs);
+    double latency = loaded_latency(path, now, bytes * path->clocks_per_byte[SERVER_MEMORY]);
+    if (writes) // L2 takes it, and writes it back later
+        return at_l2 + timings->l2_latency;
+    double chunks = lines * step->chunk_count / step->touch_count;
+    chunks = lines >= 1 ? later(chunks, 1) : lines;
+    double draw = spread_evenly(++path->draws);
+    if (draw < chance_of_any(costing->past_last_level, chunks))
+        return later(later(at_l2, at_last), at_memory) + latency;
+    if (draw < chance_of_any(costing->past_l2, chunks))
+        return later(at_l2, at_last) + timings->last_level_latency;
+    return draw < chunks ? at_l2 + timings->l2_latency : now;
+}
+
+static bool takes_slow_path(const Workload *work, const Instruction *instruction) {
+    const AccessProfile *access = profile_access(work->profile, instruction->ir_access);
+    if (instruction->traits & (TRAIT_IMAGE | TRAIT_SCRATCH))
+        return instruction->traits & TRAIT_ATOMIC;
+    return instruction->traits & TRAIT_SLOW_PATH ||
+           (access && access->region >= 0 &&
+            work->profile->regions.items[access->region].has_slow_store);
+}
+
+// TeraScale's stores leave through a path of their own.
+static double store_path_clocks(const MemoryPath *path, const Action *action) {
+    const Instruction *instruction =
+        &path->work->program->instructions.items[action->first_instruction];
+    double each = takes_slow_path(path->work, instruction) ? SLOW_STORE_CLOCKS : FAST_STORE_CLOCKS;
+    return path->work->frequencies.lanes[action->block] * each / gpu_memory_channels(path->gpu) *
+           path->sharers;
+}
+
+// A slice of L2 works on one line at a time, and threads with the same address take turns.
+static double atomic_clocks(const MemoryPath *path, const Action *action, const ReplayStep *step) {
+    const Instruction *instruction =
+        &path->work->program->instructions.items[action->first_instruction];
+    const AccessProfile *access = profile_access(path->work->profile, instruction->ir_access);
+    bool contends = access && access_edit(path->work, instruction) != AS_UNCONTENDED;
+    double turns = step->touch_count + (contends ? access->conflict - 1 : 0);
+    double slices = path->gpu->l2_slices;
+    if (contends && access->region >= 0)
+        slices = fmin(slices, ceil(path->work->profile->regions.items[access->region].bytes /
+                                   CHANNEL_INTERLEAVE_BYTES));
+    return turns * ATOMIC_CLOCKS * path->sharers / fmax(1, slices);
+}
+
+static AccessTimes export_colours(MemoryPath *path, Servers *servers, const Action *action,
+                                  double now, double runs) {
+    double start = later(now, servers->free_at[SERVER_MEMORY][0] - MEMORY_QUEUE_CLOCKS);
+    double done = serve(servers, SERVER_EXPORT, 0, start,
+                        action->busy * path->sharers / path->gpu->compute_units, runs);
+    move_bytes(path, servers, SERVER_MEMORY, start, action->busy * path->export_bytes, runs);
+    return (AccessTimes){later(now, done - ADDRESS_QUEUE_CLOCKS), done};
+}
+
+AccessTimes memory_access(MemoryPath *path, Servers *servers, const Action *action,
+                          const ReplayStep *step, int half, double now, double runs) {
+    if (action->kind == ACTION_EXPORT)
+        return export_colours(path, servers, action, now, runs);
+    double lines = step->touch_count ? path->traffic->step_misses[step->first_touch] : 0;
+    if (action->kind == ACTION_SCALAR_LOAD) {
+        double done = serve(servers, SERVER_SCALAR_CACHE, half, now, action->busy, runs);
+        double filled = lines > 0 ? fetch_lines(path, servers, step, lines, false, done, runs) : 0;
+        return (AccessTimes){now, later(done + path->timings->scalar_latency, filled)};
+    }
+    double start = now;
+    for (ServerKind level = SERVER_L2; level <= SERVER_ATOMICS; level++)
+        start = later(start, servers->free_at[level][0] - MEMORY_QUEUE_CLOCKS);
+    bool through_rops = action->kind != ACTION_LOAD && arch_is_vliw(path->gpu->target.arch);
+    double clocks =
+        through_rops ? 0 : later(step->lookup_clocks, lines * path->fill_clocks_per_line);
+    double sent = serve(servers, SERVER_ADDRESS, half, start, clocks, runs);
+    start = sent - clocks;
+    double done = sent + path->timings->l1_latency;
+    if (lines > 0)
+        done = later(done, fetch_lines(path, servers, step, lines, action->kind == ACTION_STORE,
+                                       start, runs));
+    if (through_rops)
+        done = later(done, serve(servers, SERVER_STORE_PATH, 0, start,
+                                 store_path_clocks(path, action), runs));
+    if (action->kind == ACTION_ATOMIC)
+        done = later(done, serve(servers, SERVER_ATOMICS, 0, start,
+                                 atomic_clocks(path, action, step), runs) +
+                               path->timings->l2_latency);
+    if (action->kind == ACTION_LOAD)
+        done = path->last_return[half] = later(done, path->last_return[half] + step->lookup_clocks);
+    return (AccessTimes){later(now, start - ADDRESS_QUEUE_CLOCKS), done};
+}

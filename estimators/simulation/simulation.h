@@ -1,0 +1,22 @@
+// The expected time of a launch, by simulating one compute unit and the caches that it shares.
+#pragma once
+
+#include "estimators/counters.h"
+#include "estimators/time_account.h"
+
+struct TypicalGroup;
+
+typedef struct {
+    double seconds;
+    double full_quad_seconds, full_occupancy_seconds;
+    TimeAccount account;
+    TrafficTotals traffic;
+    MemoryActivity memory;
+    double *time_shares; // by instruction
+    Timeline timeline;
+} Simulation;
+
+// The timeline is made only with a `timeline_arena`, and in that.
+Simulation simulate(Arena *scratch, const Workload *work, const struct TypicalGroup *typical,
+                    const Gpu *gpu, const Costs *costs, const Occupancy *occupancy,
+                    Arena *timeline_arena);

@@ -1,0 +1,100 @@
+// Kernels whose time follows from one cause each.
+
+// Three planes of 1024 x 1024 doubles outgrow an L2 cache of 8 MiB.
+kernel void laplace(global const double *u, global double *f, int n) {
+    size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), s = n, p = s * s;
+    size_t i = z * p + y * s + x;
+    if (x == 0 || y == 0 || z == 0 || x == n - 1 || y == n - 1 || z == n - 1)
+        return;
+    f[i] = u[i - 1] + u[i + 1] + u[i - s] + u[i + s] + u[i - p] + u[i + p] - 6 * u[i];
+}
+
+kernel void copy(global const float *x, global float *y) {
+    y[get_global_id(0)] = x[get_global_id(0)];
+}
+
+kernel void gather(global const int *where, global const float *x, global float *y) {
+    int at = where[get_global_id(0)];
+    y[get_global_id(0)] = x[at];
+}
+
+kernel void hashed(global const float *x, global float *y) {
+    uint i = get_global_id(0), h = i * 2654435761u;
+    y[i] = x[(h ^ h >> 15) * 2246822519u >> 8];
+}
+
+kernel void row_each(global const int *starts, global const float *values, global float *y) {
+    int row = get_global_id(0);
+    float sum = 0;
+    for (int j = starts[row]; j < starts[row + 1]; j++) // @row_each
+        sum += values[j];
+    y[row] = sum;
+}
+
+kernel void row_together(global const int *starts, global const float *values, global float *y) {
+    int row = get_global_id(0) / 64;
+    float sum = 0;
+    for (int j = starts[row] + get_global_id(0) % 64; j < starts[row + 1]; j += 64) // @together
+        sum += values[j];
+    y[get_global_id(0)] = sum;
+}
+
+kernel void count_in_memory(global const uchar *in, global uint *bins, uint n) {
+    for (uint i = get_global_id(0); i < n; i += get_global_size(0))
+        atomic_inc(&bins[in[i]]);
+}
+
+kernel void count_in_lds(global const uchar *in, global uint *bins, uint n) {
+    local uint own[256];
+    own[get_local_id(0)] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = get_global_id(0); i < n; i += get_global_size(0))
+        atomic_inc(&own[in[i]]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(&bins[get_local_id(0)], own[get_local_id(0)]);
+}
+
+// 2048 rows of threads read the same 39 MB, each through a window that data moves a little.
+kernel void windows(global const uchar *in, global const int *shift, global float *out) {
+    int x = get_global_id(0), y = get_global_id(1);
+    float sum = 0;
+    for (int c = 0; c < 1536; c++)
+        sum += in[c * 25650 + x + ((y * shift[c]) >> 8 & 511)];
+    out[y * 25008 + x] = sum;
+}
+
+// Each load's address needs the one before, and `room` keeps other groups out.
+kernel void one_after_another(global const int *x, global int *y, local int *room, int zero) {
+    int at = get_global_id(0);
+#pragma nounroll
+    for (int k = 0; k < 200; k++)
+        at += get_global_size(0) + (x[at] & zero); // @awaited
+    room[get_local_id(0)] = at;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    y[get_global_id(0)] = room[0];
+}
+
+kernel void accumulates(global const float *a, global float *sums, int n) {
+    for (int k = 0; k < n; k++)
+        sums[get_global_id(0)] += a[k * get_global_size(0) + get_global_id(0)];
+}
+
+kernel void flat_product(global const float *a, global const float *b, global float *c, int n) {
+    int row = get_global_id(0) / n, column = get_global_id(0) % n;
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[row * n + k] * b[k * n + column];
+    c[row * n + column] = sum;
+}
+
+kernel void square_product(global const float *a, global const float *b, global float *c, int n) {
+    int row = get_global_id(1), column = get_global_id(0);
+    float sum = 0;
+    for (int k = 0; k < n; k++)
+        sum += a[row * n + k] * b[k * n + column];
+    c[row * n + column] = sum;
+}
+
+kernel void saxpy(global const float *x, global float *y, float a) {
+    y[get_global_id(0)] = mad(a, x[get_global_id(0)], y[get_global_id(0)]);
+}

@@ -1,0 +1,132 @@
+"""The simulated time, against traffic that was worked out by hand and rates that were measured."""
+import re
+import unittest
+from pathlib import Path
+
+import harness
+from workspace import Workspace
+
+KERNELS = Path(__file__).parent / "Inputs" / "simulation.cl"
+EACH_FAMILY = "hd5870,hd7970,rx6800xt,mi250x"
+
+
+def line(tag):
+    lines = KERNELS.read_text().splitlines()
+    return next(number for number, text in enumerate(lines, 1) if text.endswith(f"@{tag}"))
+
+
+def analyse(kernel, gpus, threads, *options, local=256):
+    return harness.report(KERNELS, "-k", kernel, "--gpu", gpus, "--global", threads,
+                          "--local", local, *options)["results"]
+
+
+class Case(Workspace):
+    def assert_near(self, value, expected, share):
+        self.assertAlmostEqual(value, expected, delta=abs(expected) * share)
+
+
+class Caches(Case):
+    def test_planes_come_three_times_once_they_outgrow_l2(self):
+        for side, times in ((256, 1), (1024, 3)):
+            result, = analyse("laplace", "mi250x", f"{side},{side},{side}", "--arg", f"n={side}",
+                              local="256,1,1")
+            self.assert_near(result["counters"]["FetchSize"], times * side ** 3 * 8 / 1024, 0.06)
+            self.assert_near(result["ceiling_seconds"], 2 * side ** 3 * 8 / 1638.4e9, 0.03)
+
+    def test_the_ceiling_counts_each_byte_once_and_windows_keep_their_reuse(self):
+        result, = analyse("windows", "mi250x", "25008,2048", local="16,16")
+        self.assert_near(result["limits"]["bandwidth"], 1638.4e9 * 25008 * 2048 / 244e6, 0.05)
+        # At worst, each of the 128 rows of groups reads the whole input.
+        self.assertLess(result["counters"]["FetchSize"], 1.2 * 128 * 39.4e6 / 1024)
+
+    def test_a_sum_that_is_kept_in_memory_is_written_back_once(self):
+        result, = analyse("accumulates", "vega64", 16384, "--arg", "n=5000")
+        self.assert_near(result["counters"]["FetchSize"], 16384 * 5001 * 4 / 1024, 0.03)
+        self.assertLess(result["counters"]["WriteSize"], 4 * 16384 * 4 / 1024)
+
+    def test_a_flat_index_finds_the_reuse_of_a_square_launch(self):
+        flat, = analyse("flat_product", "vega64", 1 << 22, "--arg", "n=2048")
+        square, = analyse("square_product", "vega64", "2048,2048", "--arg", "n=2048", local="256,1")
+        self.assert_near(flat["counters"]["FetchSize"], square["counters"]["FetchSize"], 0.15)
+        self.assert_near(flat["seconds"], square["seconds"], 0.1)
+
+
+class Memory(Case):
+    def test_a_random_gather_fetches_a_line_for_each_thread(self):
+        given, = analyse("gather", "hd7970", 1 << 24, "--arg", "where=random:0..16777215")
+        hashed, = analyse("hashed", "hd7970", 1 << 24)
+        self.assert_near(given["counters"]["FetchSize"], (64 + 4) * 16384, 0.03)
+        self.assert_near(given["seconds"], hashed["seconds"], 0.06)
+        self.assertIn("each wavefront touches 64 lines", given["reason"])
+
+    def test_threads_that_are_a_row_apart_are_several_times_as_slow(self):
+        each, = analyse("row_each", "hd7970", 262144, "--trips", f"{line('row_each')}=256")
+        together, = analyse("row_together", "hd7970", 64 * 262144, "--trips",
+                            f"{line('together')}=4")
+        self.assertGreater(each["seconds"], 3 * together["seconds"])
+
+    def test_256_counters_in_memory_are_contended(self):
+        memory, lds = (analyse(kernel, "hd7970", 65536, "--arg", "n=67108864")[0]
+                       for kernel in ("count_in_memory", "count_in_lds"))
+        self.assertGreater(memory["seconds"], 5 * lds["seconds"])
+        self.assertIn("atomics", memory["reason"])
+
+    def test_the_rates_are_the_work_over_the_time(self):
+        for result in analyse("saxpy", EACH_FAMILY, 1 << 26):
+            self.assert_near(result["flops_per_second"] * result["seconds"], 2 << 26, 1e-6)
+            self.assert_near(result["bytes_per_second"] * result["seconds"], 12 << 26, 0.01)
+
+
+class Latency(Case):
+    def chase(self, groups_a_unit):
+        return analyse("one_after_another", "mi210", 104 * 64 * 32, "--arg", "zero=0", "--arg",
+                       f"room=local:{65536 // groups_a_unit}", local=64)[0]
+
+    def test_a_lone_wavefront_pays_the_measured_latency_and_more_of_them_hide_it(self):
+        # gpu-benches measured 590 to 690 clocks for a read from the MI210's memory.
+        alone, four = self.chase(1), self.chase(4)
+        self.assert_near(alone["seconds"] * 1700e6 / 32 / 200, 690, 0.12)
+        self.assert_near(alone["seconds"] / four["seconds"], 4, 0.1)
+        self.assertEqual(alone["reason"], "1 wavefront a CU can't hide memory latency")
+
+    def test_the_line_that_is_waited_for_has_the_time(self):
+        lines = self.chase(1)["lines"]
+        self.assert_near(sum(each["time_share"] for each in lines), 1, 1e-6)
+        self.assertGreater(next(each["time_share"] for each in lines
+                                if each["line"] == line("awaited")), 0.9)
+
+
+class Range(Case):
+    def test_a_guess_widens_the_range(self):
+        def span(*options):
+            result, = analyse("row_each", "hd7970", 262144, *options)
+            return result["seconds_high"] / result["seconds_low"]
+        self.assertGreater(span(), 1.5 * span("--arg", "starts=range:262145"))
+
+    def test_the_text_has_two_digits_the_range_and_the_rates(self):
+        text = harness.run(KERNELS, "-k", "saxpy", "--gpu", "hd7970", "--global", 1 << 27).stdout
+        result, = analyse("saxpy", "hd7970", 1 << 27)
+        low, high, time = (f"{result[name] * 1e3:#.2g}".rstrip(".")
+                           for name in ("seconds_low", "seconds_high", "seconds"))
+        self.assertRegex(text, rf"Time +Range +GFLOP/s +GB/s.*\n.* {time} ms +{low}–{high} +\d\d +2\d0 ")
+
+
+class Timeline(Case):
+    def rows(self, *options):
+        text = harness.run(KERNELS, "--timeline", *options).stdout
+        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+        return re.findall(r"^ +\d +\d+  (\S.{79})$", text, re.MULTILINE)
+
+    def test_it_has_a_row_for_each_wavefront_that_fits(self):
+        for gpu, waves in (("hd7970", 40), ("rx580", 32), ("hd5870", 24), ("rx6800xt", 64)):
+            self.assertEqual(len(self.rows("-k", "copy", "--gpu", gpu)), waves)
+
+    def test_a_lone_wavefront_mostly_waits_for_memory(self):
+        row, = self.rows("-k", "one_after_another", "--gpu", "hd7970", "--local", 64, "--arg",
+                         "room=local:32768", "--arg", "zero=0", "--global", 2048)
+        self.assertGreater(row.count("·"), 60)
+        self.assertIn("█", row)
+
+
+if __name__ == "__main__":
+    unittest.main()
