@@ -12,6 +12,9 @@ find_path(LIBCLC_DIR tahiti-amdgcn--.bc PATHS /usr/lib/clc /usr/share/clc /usr/l
 kanalyze_embed(kanalyze_frontend opencl_headers ${OPENCL_BASE_HEADER} opencl/prelude.cl
                opencl/amd_operations.cl opencl/sampled_writable.cl)
 
+file(GLOB hip_headers CONFIGURE_DEPENDS hip/include/*.hip)
+kanalyze_embed(kanalyze_frontend hip_headers ${hip_headers})
+
 # The built-ins: ours are compiled, and then split into functions together with libclc's.
 add_executable(split_builtins builtins/main.cpp builtins/signature.c)
 target_compile_options(split_builtins PRIVATE ${llvm_cxx_options})

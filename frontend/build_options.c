@@ -6,8 +6,9 @@
 
 typedef enum {
     FLAG_FOR_CLANG,
-    FLAG_RELAXED, // for Clang too
-    FLAG_EXACT,   // likewise
+    FLAG_RELAXED,     // for Clang too
+    FLAG_EXACT,       // likewise
+    FLAG_HIP_RELAXED, // hipcc's and nvcc's words for -cl-fast-relaxed-math
     FLAG_FLUSH,
     FLAG_VERSION,
     FLAG_IGNORED, // makes no difference to an analysis of optimised code
@@ -26,6 +27,14 @@ static const struct {
     {"-cl-single-precision-constant", FLAG_FOR_CLANG, 0},
     {"-cl-fp32-correctly-rounded-divide-sqrt", FLAG_EXACT, 0},
     {"-cl-denorms-are-zero", FLAG_FLUSH, 0},
+    {"-ffast-math", FLAG_HIP_RELAXED, 0},
+    {"--use_fast_math", FLAG_HIP_RELAXED, 0},
+    {"-fgpu-flush-denormals-to-zero", FLAG_FLUSH, 0},
+    {"-munsafe-fp-atomics", FLAG_IGNORED, 0},
+    {"-std=c++11", FLAG_IGNORED, 0},
+    {"-std=c++14", FLAG_IGNORED, 0},
+    {"-std=c++17", FLAG_IGNORED, 0},
+    {"-std=c++20", FLAG_IGNORED, 0},
     {"-cl-std=CL1.0", FLAG_VERSION, 100},
     {"-cl-std=CL1.1", FLAG_VERSION, 110},
     {"-cl-std=CL1.2", FLAG_VERSION, 120},
@@ -59,6 +68,8 @@ static bool parse_flag(Arena *arena, const char *word, BuildOptions *options) {
         FlagKind kind = flags[i].kind;
         if ((kind == FLAG_VERSION ? strcasecmp : strcmp)(word, flags[i].name) != 0)
             continue;
+        if (kind == FLAG_HIP_RELAXED)
+            return parse_flag(arena, "-cl-fast-relaxed-math", options);
         options->relaxed_math |= kind == FLAG_RELAXED;
         options->exact_division |= kind == FLAG_EXACT;
         options->flush_denormals |= kind == FLAG_FLUSH;

@@ -39,6 +39,7 @@ typedef struct {
     Extent statement;
     SourceRange test;
     bool has_unroll_hint;
+    SourceRange unroll_pragma; // its text from the # on, if that can be edited
 } SourceLoop;
 
 typedef enum {

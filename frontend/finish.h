@@ -9,6 +9,9 @@ const char *module_triple(const Target *target);
 // Whether the chip's compiler flushes denormal floats to zero unasked.
 bool flushes_denormals(const Target *target);
 
+// Whether dividing floats and taking their square roots must be correctly rounded.
+bool module_rounds_correctly(const SourceRequest *request, const Target *target);
+
 // Gives module->context and module->ir, with the target's triple and data layout.
 void module_create(Module *module, const Target *target);
 

@@ -3,6 +3,8 @@
 
 #include "frontend/build_options.h"
 #include "frontend/hints.h"
+#include "frontend/hip/hip.h"
+#include "frontend/language.h"
 #include "frontend/opencl/opencl.h"
 #include "frontend/shader/shader.h"
 #include "frontend/source.h"
@@ -33,6 +35,14 @@ static Language language_of_contents(const SourceReader *reader) {
     return language;
 }
 
+// C++ files hold HIP as often as they hold OpenCL's strings.
+static Language language_of_program(const SourceReader *reader) {
+    SourceFile file;
+    if (!source_read(reader, reader->request->path, &file))
+        return LANGUAGE_UNKNOWN;
+    return source_is_hip_program(file.text) ? LANGUAGE_HIP : LANGUAGE_HOST;
+}
+
 void frontend_warm_up(void) {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTarget();
@@ -51,6 +61,8 @@ static bool compile_language(const SourceReader *reader, const Target *target, M
     case LANGUAGE_OPENCL:
     case LANGUAGE_HOST:
         return opencl_compile(reader, target, module);
+    case LANGUAGE_HIP:
+        return hip_compile(reader, target, module);
     case LANGUAGE_HLSL:
     case LANGUAGE_GLSL:
     case LANGUAGE_SPIRV:
@@ -87,10 +99,12 @@ bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *
     resolved.language = frontend_language(request);
     if (resolved.language == LANGUAGE_UNKNOWN)
         resolved.language = language_of_contents(&reader);
+    else if (resolved.language == LANGUAGE_HOST && !request->language)
+        resolved.language = language_of_program(&reader);
 
     bool compiled = compile_language(&reader, target, module);
-    hint_at_missing_macro(diagnostics);
+    hint_at_missing_macros(diagnostics);
     for (int i = 0; i < module->kernels.count; i++)
-        hint_at_missing_macro(&module->kernels.items[i].diagnostics);
+        hint_at_missing_macros(&module->kernels.items[i].diagnostics);
     return compiled;
 }

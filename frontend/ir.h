@@ -78,6 +78,15 @@ static inline void ir_replace(LLVMValueRef instruction, LLVMValueRef value) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+// Says by how many units in the last place a float operation may be out.
+static inline void ir_set_accuracy(LLVMValueRef instruction, double ulps) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    LLVMMetadataRef bound =
+        LLVMValueAsMetadata(LLVMConstReal(LLVMFloatTypeInContext(context), ulps));
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, "fpmath", sizeof "fpmath" - 1),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &bound, 1)));
+}
+
 static inline LLVMTypeRef ir_scalar_type(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
 }

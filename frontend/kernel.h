@@ -10,8 +10,9 @@ typedef enum {
     LANGUAGE_HLSL,
     LANGUAGE_GLSL,
     LANGUAGE_SPIRV,
-    LANGUAGE_HOST, // C or C++ that holds kernels in strings
+    LANGUAGE_HOST, // a program that holds OpenCL kernels in strings
     LANGUAGE_ISA,  // a listing or a code object
+    LANGUAGE_HIP,  // or CUDA
 } Language;
 
 static inline bool language_is_opencl(Language language) {
@@ -67,7 +68,7 @@ typedef enum {
     SHAPE_BUFFER,
 } ImageShape;
 
-// A member of a constant buffer, which --arg sets by name.
+// A member of a constant buffer or a struct, which --arg sets by name.
 typedef struct {
     const char *name;
     ValueType type;
@@ -105,9 +106,12 @@ typedef struct {
     ARRAY(Varying) inputs, outputs;
     int required_local[3];  // reqd_work_group_size or numthreads; zeros where the host chooses
     int required_wave_size; // HLSL's [WaveSize]; 0 where the driver chooses
+    int launch_bound;       // the most threads in a group, if the source says; else 0
 } Kernel;
 
-// The most threads that the kernel's language allows in a group on the target.
+// The most threads that the kernel and its language allow in a group on the target.
 static inline int kernel_largest_group(const Kernel *kernel, const Target *target) {
+    if (kernel->launch_bound)
+        return kernel->launch_bound;
     return language_is_opencl(kernel->language) ? target->max_group_size : MAX_GROUP_THREADS;
 }

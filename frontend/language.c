@@ -1,4 +1,6 @@
 // Tells a file's language from its name or its text.
+#include "frontend/language.h"
+
 #include "frontend/source.h"
 
 #include <string.h>
@@ -8,10 +10,11 @@ static const struct {
     const char *extensions; // each between spaces
 } by_extension[] = {
     {LANGUAGE_OPENCL, " cl ocl clc opencl clcpp "},
+    {LANGUAGE_HIP, " hip cu "},
     {LANGUAGE_HLSL, " hlsl fx compute usf psh vsh csh "},
     {LANGUAGE_GLSL, " glsl comp frag vert fs vs fsh geom tesc tese "},
     {LANGUAGE_SPIRV, " spv spirv "},
-    {LANGUAGE_HOST, " c cc cpp cxx c++ m mm "},
+    {LANGUAGE_HOST, " c cc cpp cxx c++ m mm py pyx rs "},
     {LANGUAGE_ISA, " isa "},
 };
 
@@ -21,6 +24,9 @@ static const struct {
     const char *marker;
 } by_marker[] = {
     {LANGUAGE_GLSL, "#version "},
+    {LANGUAGE_HIP, "__global__"},
+    {LANGUAGE_HOST, "import pyopencl"},
+    {LANGUAGE_HOST, "fn main()"},
     {LANGUAGE_HOST, "clCreateProgramWithSource"},
     {LANGUAGE_HOST, "cl::Program"},
     {LANGUAGE_HOST, "std::"},
@@ -65,6 +71,13 @@ Language source_language_of_text(const char *text, size_t length) {
         if (memmem(text, length, by_marker[i].marker, strlen(by_marker[i].marker)))
             return by_marker[i].language;
     return LANGUAGE_UNKNOWN;
+}
+
+bool source_is_hip_program(const char *text) {
+    bool launches = strstr(text, "hip_runtime") || strstr(text, "cuda_runtime") ||
+                    strstr(text, "hipLaunchKernel") || strstr(text, ">>>(");
+    bool has_opencl = strstr(text, "__kernel") || strstr(text, "kernel void");
+    return strstr(text, "__global__") || (launches && !has_opencl);
 }
 
 Language frontend_language(const SourceRequest *request) {

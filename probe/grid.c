@@ -68,7 +68,8 @@ static void choose_for_compute(const Program *program, const Launch *launch, Gri
         copy_sizes(grid->global, chosen_global(launch));
     }
     if (!required[0] && !launch->local[0])
-        choose_local(grid, min_int(USUAL_GROUP, program->target.max_group_size));
+        choose_local(grid, min_int(min_int(USUAL_GROUP, program->target.max_group_size),
+                                   kernel_largest_group(program->kernel, &program->target)));
 }
 
 static bool check_group(const Program *program, const Grid *grid, Diagnostics *diagnostics) {

@@ -12,7 +12,8 @@ const char *severity_id(Severity severity) {
 const char *language_id(Language language) {
     static const char *const IDS[] = {
         [LANGUAGE_OPENCL] = "opencl", [LANGUAGE_HLSL] = "hlsl", [LANGUAGE_GLSL] = "glsl",
-        [LANGUAGE_SPIRV] = "spirv",   [LANGUAGE_HOST] = "host", [LANGUAGE_ISA] = "isa"};
+        [LANGUAGE_SPIRV] = "spirv",   [LANGUAGE_HOST] = "host", [LANGUAGE_ISA] = "isa",
+        [LANGUAGE_HIP] = "hip"};
     return IDS[language];
 }
 

@@ -91,7 +91,7 @@ static const OptionInfo OPTIONS[] = {
 
     {SOURCE, "--kernel", "-k", "NAME", "one kernel or entry point (default: all)", COMPILING,
      STRING(source.kernel)},
-    {SOURCE, "-x", NULL, "opencl|hlsl|glsl|spirv|host|isa",
+    {SOURCE, "-x", NULL, "opencl|hlsl|glsl|spirv|host|isa|hip",
      "the language, where the extension and the text don't tell", COMPILING,
      .set = option_set_language},
     {SOURCE, "--stage", NULL, "compute|pixel|vertex", "a shader's stage, likewise", COMPILING,

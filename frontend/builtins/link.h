@@ -15,5 +15,6 @@ bool builtins_link(LLVMModuleRef module, BuiltinChoice choice);
 #define RESOURCE_INDEX "builtin.resource_index" // (image or sampler): as neutral.h numbers them
 #define FIXED_SAMPLER "__translate_sampler_initializer" // (state): a sampler; from Clang
 #define GROUP_SCRATCH "builtin.group_scratch" // (bytes): local memory, that much for each thread
+#define TEXTURE_INDEX "builtin.texture" // (HIP's texture object, ImageShape): as RESOURCE_INDEX
 #define WAVE_SIZE "builtin.wave_size"
 #define IS_LOCAL "builtin.is_local" // (generic pointer)

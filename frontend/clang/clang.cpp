@@ -3,6 +3,7 @@
 #include "frontend/clang/collector.h"
 #include "frontend/clang/kernels.h"
 #include "frontend/clang/preprocessor_hooks.h"
+#include "frontend/clang/session.h"
 #include "frontend/clang/syntax_facts.h"
 
 extern "C" {
@@ -74,7 +75,8 @@ class CompileAction final : public clang::ASTFrontendAction {
                 !function->doesThisDeclarationHaveABody())
                 continue;
             ModuleKernel kernel = {};
-            kernel.kernel = describe_kernel(job, module.arena, *function);
+            kernel.kernel =
+                describe_kernel(job, module.arena, *function, function->getName(), true);
             kernel.function = llvm::wrap(
                 llvm::unwrap(module.ir)->getFunction(generator->GetMangledName(function)));
             if (!kernel.function)
@@ -204,12 +206,14 @@ void apply_request(const ClangJob &job, clang::CompilerInstance &compiler) {
         compiler.getHeaderSearchOpts().AddPath(folder, clang::frontend::Angled, false, true);
 }
 
-bool run(ClangJob &job, clang::FrontendAction &action) {
+} // namespace
+
+bool run_clang(ClangJob &job, clang::FrontendAction &action, TokenObserver observer) {
     clang::CompilerInstance compiler;
     DiagnosticCollector collector(job, compiler);
     compiler.createDiagnostics(&collector, false);
     std::vector<const char *> arguments = {"-nostdsysteminc", "-nobuiltininc", "-ferror-limit",
-                                           "50"};
+                                           "2000"};
     arguments.insert(arguments.end(), job.arguments.items,
                      job.arguments.items + job.arguments.count);
     if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,
@@ -229,7 +233,7 @@ bool run(ClangJob &job, clang::FrontendAction &action) {
     auto overloads = llvm::makeIntrusiveRefCnt<OverloadMemo>(compiler.getLangOpts());
     compiler.setExternalSemaSource(overloads);
     preprocessor.addPPCallbacks(
-        std::make_unique<PreprocessorHooks>(job, *files, preprocessor, *overloads));
+        std::make_unique<PreprocessorHooks>(job, *files, preprocessor, *overloads, observer));
     llvm::consumeError(action.Execute());
     if (job.facts)
         drop_used_macros(job.facts->unused_macros, preprocessor);
@@ -237,21 +241,19 @@ bool run(ClangJob &job, clang::FrontendAction &action) {
     return !diagnostics_failed(job.reader->diagnostics);
 }
 
-} // namespace
-
 bool clang_compile(ClangJob *job, Module *module) {
     CompileAction action(*job, *module);
-    return run(*job, action);
+    return run_clang(*job, action);
 }
 
 bool clang_scan(ClangJob *job, void (*take)(void *state, const ClangToken *token), void *state) {
     auto hand_over = [=](const ClangToken &token) { take(state, &token); };
     ScanAction action(*job, hand_over);
-    return run(*job, action);
+    return run_clang(*job, action);
 }
 
 bool clang_lex(ClangJob *job, void (*take)(void *state, const ClangToken *token), void *state) {
     auto hand_over = [=](const ClangToken &token) { take(state, &token); };
     LexAction action(*job, hand_over);
-    return run(*job, action);
+    return run_clang(*job, action);
 }

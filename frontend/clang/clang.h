@@ -13,6 +13,7 @@ typedef enum {
                                  // 0.5
     DIALECT_ERROR_SIZE_ARGUMENT, // a size_t as a kernel's argument
     DIALECT_ERROR_AMBIGUOUS_CALL,
+    DIALECT_ERROR_UNKNOWN_TYPE, // which the host may define
 } DialectErrorKind;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     Location location;
     const char *path; // where it is spelt, from `start` to `end`; empty if that is no one place
     size_t start, end;
-    const char *element_type; // of the vector beside a wide scalar
+    const char *element_type; // of the vector beside a wide scalar, or the unknown type
 } DialectError;
 
 typedef struct {
@@ -48,6 +49,11 @@ typedef struct {
     bool is_stringified;
     const char *source, *source_end;
 } ClangToken;
+
+void clang_add_argument(ClangJob *job, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Adds the arguments that name the chip, and that say how it treats denormals.
+void clang_add_chip(ClangJob *job, const Target *target, bool must_flush_denormals);
 
 // Preprocesses C or C++ as well as can be done without its system headers, and complains of nothing
 // but limits.

@@ -4,6 +4,7 @@
 #include "frontend/clang/places.h"
 
 #include <clang/AST/Type.h>
+#include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -27,12 +28,35 @@ inline std::optional<DialectErrorKind> dialect_error_of(unsigned id) {
     }
 }
 
+inline bool is_amdgcn_builtin(llvm::StringRef name) {
+    static constexpr llvm::StringLiteral names[] = {
+#define BUILTIN(name, type, attributes) #name,
+#include <clang/Basic/BuiltinsAMDGPU.def>
+    };
+    return llvm::is_contained(names, name);
+}
+
 // These would differ from chip to chip, or say what we say ourselves.
 inline bool is_noise(unsigned id) {
     return id == clang::diag::warn_double_const_requires_fp64 ||
            id == clang::diag::pp_nonportable_path || id == clang::diag::note_bracket_depth ||
            id == clang::diag::warn_pragma_unsupported_extension ||
            id == clang::diag::warn_pragma_unknown_extension;
+}
+
+// A built-in that the chip lacks is no mistake in the source.
+inline Diagnostic describe_error(Arena *arena, const clang::Diagnostic &error, Location location) {
+    llvm::SmallString<128> text;
+    error.FormatDiagnostic(text);
+    llvm::StringRef message = text, name = message.split('\'').second.split('\'').first;
+    unsigned id = error.getID();
+    bool is_undeclared = id == clang::diag::err_undeclared_var_use ||
+                         id == clang::diag::err_undeclared_use ||
+                         id == clang::diag::warn_builtin_unknown;
+    bool needs_gcn = is_undeclared && is_amdgcn_builtin(name);
+    if (needs_gcn || id == clang::diag::err_builtin_needs_feature)
+        return {DIAGNOSTIC_UNSUPPORTED, location, keep(arena, ("this chip has no " + name).str())};
+    return {DIAGNOSTIC_ERROR, location, keep(arena, message)};
 }
 
 class DiagnosticCollector final : public clang::DiagnosticConsumer {
@@ -55,6 +79,12 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
             return;
         if (is_error)
             record_dialect_error(diagnostic, location);
+        Diagnostic error =
+            is_error ? describe_error(job.reader->arena, diagnostic, location) : Diagnostic{};
+        if (error.kind == DIAGNOSTIC_UNSUPPORTED) {
+            diagnose(job.reader->diagnostics, error.kind, location, "%s", error.message);
+            return;
+        }
         if (id == clang::diag::err_pp_include_too_deep)
             message.append(" (the limit is " + std::to_string(MAX_INCLUDE_DEPTH) + ")");
         bool is_limit = id == clang::diag::err_pp_include_too_deep ||
@@ -86,7 +116,31 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
         return {};
     }
 
+    // In C, a statement that starts with an unknown name is taken for an expression.
+    const char *unknown_type(const clang::Diagnostic &diagnostic) const {
+        unsigned id = diagnostic.getID();
+        bool is_type = id == clang::diag::err_unknown_typename;
+        if (!is_type && id != clang::diag::err_undeclared_var_use &&
+            id != clang::diag::err_undeclared_var_use_suggest)
+            return nullptr;
+        const clang::SourceManager &sources = diagnostic.getSourceManager();
+        clang::SourceLocation place = sources.getSpellingLoc(diagnostic.getLocation());
+        auto [file, offset] = sources.getDecomposedLoc(place);
+        llvm::StringRef text = sources.getBufferData(file);
+        auto is_in_word = [](char c) { return clang::isAsciiIdentifierContinue(c); };
+        llvm::StringRef name = text.substr(offset).take_while(is_in_word);
+        llvm::StringRef before = text.take_front(offset).rtrim();
+        llvm::StringRef after = text.substr(offset + name.size()).ltrim();
+        if (before.ends_with(";") || before.ends_with("{") || before.ends_with("}"))
+            after = after.ltrim("* ");
+        is_type |= !after.empty() && clang::isAsciiIdentifierStart(after.front());
+        return is_type && !name.empty() ? keep(job.reader->arena, name) : nullptr;
+    }
+
     void record_dialect_error(const clang::Diagnostic &diagnostic, Location location) {
+        if (const char *type = unknown_type(diagnostic))
+            ARRAY_PUSH(job.reader->arena, &job.dialect_errors,
+                       DialectError{DIALECT_ERROR_UNKNOWN_TYPE, location, "", 0, 0, type});
         std::optional<DialectErrorKind> kind = dialect_error_of(diagnostic.getID());
         if (!kind)
             return;

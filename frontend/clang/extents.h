@@ -38,6 +38,18 @@ class ExtentFinder {
                 where.isMacroID()};
     }
 
+    // The line of the directive that starts here, without a comment at its end.
+    SourceRange directive(clang::SourceLocation start) {
+        if (start.isMacroID())
+            return {};
+        llvm::StringRef text = sources.getCharacterData(start);
+        text = text.split('\n').first.split("//").first.split("/*").first.rtrim();
+        return text.starts_with("#") && !text.ends_with("\\")
+                   ? editable(clang::CharSourceRange::getCharRange(
+                         start, start.getLocWithOffset(static_cast<int>(text.size()))))
+                   : SourceRange{};
+    }
+
     // Where the user wrote the name of the macro of ours that a token is from; else the token.
     clang::SourceLocation written_by_user(clang::SourceLocation where) const {
         auto is_ours = [&](clang::SourceLocation place) {
@@ -78,8 +90,7 @@ class ExtentFinder {
         for (const SourceFile &saved :
              llvm::ArrayRef(job.reader->files->items, job.reader->files->count))
             if (entry->getName() == saved.path)
-                known->second =
-                    sources.getBufferData(file) == llvm::StringRef(saved.text, saved.length);
+                known->second = sources.getBufferData(file).starts_with({saved.text, saved.length});
         return known->second;
     }
 

@@ -5,14 +5,17 @@
 #include "frontend/clang/files.h"
 #include "frontend/clang/overloads.h"
 #include "frontend/clang/places.h"
+#include "frontend/clang/session.h"
 
 #include <clang/Lex/Preprocessor.h>
 
 class PreprocessorHooks final : public clang::PPCallbacks {
   public:
     PreprocessorHooks(ClangJob &job, const ReaderFileSystem &files,
-                      clang::Preprocessor &preprocessor, OverloadMemo &overloads)
-        : job(job), files(files), preprocessor(preprocessor), overloads(overloads) {
+                      clang::Preprocessor &preprocessor, OverloadMemo &overloads,
+                      TokenObserver observer)
+        : job(job), files(files), preprocessor(preprocessor), overloads(overloads),
+          observer(observer) {
         preprocessor.setPreprocessToken(true);
         preprocessor.setTokenWatcher([this](const clang::Token &token) { watch(token); });
     }
@@ -55,6 +58,7 @@ class PreprocessorHooks final : public clang::PPCallbacks {
     const ReaderFileSystem &files;
     clang::Preprocessor &preprocessor;
     OverloadMemo &overloads;
+    TokenObserver observer;
     int expanded_tokens = 0; // since the last that came straight from a file
     int64_t entered_files = 0, entered_bytes = 0;
     bool has_given_up = false;
@@ -120,6 +124,8 @@ class PreprocessorHooks final : public clang::PPCallbacks {
     void watch(const clang::Token &token) {
         classify(token);
         overloads.follow_parser();
+        if (observer)
+            observer(const_cast<clang::Token &>(token));
         if (passes_limit(token) && token.isNot(clang::tok::eod)) {
             auto &ending = const_cast<clang::Token &>(token);
             ending.startToken();

@@ -47,6 +47,10 @@ int count_upper_bounds(const Expr *test) {
 }
 
 Storage storage_of(const clang::VarDecl &variable, clang::QualType element) {
+    if (variable.hasAttr<clang::CUDASharedAttr>())
+        return STORAGE_LOCAL;
+    if (variable.hasAttr<clang::CUDAConstantAttr>())
+        return STORAGE_CONSTANT;
     switch (element.getAddressSpace()) {
     case clang::LangAS::opencl_local:
         return STORAGE_LOCAL;
@@ -105,7 +109,7 @@ class FactRecorder {
     llvm::DenseSet<const Expr *> subscripted, addressed;
 
     void visit(const Stmt *statement, const Stmt *parent) {
-        if (!statement)
+        if (!statement || isa<clang::LambdaExpr>(statement)) // whose turn comes when it is called
             return;
         if (const auto *expression = dyn_cast<Expr>(statement))
             note_expression(*expression);
@@ -180,11 +184,16 @@ class FactRecorder {
         llvm::SmallVector<const Stmt *> unwrapped;
         flatten(&statement, unwrapped);
         SourceLoop loop = {find.location(statement.getBeginLoc()),
-                           find.extent(statement.getSourceRange()), range_of(test), false};
+                           find.extent(statement.getSourceRange()),
+                           range_of(test),
+                           false,
+                           {}};
         if (const auto *hinted = dyn_cast<clang::AttributedStmt>(parent))
-            loop.has_unroll_hint =
-                llvm::any_of(hinted->getAttrs(),
-                             llvm::IsaPred<clang::LoopHintAttr, clang::OpenCLUnrollHintAttr>);
+            for (const clang::Attr *hint : hinted->getAttrs()) {
+                loop.has_unroll_hint |= isa<clang::LoopHintAttr, clang::OpenCLUnrollHintAttr>(hint);
+                if (isa<clang::LoopHintAttr>(hint))
+                    loop.unroll_pragma = find.directive(hint->getLocation());
+            }
         if (loop.location.file && llvm::is_contained(unwrapped, &statement))
             ARRAY_PUSH(arena, &facts.loops, loop);
     }
@@ -201,7 +210,8 @@ class FactRecorder {
 
     void add_call(const clang::CallExpr &call) {
         const clang::FunctionDecl *callee = call.getDirectCallee();
-        if (!callee || reach(callee) || !callee->getIdentifier())
+        if (!callee || reach(callee) || !callee->getIdentifier() ||
+            isa<clang::CXXMethodDecl>(callee))
             return;
         SourceOperation operation = {};
         operation.kind = SOURCE_CALL;

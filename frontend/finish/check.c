@@ -1,5 +1,4 @@
 // Finds, in an optimised kernel, the first thing that can't be compiled for the target.
-#include "frontend/builtins/signature.h"
 #include "frontend/finish/steps.h"
 #include "frontend/ir.h"
 #include "frontend/neutral.h"
@@ -39,15 +38,17 @@ typedef struct {
     const char *name;
 } Feature;
 
-static Feature feature_of(LLVMValueRef instruction, const Target *target) {
+static Feature feature_of(LLVMValueRef instruction, Language language, const Target *target) {
     if (is_inline_assembly(instruction))
         return (Feature){ASPECT_NAME, !arch_is_vliw(target->arch), "inline assembly"};
     if (accesses_generic_memory(instruction))
         return (Feature){ASPECT_NAME, target->generation > GENERATION_GCN1,
                          "generic addresses, and which memory this pointer is in can't be told"};
     if (involves(instruction, LLVMDoubleTypeKind))
-        return (Feature){ASPECT_DOUBLES, target->has_doubles, "doubles (cl_khr_fp64)"};
-    if (involves(instruction, LLVMHalfTypeKind))
+        return (Feature){ASPECT_DOUBLES, target->has_doubles,
+                         language == LANGUAGE_HIP ? "doubles" : "doubles (cl_khr_fp64)"};
+    // HIP has halves everywhere, computed in floats if need be.
+    if (involves(instruction, LLVMHalfTypeKind) && language != LANGUAGE_HIP)
         return (Feature){ASPECT_HALVES, target->has_halves,
                          "half-precision arithmetic (cl_khr_fp16)"};
     if (neutral_uses_image(neutral_of(instruction)))
@@ -93,12 +94,6 @@ static void check_operation(const Module *module, ModuleKernel *kernel, LLVMValu
                              "the %s here is used before it is set", missing);
 }
 
-static const char *source_name(Arena *arena, const char *symbol) {
-    Signature signature;
-    signature_parse(arena, symbol, &signature);
-    return signature.name ? signature.name : symbol;
-}
-
 static bool needs_runtime(const char *symbol) {
     return starts_with(symbol, "_") && (strstr(symbol, "_pipe") || strstr(symbol, "queue") ||
                                         strstr(symbol, "ndrange") || strstr(symbol, "reserve_id"));
@@ -116,11 +111,11 @@ static void check_call(const Module *module, ModuleKernel *kernel, LLVMValueRef 
     } else if (needs_runtime(callee)) {
         module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
                              "'%s' needs a pipe or a device queue, which can't be analysed",
-                             source_name(module->arena, callee));
+                             demangled_name(module->arena, callee));
     } else if (!LLVMGetIntrinsicID(LLVMGetCalledValue(call))) {
         module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, call),
                              "call to '%s', which nothing defines",
-                             source_name(module->arena, callee));
+                             demangled_name(module->arena, callee));
     }
 }
 
@@ -132,13 +127,14 @@ static void check_variables(const Module *module, ModuleKernel *kernel, LLVMValu
             check_variables(module, kernel, operand, instruction);
         else if (LLVMIsAGlobalVariable(operand) && LLVMIsDeclaration(operand))
             module_reject_kernel(kernel, DIAGNOSTIC_ERROR, module_location(module, instruction),
-                                 "use of '%s', which nothing defines", ir_name(operand));
+                                 "use of '%s', which nothing defines",
+                                 demangled_name(module->arena, ir_name(operand)));
     }
 }
 
 static void check_instruction(Module *module, ModuleKernel *kernel, const Target *target,
                               LLVMValueRef instruction) {
-    Feature feature = feature_of(instruction, target);
+    Feature feature = feature_of(instruction, kernel->kernel.language, target);
     module->aspects |= feature.aspect;
     if (!feature.is_present)
         module_reject_kernel(kernel, DIAGNOSTIC_UNSUPPORTED, module_location(module, instruction),

@@ -49,6 +49,14 @@ static bool verify(const Module *module, const char *path, Diagnostics *diagnost
     return !is_broken;
 }
 
+bool module_rounds_correctly(const SourceRequest *request, const Target *target) {
+    Arena *scratch = arena_create();
+    BuildOptions options = build_options_of(scratch, request->build_options);
+    arena_destroy(scratch);
+    return options.exact_division || (request->language == LANGUAGE_HIP && !options.relaxed_math &&
+                                      !arch_is_vliw(target->arch));
+}
+
 bool module_finish(Module *module, const SourceRequest *request, const Target *target,
                    Diagnostics *diagnostics) {
     for (int i = 0; i < module->kernels.count; i++)
@@ -66,12 +74,16 @@ bool module_finish(Module *module, const SourceRequest *request, const Target *t
         return false;
     inline_calls(module);
     drop_unused(module);
+    if (request->language == LANGUAGE_HIP)
+        for_each_kernel(module, target, pass_dynamic_shared_memory);
     for_each_kernel(module, target, specialise_kernel);
     optimise_kernels(module, target, request->as_written);
+    if (request->language == LANGUAGE_HIP)
+        for_each_kernel(module, target, copy_vectors_whole);
     for_each_kernel(module, target, move_constant_tables);
     for_each_kernel(module, target, check_kernel);
     for_each_kernel(module, target, tidy_kernel);
-    if (!options.exact_division)
+    if (!module_rounds_correctly(request, target))
         for_each_kernel(module, target, relax_divisions);
     drop_unused(module);
     return true;

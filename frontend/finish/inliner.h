@@ -42,7 +42,8 @@ class Inliner {
             llvm::Function &callee = *call->getCalledFunction();
             if (active.contains(&callee))
                 return failure_at(call, DIAGNOSTIC_ERROR,
-                                  "'" + callee.getName() +
+                                  llvm::Twine("'") +
+                                      demangled_name(module.arena, callee.getName().str().c_str()) +
                                       "' is recursive, which a kernel can't be");
             if (std::optional<Failure> failure = measure(callee))
                 return failure;

@@ -7,6 +7,7 @@ extern "C" {
 #include "frontend/unrolled.h"
 }
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -58,6 +59,29 @@ struct ResolveGenericPointers : llvm::PassInfoMixin<ResolveGenericPointers> {
             exchange->setVolatile(is_volatile);
     }
 
+    // A pointer in a buffer or in an argument comes from the host, and so points at global memory.
+    static bool mark_stored_pointers(Function &function,
+                                     llvm::SmallPtrSetImpl<llvm::Value *> &marked) {
+        enum { GENERIC = 0, GLOBAL = 1, CONSTANT = 4 };
+        size_t known = marked.size();
+        for (llvm::Instruction &instruction : llvm::instructions(function)) {
+            auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+            if (!load || load->getType() != llvm::PointerType::get(load->getContext(), GENERIC) ||
+                (load->getPointerAddressSpace() != GLOBAL &&
+                 load->getPointerAddressSpace() != CONSTANT) ||
+                !marked.insert(load).second)
+                continue;
+            auto *global = new llvm::AddrSpaceCastInst(
+                load, llvm::PointerType::get(load->getContext(), GLOBAL));
+            auto *generic = new llvm::AddrSpaceCastInst(global, load->getType());
+            global->insertAfter(load);
+            generic->insertAfter(global);
+            load->replaceUsesWithIf(generic,
+                                    [=](llvm::Use &use) { return use.getUser() != global; });
+        }
+        return marked.size() > known;
+    }
+
     static PreservedAnalyses run(Function &function, llvm::FunctionAnalysisManager &analyses) {
         llvm::SmallVector<llvm::WeakVH> accesses;
         for (llvm::Instruction &instruction : llvm::instructions(function))
@@ -66,6 +90,9 @@ struct ResolveGenericPointers : llvm::PassInfoMixin<ResolveGenericPointers> {
                 set_volatile(&instruction, false);
             }
         PreservedAnalyses preserved = llvm::InferAddressSpacesPass(0).run(function, analyses);
+        llvm::SmallPtrSet<llvm::Value *, 8> marked;
+        while (mark_stored_pointers(function, marked))
+            preserved.intersect(llvm::InferAddressSpacesPass(0).run(function, analyses));
         for (llvm::Value *access : accesses)
             set_volatile(access, true);
         return preserved;
@@ -177,6 +204,17 @@ Unrolling unrolling_of(LLVMValueRef instruction) {
 
 bool is_from_builtin(LLVMValueRef instruction) {
     return is_marked_as_builtin(*llvm::unwrap<llvm::Instruction>(instruction));
+}
+
+const char *demangled_name(Arena *arena, const char *symbol) {
+    llvm::ItaniumPartialDemangler demangler;
+    if (demangler.partialDemangle(symbol))
+        return arena_strdup(arena, symbol);
+    char *spelt = demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
+                                         : demangler.finishDemangle(nullptr, nullptr);
+    const char *name = arena_strdup(arena, spelt ? spelt : symbol);
+    std::free(spelt);
+    return name;
 }
 
 void drop_unused(Module *module) {

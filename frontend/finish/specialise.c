@@ -17,6 +17,7 @@ enum {
 typedef struct {
     const Module *module;
     ModuleKernel *kernel;
+    LLVMValueRef function; // which a rejected kernel no longer has
     const Target *target;
     LLVMBuilderRef builder;
     LLVMTypeRef int_type;
@@ -126,6 +127,32 @@ static void narrow_pointer(const Specialiser *specialiser, LLVMValueRef call) {
                    LLVMConstAddrSpaceCast(LLVMConstNull(LLVMTypeOf(pointer)), LLVMTypeOf(call)));
 }
 
+// A texture object is a pointer until its use shows it to be an image.
+static void settle_texture(const Specialiser *specialiser, LLVMValueRef call) {
+    ModuleKernel *kernel = specialiser->kernel;
+    LLVMValueRef object = origin_of(LLVMGetOperand(call, 0));
+    int index = kernel->kernel.arguments.count - 1;
+    while (index >= 0 && LLVMGetParam(specialiser->function, index) != object)
+        index--;
+    Location location = module_location(specialiser->module, call);
+    if (index < 0 && kernel->function)
+        module_reject_kernel(kernel, DIAGNOSTIC_ERROR, location,
+                             "a texture object must be an argument of the kernel");
+    if (index < 0)
+        return;
+    Argument *argument = &kernel->kernel.arguments.items[index];
+    ImageShape shape = (ImageShape)ir_constant_operand(call, 1);
+    if (argument->kind != ARGUMENT_IMAGE && shape != SHAPE_BUFFER)
+        diagnose(&kernel->diagnostics, DIAGNOSTIC_NOTE, location,
+                 "'%s' is taken to be read without filtering", argument->name);
+    *argument = (Argument){.name = argument->name,
+                           .kind = ARGUMENT_IMAGE,
+                           .type = {SCALAR_F32, 4, 4 * sizeof(float)},
+                           .read_only = true,
+                           .shape = shape};
+    ir_replace(call, LLVMConstInt(specialiser->int_type, index, false));
+}
+
 static void settle_call(Specialiser *specialiser, LLVMValueRef call, const char *name) {
     LLVMBuilderRef builder = specialiser->builder;
     LLVMPositionBuilderBefore(builder, call);
@@ -136,6 +163,8 @@ static void settle_call(Specialiser *specialiser, LLVMValueRef call, const char 
         leave_out_printf(specialiser, call);
     else if (strcmp(name, RESOURCE_INDEX) == 0)
         ir_replace(call, LLVMBuildPtrToInt(builder, first, type, ""));
+    else if (strcmp(name, TEXTURE_INDEX) == 0)
+        settle_texture(specialiser, call);
     else if (strcmp(name, FIXED_SAMPLER) == 0)
         ir_replace(call, LLVMBuildIntToPtr(builder, LLVMBuildNot(builder, first, ""), type, ""));
     else if (strcmp(name, GROUP_SCRATCH) == 0)
@@ -195,12 +224,13 @@ void specialise_kernel(Module *module, ModuleKernel *kernel, const Target *targe
     }
     Specialiser specialiser = {.module = module,
                                .kernel = kernel,
+                               .function = kernel->function,
                                .target = target,
                                .builder = LLVMCreateBuilderInContext(module->context),
                                .int_type = LLVMInt32TypeInContext(module->context),
                                .hides_sign_of_id = must_hide_sign_of_id(kernel->function, target)};
     number_resources(&specialiser);
-    FOR_EACH_BLOCK (block, kernel->function) {
+    FOR_EACH_BLOCK (block, specialiser.function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             const char *name = ir_callee_name(instruction);
             if (name)

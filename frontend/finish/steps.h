@@ -11,10 +11,16 @@ typedef void KernelStep(Module *module, ModuleKernel *kernel, const Target *targ
 
 void inline_calls(Module *module);
 
+// `extern __shared__` arrays become one more argument, which the host sizes as it does in OpenCL.
+KernelStep pass_dynamic_shared_memory;
+
 // Tells the optimiser what is known of a kernel's launch and arguments.
 KernelStep specialise_kernel;
 
 void optimise_kernels(Module *module, const Target *target, bool as_written);
+
+// HIP's vectors are structs, which Clang copies with memcpy.
+KernelStep copy_vectors_whole;
 
 KernelStep move_constant_tables;
 
@@ -26,6 +32,9 @@ KernelStep tidy_kernel;
 
 // Says again that dividing floats may be 2.5 ULP out: the optimiser forgets it of what it moves.
 KernelStep relax_divisions;
+
+// As the source spells it, without parameters.
+const char *demangled_name(Arena *arena, const char *symbol);
 
 // Deletes the functions and variables that no kernel uses.
 void drop_unused(Module *module);

@@ -79,7 +79,7 @@ class Table {
 } // namespace
 
 void move_constant_tables(Module *, ModuleKernel *kernel, const Target *) {
-    if (language_is_opencl(kernel->kernel.language))
+    if (!language_is_shader(kernel->kernel.language))
         return;
     llvm::SmallVector<AllocaInst *> arrays;
     for (Instruction &instruction : llvm::unwrap<llvm::Function>(kernel->function)->getEntryBlock())

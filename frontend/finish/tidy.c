@@ -113,16 +113,13 @@ void tidy_kernel(Module *module, ModuleKernel *kernel, const Target *target) {
 }
 
 void relax_divisions(Module *module, ModuleKernel *kernel, const Target *target) {
+    (void)module;
     (void)target;
-    LLVMContextRef context = module->context;
-    unsigned kind = LLVMGetMDKindIDInContext(context, "fpmath", strlen("fpmath"));
-    LLVMMetadataRef ulps = LLVMValueAsMetadata(LLVMConstReal(LLVMFloatTypeInContext(context), 2.5));
-    LLVMValueRef accuracy = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &ulps, 1));
     FOR_EACH_BLOCK (block, kernel->function) {
         FOR_EACH_INSTRUCTION (instruction, block) {
             if (LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
                 ir_is_made_of(instruction, LLVMFloatTypeKind))
-                LLVMSetMetadata(instruction, kind, accuracy);
+                ir_set_accuracy(instruction, 2.5);
         }
     }
 }

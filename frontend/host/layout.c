@@ -16,7 +16,7 @@ typedef struct {
     bool line_is_blank, in_directive, after_token_end;
 } SourceLayout;
 
-static char peek(const SourceLayout *layout, int ahead) {
+static char peek_ahead(const SourceLayout *layout, int ahead) {
     int index = layout->next + ahead;
     return index < layout->text->count ? layout->text->items[index].character : '\0';
 }
@@ -31,7 +31,7 @@ static void put(SourceLayout *layout, char character) {
 }
 
 static void copy(SourceLayout *layout) {
-    put(layout, peek(layout, 0));
+    put(layout, peek_ahead(layout, 0));
     layout->next++;
 }
 
@@ -53,12 +53,13 @@ static void move_to(SourceLayout *layout, Location to) {
 }
 
 static bool skip_comment(SourceLayout *layout) {
-    if (peek(layout, 0) != '/' || (peek(layout, 1) != '/' && peek(layout, 1) != '*'))
+    if (peek_ahead(layout, 0) != '/' ||
+        (peek_ahead(layout, 1) != '/' && peek_ahead(layout, 1) != '*'))
         return false;
-    bool is_block = peek(layout, 1) == '*';
+    bool is_block = peek_ahead(layout, 1) == '*';
     const char *ending = is_block ? "*/" : "\n";
-    for (layout->next += 2; peek(layout, 0); layout->next++)
-        if (peek(layout, 0) == ending[0] && (!is_block || peek(layout, 1) == ending[1]))
+    for (layout->next += 2; peek_ahead(layout, 0); layout->next++)
+        if (peek_ahead(layout, 0) == ending[0] && (!is_block || peek_ahead(layout, 1) == ending[1]))
             break;
     layout->next += is_block ? 2 : 0;
     put(layout, ' ');
@@ -66,11 +67,11 @@ static bool skip_comment(SourceLayout *layout) {
 }
 
 static void copy_quoted(SourceLayout *layout) {
-    char quote = peek(layout, 0);
-    for (copy(layout); peek(layout, 0) && peek(layout, 0) != '\n';) {
-        char character = peek(layout, 0);
+    char quote = peek_ahead(layout, 0);
+    for (copy(layout); peek_ahead(layout, 0) && peek_ahead(layout, 0) != '\n';) {
+        char character = peek_ahead(layout, 0);
         copy(layout);
-        if (character == '\\' && peek(layout, 0))
+        if (character == '\\' && peek_ahead(layout, 0))
             copy(layout);
         else if (character == quote)
             return;
@@ -100,10 +101,10 @@ const char *placed_text_lay_out(Arena *arena, const PlacedText *text) {
                            .at = {"", 1, 1},
                            .line_is_blank = true,
                            .after_token_end = true};
-    for (char character; (character = peek(&layout, 0));) {
+    for (char character; (character = peek_ahead(&layout, 0));) {
         if (character == '\r') {
             layout.next++;
-        } else if (character == '\\' && peek(&layout, 1) == '\n') {
+        } else if (character == '\\' && peek_ahead(&layout, 1) == '\n') {
             layout.next += 2;
         } else if (skip_comment(&layout)) {
             layout.after_token_end = true;

@@ -2,59 +2,24 @@
 #include "frontend/encoding.h"
 #include "frontend/host/placed_text.h"
 
-#include <ctype.h>
-#include <string.h>
-
 // How far to look in the source for a token of a stringified text, past a macro that was expanded.
 enum { WORD_LOOKAHEAD = 16, PUNCTUATION_LOOKAHEAD = 2 };
-
-typedef struct {
-    const char *next, *end;
-    Location location;
-} Cursor;
-
-// 0 at the end.
-static char peek(const Cursor *cursor) {
-    return cursor->next < cursor->end ? *cursor->next : '\0';
-}
-
-static char take(Cursor *cursor) {
-    if (cursor->next == cursor->end)
-        return '\0';
-    cursor->location.column++;
-    if (*cursor->next == '\n') {
-        cursor->location.line++;
-        cursor->location.column = 1;
-    }
-    return *cursor->next++;
-}
-
-static bool looks_at(const Cursor *cursor, const char *text) {
-    return (size_t)(cursor->end - cursor->next) >= strlen(text) &&
-           memcmp(cursor->next, text, strlen(text)) == 0;
-}
-
-static bool skip(Cursor *cursor, const char *text) {
-    if (!looks_at(cursor, text))
-        return false;
-    for (; *text; text++)
-        take(cursor);
-    return true;
-}
-
-static void skip_past(Cursor *cursor, const char *text) {
-    while (cursor->next < cursor->end && !skip(cursor, text))
-        take(cursor);
-}
 
 void placed_text_add(Arena *arena, PlacedText *text, const char *string, Location location) {
     for (; *string; string++)
         ARRAY_PUSH(arena, text, (PlacedCharacter){*string, location});
 }
 
+const char *placed_text_string(Arena *arena, const PlacedText *text) {
+    char *plain = ARENA_ARRAY(arena, char, text->count + 1);
+    for (int i = 0; i < text->count; i++)
+        plain[i] = text->items[i].character;
+    return plain;
+}
+
 // Decoding
 
-static unsigned take_digits(Cursor *cursor, int base, int most) {
+unsigned take_digits(HostCursor *cursor, int base, int most) {
     static const char digits[] = "0123456789abcdef";
     unsigned value = 0;
     for (; most > 0; most--) {
@@ -67,7 +32,7 @@ static unsigned take_digits(Cursor *cursor, int base, int most) {
     return value;
 }
 
-static void decode_escape(Cursor *cursor, Text *value) {
+void decode_escape(HostCursor *cursor, Text *value) {
     static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
     if (peek(cursor) >= '0' && peek(cursor) <= '7') {
         text_append_char(value, (char)take_digits(cursor, 8, 3));
@@ -83,8 +48,8 @@ static void decode_escape(Cursor *cursor, Text *value) {
         text_append_char(value, known ? meanings[known - letters] : letter);
 }
 
-static void skip_continuations(Cursor *cursor) {
-    for (Cursor after = *cursor; skip(&after, "\\");) {
+static void skip_continuations(HostCursor *cursor) {
+    for (HostCursor after = *cursor; skip(&after, "\\");) {
         while (skip(&after, " ") || skip(&after, "\t"))
             continue;
         if (!skip(&after, "\n"))
@@ -93,7 +58,7 @@ static void skip_continuations(Cursor *cursor) {
     }
 }
 
-static void decode_plain(Arena *arena, Cursor *cursor, PlacedText *text) {
+static void decode_plain(Arena *arena, HostCursor *cursor, PlacedText *text) {
     for (skip_continuations(cursor); peek(cursor) && peek(cursor) != '"';
          skip_continuations(cursor)) {
         Location location = cursor->location;
@@ -109,7 +74,7 @@ static void decode_plain(Arena *arena, Cursor *cursor, PlacedText *text) {
     }
 }
 
-static void decode_raw(Arena *arena, Cursor *cursor, PlacedText *text) {
+static void decode_raw(Arena *arena, HostCursor *cursor, PlacedText *text) {
     const char *delimiter = cursor->next;
     while (peek(cursor) && peek(cursor) != '(')
         take(cursor);
@@ -118,7 +83,7 @@ static void decode_raw(Arena *arena, Cursor *cursor, PlacedText *text) {
         ARRAY_PUSH(arena, text, (PlacedCharacter){peek(cursor), cursor->location});
 }
 
-static void decode(Arena *arena, Cursor cursor, PlacedText *text) {
+static void decode(Arena *arena, HostCursor cursor, PlacedText *text) {
     bool is_raw = false;
     while (peek(&cursor) && peek(&cursor) != '"')
         is_raw |= take(&cursor) == 'R';
@@ -128,12 +93,8 @@ static void decode(Arena *arena, Cursor cursor, PlacedText *text) {
 
 // Matching a stringified text to the macro's arguments
 
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 // Also the \n that people write around a directive among the arguments.
-static void skip_blanks(Cursor *cursor) {
+static void skip_blanks(HostCursor *cursor) {
     while (true) {
         if (skip(cursor, "/*"))
             skip_past(cursor, "*/");
@@ -149,7 +110,7 @@ static void skip_blanks(Cursor *cursor) {
 }
 
 // A word, or one other character, and the blanks after it. Returns whether it is `token`.
-static bool take_token(Cursor *source, const PlacedCharacter *token, int length) {
+static bool take_token(HostCursor *source, const PlacedCharacter *token, int length) {
     const char *start = source->next;
     if (is_word_character(take(source)))
         while (is_word_character(peek(source)))
@@ -161,8 +122,8 @@ static bool take_token(Cursor *source, const PlacedCharacter *token, int length)
     return matches;
 }
 
-static Location find_token(Cursor *source, const PlacedCharacter *token, int length) {
-    Cursor ahead = *source;
+static Location find_token(HostCursor *source, const PlacedCharacter *token, int length) {
+    HostCursor ahead = *source;
     for (int left = is_word_character(token->character) ? WORD_LOOKAHEAD : PUNCTUATION_LOOKAHEAD;
          left > 0; left--) {
         Location location = ahead.location;
@@ -174,8 +135,8 @@ static Location find_token(Cursor *source, const PlacedCharacter *token, int len
     return source->location;
 }
 
-static void match_to_source(PlacedText *text, int start, Cursor source) {
-    Cursor arguments = source;
+static void match_to_source(PlacedText *text, int start, HostCursor source) {
+    HostCursor arguments = source;
     skip_past(&arguments, "(");
     skip_blanks(&arguments);
     if (peek(&arguments))
@@ -195,13 +156,13 @@ static void match_to_source(PlacedText *text, int start, Cursor source) {
 }
 
 void placed_text_add_literal(Arena *arena, PlacedText *text, const ClangToken *literal) {
-    Cursor source = {literal->source, literal->source_end, literal->location};
+    HostCursor source = {literal->source, literal->source_end, literal->location};
     if (!literal->is_stringified) {
         decode(arena, source, text);
         return;
     }
     int start = text->count;
     const char *spelling = literal->spelling;
-    decode(arena, (Cursor){spelling, spelling + strlen(spelling), literal->location}, text);
+    decode(arena, (HostCursor){spelling, spelling + strlen(spelling), literal->location}, text);
     match_to_source(text, start, source);
 }

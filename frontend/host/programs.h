@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     ARRAY(HostProgram) programs; // strings that hold a kernel
     const char *shared_source;   // the other strings that look like OpenCL, such as helpers
+    const char *hip_source;      // the strings that hold HIP's or CUDA's kernels, joined
 } HostPrograms;
 
 // The result is in `arena`. False if a limit was hit.

@@ -1,7 +1,6 @@
 #include "frontend/opencl/dialect.h"
 
 #include "frontend/build_options.h"
-#include "frontend/finish.h"
 #include "frontend/opencl/quoting.h"
 #include "support/embedded.h"
 #include "support/numbers.h"
@@ -76,46 +75,35 @@ static unsigned classify_word(const char *word) {
     return 0;
 }
 
-static void add(ClangJob *job, const char *format, ...) PRINTF_LIKE(2, 3);
-static void add(ClangJob *job, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    ARRAY_PUSH(job->reader->arena, &job->arguments,
-               arena_vprintf(job->reader->arena, format, values));
-    va_end(values);
-}
-
 static void add_extensions(ClangJob *job, const Target *target, OpenclDialect dialect) {
-    add(job, "-cl-ext=+cl_amd_media_ops,+cl_amd_media_ops2,+cl_khr_3d_image_writes,"
+    clang_add_argument(
+        job, "-cl-ext=+cl_amd_media_ops,+cl_amd_media_ops2,+cl_khr_3d_image_writes,"
              "-cl_khr_mipmap_image,-cl_khr_mipmap_image_writes,+cl_khr_depth_images,"
              "+__opencl_c_images,+__opencl_c_3d_image_writes,+__opencl_c_read_write_images,"
              "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables,"
              "+__opencl_c_atomic_order_acq_rel,+__opencl_c_atomic_order_seq_cst");
     char doubles = dialect.has_doubles ? '+' : '-';
-    add(job, "-cl-ext=%ccl_khr_fp64,%c__opencl_c_fp64", doubles, doubles);
-    add(job, "-cl-ext=%ccl_khr_fp16", dialect.has_halves ? '+' : '-');
-    add(job, "-cl-ext=%ccl_khr_subgroups", arch_is_vliw(target->arch) ? '-' : '+');
+    clang_add_argument(job, "-cl-ext=%ccl_khr_fp64,%c__opencl_c_fp64", doubles, doubles);
+    clang_add_argument(job, "-cl-ext=%ccl_khr_fp16", dialect.has_halves ? '+' : '-');
+    clang_add_argument(job, "-cl-ext=%ccl_khr_subgroups", arch_is_vliw(target->arch) ? '-' : '+');
+    if (!arch_is_vliw(target->arch)) {
+        clang_add_argument(job, "-Dcl_khr_subgroup_shuffle=1");
+        clang_add_argument(job, "-Dcl_khr_subgroup_shuffle_relative=1");
+    }
     if (dialect.has_doubles)
-        add(job, "-Dcl_amd_fp64=1");
+        clang_add_argument(job, "-Dcl_amd_fp64=1");
     if (dialect.float_literals)
-        add(job, "-cl-single-precision-constant");
+        clang_add_argument(job, "-cl-single-precision-constant");
     if (!target->has_images)
-        add(job, "-U__IMAGE_SUPPORT__");
+        clang_add_argument(job, "-U__IMAGE_SUPPORT__");
 }
 
 static void add_chip(ClangJob *job, const Target *target, const BuildOptions *options) {
-    add(job, "-triple=%s", module_triple(target));
-    add(job, "-target-cpu");
-    add(job, "%s", target->name);
-    if (target->arch == ARCH_RDNA) {
-        add(job, "-target-feature");
-        add(job, "+wavefrontsize%d", target->wave_size);
-    }
-    add(job, "-D__%c%s__=1", toupper((unsigned char)*target->name), target->name + 1);
-    add(job, "-D__OPENCL_VERSION__=%d", max_int(options->version, DEFAULT_VERSION));
-    add(job, target->has_fast_fma ? "-DFP_FAST_FMAF=1" : "-UFP_FAST_FMAF");
-    if (options->flush_denormals || flushes_denormals(target))
-        add(job, "-fdenormal-fp-math-f32=preserve-sign");
+    clang_add_chip(job, target, options->flush_denormals);
+    clang_add_argument(job, "-D__%c%s__=1", toupper((unsigned char)*target->name),
+                       target->name + 1);
+    clang_add_argument(job, "-D__OPENCL_VERSION__=%d", max_int(options->version, DEFAULT_VERSION));
+    clang_add_argument(job, target->has_fast_fma ? "-DFP_FAST_FMAF=1" : "-UFP_FAST_FMAF");
 }
 
 // Declaring AMD's operations takes a tenth of the time that a small kernel takes to parse.
@@ -135,11 +123,13 @@ void dialect_configure(ClangJob *job, const Target *target, OpenclDialect dialec
     job->classify_word = classify_word;
     job->prepare = without_quoting;
     if (dialect.standard || ends_with(job->path, ".clcpp")) {
-        add(job, "-cl-std=%s", dialect.standard ? dialect.standard : "CLC++");
+        clang_add_argument(job, "-cl-std=%s", dialect.standard ? dialect.standard : "CLC++");
         options.version = max_int(options.version, 200);
     }
     add_chip(job, target, &options);
     add_extensions(job, target, dialect);
+    for (int i = 0; i < dialect.guessed_types.count; i++)
+        clang_add_argument(job, "-D%s=int", dialect.guessed_types.items[i]);
     for (int i = 0; i < options.clang_flags.count; i++)
         ARRAY_PUSH(arena, &job->arguments, options.clang_flags.items[i]);
     for (const EmbeddedFile *header = opencl_headers; header->name; header++) {
@@ -147,7 +137,7 @@ void dialect_configure(ClangJob *job, const Target *target, OpenclDialect dialec
             (starts_with(header->name, "sampled_") && !dialect.samples_writable))
             continue;
         const char *path = arena_printf(arena, "<%s>", header->name);
-        add(job, "-include%s", path);
+        clang_add_argument(job, "-include%s", path);
         ARRAY_PUSH(arena, &job->stand_ins, (SourceFile){path, header->bytes, header->size});
     }
 }

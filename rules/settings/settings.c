@@ -50,7 +50,8 @@ static void read_gpus(Entry entry, Context into) {
 }
 
 static void read_language(Entry entry, Context into) {
-    into.scope->language = LANGUAGE_OPENCL + entry_choice(entry, "opencl|hlsl|glsl|spirv|host|isa");
+    into.scope->language =
+        LANGUAGE_OPENCL + entry_choice(entry, "opencl|hlsl|glsl|spirv|host|isa|hip");
 }
 
 static void read_stage(Entry entry, Context into) {

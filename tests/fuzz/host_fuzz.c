@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     SourceFile host;
     HostPrograms found;
     if (source_read(&reader, request.path, &host))
-        host_find_programs(arena, &reader, host, &found);
+        host_find_programs(arena, &reader, host, NULL, &found);
     arena_destroy(arena);
     return 0;
 }

@@ -1,4 +1,4 @@
-// cl_khr_subgroups for 32-bit values. A sub-group is a wavefront.
+// cl_khr_subgroups for 32-bit values, and its shuffles for all. A sub-group is a wavefront.
 
 int wave_size(void) __asm__("builtin.wave_size");
 int ka_wave_lane(void) __asm__("ka.wave_lane");
@@ -36,10 +36,25 @@ BUILTIN int sub_group_all(int holds) { return ka_wave_ballot(!holds) == 0; }
     ACROSS_WAVE(T, scan_inclusive_##name, operation, INCLUSIVE)                                    \
     ACROSS_WAVE(T, scan_exclusive_##name, operation, EXCLUSIVE)
 #define SUB_GROUP_FUNCTIONS(T, sum, least, most)                                                   \
-    SCANS(T, add, sum) SCANS(T, min, least) SCANS(T, max, most)                                    \
-    BUILTIN T sub_group_broadcast(T x, uint lane) {                                                \
-        return as_##T(ka_wave_shuffle(as_int(x), lane));                                           \
-    }
+    SCANS(T, add, sum) SCANS(T, min, least) SCANS(T, max, most)
 SUB_GROUP_FUNCTIONS(int, ADD, MIN_SIGNED, MAX_SIGNED)
 SUB_GROUP_FUNCTIONS(uint, ADD, MIN_UNSIGNED, MAX_UNSIGNED)
 SUB_GROUP_FUNCTIONS(float, ADD_FLOAT, MIN_FLOAT, MAX_FLOAT)
+
+#define SHUFFLES(T, S, U)                                                                          \
+    BUILTIN T sub_group_shuffle(T x, uint lane) {                                                  \
+        ulong bits = as_##U(x);                                                                    \
+        ulong high = sizeof x > 4 ? (uint)ka_wave_shuffle(bits >> 32, lane) : 0;                   \
+        return as_##T((U)(high << 32 | (uint)ka_wave_shuffle(bits, lane)));                        \
+    }                                                                                              \
+    BUILTIN T sub_group_broadcast(T x, uint lane) { return sub_group_shuffle(x, lane); }           \
+    BUILTIN T sub_group_shuffle_xor(T x, uint flips) {                                             \
+        return sub_group_shuffle(x, ka_wave_lane() ^ flips);                                       \
+    }                                                                                              \
+    BUILTIN T sub_group_shuffle_up(T x, uint by) {                                                 \
+        return sub_group_shuffle(x, ka_wave_lane() - by);                                          \
+    }                                                                                              \
+    BUILTIN T sub_group_shuffle_down(T x, uint by) {                                               \
+        return sub_group_shuffle(x, ka_wave_lane() + by);                                          \
+    }
+FOR_EACH_TYPE(SHUFFLES)

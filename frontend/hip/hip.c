@@ -1,0 +1,168 @@
+// HIP and CUDA as hipcc compiles them. TeraScale never had HIP, and gets OpenCL's precision.
+#include "frontend/hip/hip.h"
+
+#include "frontend/build_options.h"
+#include "frontend/finish.h"
+#include "frontend/hip/compile.h"
+#include "frontend/hip/headers.h"
+#include "frontend/host/programs.h"
+#include "frontend/host/scripts.h"
+#include "frontend/ir.h"
+#include "frontend/opencl/powers.h"
+#include "support/text.h"
+
+#include <fnmatch.h>
+#include <llvm-c/Comdat.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const fixed_arguments[] = {
+    "-x", "hip", "-std=gnu++20", "-fcuda-is-device", "-fcuda-allow-variadic-functions",
+    "-fgnuc-version=4.2.1", "-fdeclspec", "-mcode-object-version=none", "-D__linux__=1",
+    "-D__unix__=1",
+    // Or Clang would make the hardware's approximation of sinf.
+    "-fno-builtin",
+    // Host code has many errors, and a guess at what one meant could change a kernel.
+    "-ferror-limit", "0", "-fno-spell-checking", "-w", "-Wno-register", "-Wno-c++11-narrowing",
+    "-fcxx-exceptions",
+    // As for OpenCL.
+    "-O3", "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=.", "-discard-value-names",
+    "-fno-strict-float-cast-overflow"};
+
+// The words through which a source can tell one chip from another.
+static const char *const chip_words[] = {
+    "__gfx*",        "__GFX*",   "__AMDGCN_?[!_]*", "__amdgcn_*",         "__builtin_amdgcn_*",
+    "__has_builtin", "warpSize", "__shfl*",         "cooperative_groups", "__ballot*",
+    "__lane*",       "__HAS_*"};
+
+static unsigned classify_word(const char *word) {
+    unsigned bits = hip_headers_part_of(word);
+    for (int i = 0; i < COUNT_OF(chip_words); i++)
+        if (*word == *chip_words[i] && fnmatch(chip_words[i], word, 0) == 0)
+            bits |= ASPECT_NAME;
+    return bits;
+}
+
+// HIP programs are often kept in .cu files too.
+static bool is_cuda(SourceFile main) {
+    return (ends_with(main.path, ".cu") || ends_with(main.path, ".cuh")) &&
+           !strstr(main.text, "hip/") && !strstr(main.text, "hipMalloc");
+}
+
+static void add_arguments(ClangJob *job, SourceFile main, const Target *target) {
+    BuildOptions options =
+        build_options_of(job->reader->arena, job->reader->request->build_options);
+    for (int i = 0; i < COUNT_OF(fixed_arguments); i++)
+        clang_add_argument(job, "%s", fixed_arguments[i]);
+    clang_add_chip(job, target, options.flush_denormals);
+    if (!arch_is_vliw(target->arch)) // under Mesa's triple, plain pointers would be private
+        clang_add_argument(job, "-triple=amdgcn-amd-amdhsa");
+    clang_add_argument(job, "-D__KA_WAVE_SIZE=%d", target->wave_size);
+    if (is_cuda(main)) {
+        clang_add_argument(job, "-D__CUDACC__=1");
+        clang_add_argument(job, "-D__CUDA_ARCH__=700");
+    }
+    if (options.relaxed_math)
+        clang_add_argument(job, "-cl-fast-relaxed-math");
+    clang_add_argument(job, arch_is_vliw(target->arch) ? "-ffp-contract=on"
+                                                       : "-ffp-contract=fast-honor-pragmas");
+}
+
+// Taking its address instantiates the template that -k names.
+static SourceFile with_named_instance(Arena *arena, SourceFile main, const char *kernel) {
+    if (kernel && strchr(kernel, '<') && !strpbrk(kernel, "\n#{")) {
+        main.text =
+            arena_printf(arena, "%s\n\n#line 1 \"<-k>\"\nauto *" HIP_NAMED_INSTANCE " = &%s;",
+                         main.text, kernel);
+        main.length = strlen(main.text);
+    }
+    return main;
+}
+
+static void ignore_token(void *state, const ClangToken *token) {
+    (void)state;
+    (void)token;
+}
+
+// A dry run of the preprocessor shows which names the source uses. The compile that follows meets
+// any trouble again.
+static void include_needed_headers(ClangJob *job) {
+    SourceReader quiet = *job->reader;
+    quiet.diagnostics = &(Diagnostics){.arena = quiet.arena};
+    ClangJob scan = *job;
+    scan.reader = &quiet;
+    scan.classify_word = classify_word;
+    clang_scan(&scan, ignore_token, NULL);
+    job->word_bits = scan.word_bits;
+    hip_headers_include(job, scan.word_bits);
+}
+
+static void read_launch_bounds(ModuleKernel *kernel) {
+    static const char name[] = "amdgpu-flat-work-group-size";
+    LLVMAttributeRef bounds = LLVMGetStringAttributeAtIndex(
+        kernel->function, LLVMAttributeFunctionIndex, name, sizeof name - 1);
+    unsigned length;
+    const char *comma = bounds ? strchr(LLVMGetStringAttributeValue(bounds, &length), ',') : NULL;
+    long threads = comma ? strtol(comma + 1, NULL, 10) : 0;
+    kernel->kernel.launch_bound = threads < MAX_GROUP_THREADS ? (int)threads : 0;
+}
+
+// The host has no part here, so nothing is kept for its sake.
+static void release_variables(LLVMModuleRef ir) {
+    LLVMValueRef kept = LLVMGetNamedGlobal(ir, "llvm.compiler.used");
+    if (kept)
+        LLVMDeleteGlobal(kept);
+    for (LLVMValueRef global = LLVMGetFirstGlobal(ir); global; global = LLVMGetNextGlobal(global)) {
+        LLVMSetComdat(global, NULL);
+        if (!LLVMIsDeclaration(global) && ir_address_space(global) == ADDRESS_LOCAL)
+            LLVMSetLinkage(global, LLVMInternalLinkage);
+    }
+}
+
+// Those of the source, that is: the built-ins, which take the hardware's, are not yet linked.
+static void round_square_roots_correctly(const Module *module) {
+    LLVMValueRef root = LLVMGetNamedFunction(module->ir, "llvm.sqrt.f32");
+    for (LLVMUseRef use = root ? LLVMGetFirstUse(root) : NULL; use; use = LLVMGetNextUse(use))
+        ir_set_accuracy(LLVMGetUser(use), 0.5);
+}
+
+// Programs that compile their kernels as they run, with hipRTC or CuPy, keep them in strings.
+static void take_from_strings(const SourceReader *reader, SourceFile *main) {
+    Arena *scratch = arena_create();
+    HostPrograms found;
+    bool may_have_strings = script_language_of(*main) || strstr(main->text, "rtcCreateProgram");
+    if (may_have_strings && host_find_programs(scratch, reader, *main, NULL, &found) &&
+        *found.hip_source) {
+        main->text = arena_printf(reader->arena, "%s%s", found.shared_source, found.hip_source);
+        main->length = strlen(main->text);
+    }
+    arena_destroy(scratch);
+}
+
+bool hip_compile(const SourceReader *reader, const Target *target, Module *module) {
+    const SourceRequest *request = reader->request;
+    SourceFile main;
+    if (!source_read(reader, request->path, &main))
+        return false;
+    take_from_strings(reader, &main);
+    module_create(module, target);
+    ClangJob job = {.reader = reader, .path = main.path, .facts = &module->facts};
+    ARRAY_PUSH(reader->arena, &job.stand_ins,
+               with_named_instance(reader->arena, main, request->kernel));
+    add_arguments(&job, main, target);
+    hip_headers_install(&job);
+    include_needed_headers(&job);
+    module->knows_aspects = true;
+    module->aspects = job.word_bits & ASPECT_NAME;
+    if (!hip_compile_kernels(&job, module))
+        return false;
+    for (int i = 0; i < module->kernels.count; i++)
+        if (module->kernels.items[i].function)
+            read_launch_bounds(&module->kernels.items[i]);
+    LLVMSetTarget(module->ir, module_triple(target));
+    release_variables(module->ir);
+    simplify_powers(module->ir);
+    if (module_rounds_correctly(request, target))
+        round_square_roots_correctly(module);
+    return module_finish(module, request, target, reader->diagnostics);
+}
