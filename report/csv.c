@@ -15,7 +15,7 @@ static bool looks_like_formula(const char *text) {
     return *text && strchr("=+-@\t\r", *text) && *end;
 }
 
-static void print_text(FILE *stream, const char *text) {
+void csv_print_cell(FILE *stream, const char *text) {
     bool quoted = strpbrk(text, ",\"\r\n");
     if (quoted)
         fputc('"', stream);
@@ -67,7 +67,7 @@ static void print_line(const Console *console, StringList columns, const json_t 
         const char *text = row ? cell_text(console->arena, field_value(row, name)) : name;
         // A program needs a file's very name to open it.
         bool is_exact = !on_terminal && strcmp(name, "file") == 0;
-        print_text(console->stream, is_exact ? text : harmless_text(console->arena, text));
+        csv_print_cell(console->stream, is_exact ? text : harmless_text(console->arena, text));
     }
     fputc('\n', console->stream);
 }

@@ -9,3 +9,6 @@
 StringList csv_result_columns(Arena *arena, const ReportOptions *options);
 
 void csv_print_table(const Console *console, StringList columns, const json_t *rows);
+
+// Quoted if need be, and never as a formula.
+void csv_print_cell(FILE *stream, const char *text);

@@ -79,6 +79,7 @@ Summary summary_of(Arena *arena, const Result *result) {
                        .local_was_given = result->launch && result->launch->local[0],
                        .has_whole_groups = language_is_shader(program->kernel->language),
                        .arguments = result_arguments(arena, result),
+                       .calls = result->calls,
                        .clock_mhz = result->gpu->core_mhz,
                        .figures = {[FIGURE_SECONDS] = estimate->seconds,
                                    [FIGURE_WAVES] = estimate->occupancy.waves,

@@ -27,6 +27,7 @@ typedef struct {
     bool global_assumed, local_was_given;
     bool has_whole_groups; // the launch is rounded up to them, as a shader's dispatch is
     NamedValues arguments; // those that were given
+    double calls;          // in a profile; else 0
     double clock_mhz;
     int guessed_loops;
     bool guesses_branch;

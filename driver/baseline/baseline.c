@@ -50,22 +50,6 @@ Baseline *baseline_load(Arena *arena, const Options *options, RequestList reques
     return baseline;
 }
 
-static Finding regression_finding(Arena *arena, const Judged *worst, GpuList gpus,
-                                  const char *what) {
-    const char *kernel = worst->pair.after->kernel;
-    return (Finding){
-        .rule = "regression",
-        .summary = "A kernel is slower, has fewer wavefronts or takes more scratch than in the "
-                   "baseline",
-        .severity = SEVERITY_ERROR,
-        .location = worst->location,
-        .kernel = kernel,
-        .gpus = gpus,
-        .quoted = gpus.count > 1 && worst->pair.before ? worst->gpu : NULL,
-        .message = arena_printf(arena, "'%s' has regressed: %s", kernel, what),
-        .hint = "'kanalyze diff' shows what changed; if that is meant, renew the baseline"};
-}
-
 // One finding for all the GPUs on which a kernel regressed in this way, with the worst's numbers.
 static void judge_regression(Arena *arena, JudgedList kernel, Regression regression,
                              double tolerance_percent, FindingList *findings) {
@@ -81,11 +65,13 @@ static void judge_regression(Arena *arena, JudgedList kernel, Regression regress
             worst_share = share;
         }
     }
-    if (worst)
-        ARRAY_PUSH(
-            arena, findings,
-            regression_finding(arena, worst, gpus,
-                               regression_text(arena, worst->pair, regression, tolerance_percent)));
+    if (!worst)
+        return;
+    ARRAY_PUSH(
+        arena, findings,
+        regression_finding(arena, worst->pair.after->kernel, worst->location, gpus,
+                           regression_text(arena, worst->pair, regression, tolerance_percent)));
+    ARRAY_LAST(findings).quoted = gpus.count > 1 ? worst->gpu : NULL;
 }
 
 // Judges one kernel's results, each of which has its earlier one.
@@ -119,10 +105,10 @@ static void judge_lost_gpus(Arena *arena, Baseline *baseline, Analysis *analysis
                 ARRAY_PUSH(arena, &lost, message->gpus.items[k]);
         }
     }
-    any.pair.before = NULL;
     if (lost.count)
         ARRAY_PUSH(arena, &analysis->findings,
-                   regression_finding(arena, &any, lost, "it can no longer run"));
+                   regression_finding(arena, any.pair.after->kernel, any.location, lost,
+                                      "it can no longer run"));
 }
 
 static Judged judged_of(Arena *arena, const Result *result) {

@@ -97,6 +97,20 @@ const char *regression_text(Arena *arena, Pair pair, Regression regression,
                         regression == REGRESSION_SCRATCH ? " bytes a thread" : "");
 }
 
+Finding regression_finding(Arena *arena, const char *kernel, Location location, GpuList gpus,
+                           const char *what) {
+    return (Finding){
+        .rule = "regression",
+        .summary = "A kernel is slower, has fewer wavefronts or takes more scratch than in the "
+                   "baseline",
+        .severity = SEVERITY_ERROR,
+        .location = location,
+        .kernel = kernel,
+        .gpus = gpus,
+        .message = arena_printf(arena, "'%s' has regressed: %s", kernel, what),
+        .hint = "'kanalyze diff' shows what changed; if that is meant, renew the baseline"};
+}
+
 // A shader's dispatch is rounded up to whole groups, whose size may have changed.
 static bool has_same_threads(const Summary *a, const Summary *b) {
     if (summary_threads(a) == summary_threads(b) || !summary_threads(a) || !summary_threads(b))

@@ -24,6 +24,9 @@ bool pair_regressed(Pair pair, double tolerance_percent);
 const char *regression_text(Arena *arena, Pair pair, Regression regression,
                             double tolerance_percent);
 
+Finding regression_finding(Arena *arena, const char *kernel, Location location, GpuList gpus,
+                           const char *what);
+
 // Whether the two were launched alike, so that a comparison means something. If not, it says so.
 bool pair_is_comparable(Pair pair, Diagnostics *diagnostics);
 

@@ -90,6 +90,7 @@ static bool read_launch(Arena *arena, const json_t *result, Summary *summary) {
                                         : assumptions_mention(result, "set --global");
     summary->local_was_given = json_is_array(field_value(result, "given.local"));
     summary->arguments = named_values_of(arena, field_value(result, "given.args"));
+    summary->calls = json_number_value(field_value(result, "calls"));
     summary->clock_mhz = field_number(result, "threads_per_second") /
                          field_number(result, "threads_per_clock") / 1e6;
     summary->guessed_loops = count_assumed(field_value(result, "loops"));

@@ -7,7 +7,6 @@
 #include "driver/pack/same_as.h"
 #include "driver/requests/misnamed.h"
 #include "driver/requests/unmatched.h"
-#include "frontend/source.h"
 #include "report/findings.h"
 #include "report/messages.h"
 #include "support/string_list.h"
@@ -124,25 +123,12 @@ static StringList define_names(Arena *arena, RequestList requests) {
     return names;
 }
 
-// The baseline's report that -o names, which a run may renew. NULL if there is none.
-static const char *renewed_report(const Run *run) {
-    const Options *options = run->options;
-    StringList reports = run->baseline ? baseline_files(run->baseline) : (StringList){0};
-    for (int i = 0; i < reports.count && options->output && run->format == &json_format; i++)
-        if (source_same_file(reports.items[i], options->output))
-            return options->output;
-    return NULL;
-}
-
 static void open_baseline(Run *run, RequestList requests, Diagnostics *diagnostics) {
     run->baseline = baseline_load(run->arena, run->options, requests, diagnostics);
     guard_note(run->guard, run->options->baseline);
-    if (!run->baseline)
-        return;
-    StringList reports = baseline_files(run->baseline);
-    for (int i = 0; i < reports.count; i++)
-        guard_note(run->guard, reports.items[i]);
-    run->guard->renewable = renewed_report(run);
+    if (run->baseline)
+        guard_note_baseline(run->guard, baseline_files(run->baseline),
+                            run->format == &json_format ? run->options->output : NULL);
 }
 
 // Neither a mistyped name nor a regression may cost the user an earlier report.

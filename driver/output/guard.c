@@ -43,6 +43,13 @@ OutputGuard *guard_create(Arena *arena, const Options *options, RequestList requ
     return guard;
 }
 
+void guard_note_baseline(OutputGuard *guard, StringList reports, const char *output) {
+    note_all(guard, reports);
+    for (int i = 0; i < reports.count && output; i++)
+        if (source_same_file(reports.items[i], output))
+            guard->renewable = output;
+}
+
 void guard_note_analysis(OutputGuard *guard, const Request *request, const Analysis *analysis) {
     for (int i = 0; i < analysis->sources.count; i++)
         guard_note(guard, analysis->sources.items[i].path);

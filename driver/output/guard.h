@@ -18,6 +18,10 @@ OutputGuard *guard_create(Arena *arena, const Options *options, RequestList requ
 void guard_note(OutputGuard *guard, const char *path);
 void guard_note_request(OutputGuard *guard, const Request *request);
 
+// `output` may replace one of these reports, if it is not NULL. The caller sees that the run
+// passed.
+void guard_note_baseline(OutputGuard *guard, StringList reports, const char *output);
+
 // Included files are known only once they have been compiled.
 void guard_note_analysis(OutputGuard *guard, const Request *request, const Analysis *analysis);
 

@@ -2,6 +2,7 @@
 
 #include "frontend/source.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,12 +18,10 @@ static bool refuse(const Output *output, Diagnostics *diagnostics) {
                     output->path ? output->path : "the standard output", strerror(errno));
 }
 
-static bool is_stream_of_ours(const char *path) {
-    return strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
-}
-
-static FILE *nameless_file(void) {
+FILE *output_nameless_file(void) {
     FILE *file = tmpfile();
+    if (file)
+        fcntl(fileno(file), F_SETFD, FD_CLOEXEC);
     int descriptor = file ? -1 : memfd_create("kanalyze", MFD_CLOEXEC);
     return descriptor < 0 ? file : fdopen(descriptor, "w+");
 }
@@ -33,10 +32,16 @@ bool output_open(Output *output, const OutputGuard *guard, const char *path,
         *output = (Output){.stream = stdout};
         return true;
     }
+    // Opened anew, it would not share its place in a file with what else is printed there.
+    if (strcmp(path, "/dev/stderr") == 0) {
+        *output =
+            (Output){.stream = fdopen(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "w"), .path = path};
+        return output->stream || refuse(output, diagnostics);
+    }
     *output = (Output){.guard = guard, .path = path};
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (is_stream_of_ours(path) || (exists && !S_ISREG(status.st_mode))) {
+    if (starts_with(path, "/dev/fd/") || (exists && !S_ISREG(status.st_mode))) {
         output->stream = fopen(path, "ae");
     } else if (!guard_allows(guard, path, diagnostics)) {
         return false;
@@ -45,7 +50,7 @@ bool output_open(Output *output, const OutputGuard *guard, const char *path,
         output->destination = source_real_path(diagnostics->arena, path);
         if (access(path_folder(diagnostics->arena, output->destination), W_OK) == 0 &&
             (!exists || access(path, W_OK) == 0))
-            output->stream = nameless_file();
+            output->stream = output_nameless_file();
     }
     return output->stream || refuse(output, diagnostics);
 }

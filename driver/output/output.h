@@ -22,3 +22,6 @@ bool output_open(Output *output, const OutputGuard *guard, const char *path,
 bool output_commit(Output *output, Diagnostics *diagnostics);
 
 void output_discard(Output *output);
+
+// A temporary file that no way of ending the program leaves behind; or NULL.
+FILE *output_nameless_file(void);

@@ -105,7 +105,7 @@ static void serve(int socket, Arena *arena, const void *context) {
     *study = (Study){.arena = arena, .request = *analyst->request};
     study->request.listed_launches_only = study->request.may_lack_kernel = true;
     study->pipeline = pipeline_create(arena, &study->request, analyst->options->generators);
-    RuleRunner *rules = study->pipeline.rules, *no_rules = rules_start(arena, NULL, NULL);
+    RuleRunner *rules = study->pipeline.rules, *no_rules = rules_start(arena, NULL);
     AnalystQuestion asked;
     for (int file; channel_receive(socket, &asked, sizeof asked, &file) == sizeof asked;) {
         const LayerQuestion *question = &asked.question;

@@ -4,6 +4,7 @@
 #include "support/numbers.h"
 #include "support/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Of the card's memory. AMD's drivers have allowed from a quarter to 85% in one buffer.

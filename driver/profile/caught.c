@@ -1,5 +1,6 @@
 #include "driver/profile/caught.h"
 
+#include "isa/slice/slice.h"
 #include "support/numbers.h"
 #include "support/text.h"
 

@@ -38,6 +38,10 @@ static bool choose_gpu(Profiling *profiling) {
     Request request = request_from_options(options, NULL);
     if (!request.gpus.count)
         ARRAY_PUSH(profiling->arena, &request.gpus, gpu_find(DEFAULT_GPU));
+    if (options->source.build_options.count)
+        return diagnose(profiling->diagnostics, DIAGNOSTIC_ERROR, (Location){0},
+                        "%s: the program gives its own build options",
+                        *options->source.build_options.items);
     if (request.gpus.count > 1)
         return diagnose(profiling->diagnostics, DIAGNOSTIC_ERROR, (Location){0},
                         "a program runs on one card, so give --gpu one");
@@ -154,7 +158,8 @@ static void print_report(const Profiling *profiling, Analyses analyses) {
     const ReportFormat *format = options->format;
     Report report = {console_on(profiling->arena, profiling->output.stream), profiling->arena,
                      .options = options->report};
-    if (format == &text_format) {
+    if (format == &text_format || format == &markdown_format) {
+        report.console.is_markdown = format == &markdown_format;
         recording_print_text(&report.console, &profiling->recording);
     } else if (format == &json_format) {
         recording_print_json(&report.console, &profiling->recording, options->report.listing);
