@@ -9,7 +9,7 @@ static const cl_mem_flags HOST_LIMITS = CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRIT
 typedef struct SharedBlock {
     struct SharedBlock *next;
     const char *start;
-    Allocation allocation;
+    DeviceAllocation allocation;
 } SharedBlock;
 
 static size_t size_info(cl_mem memory, cl_mem_info name) {
@@ -24,9 +24,9 @@ size_t image_texel_bytes(cl_mem image) {
     return bytes;
 }
 
-MemoryView view_of_buffer(cl_mem buffer) {
+AllocationView view_of_buffer(cl_mem buffer) {
     if (!buffer)
-        return (MemoryView){0};
+        return (AllocationView){0};
     cl_mem root = buffer;
     for (cl_mem parent = buffer; parent;) {
         root = parent;
@@ -34,33 +34,33 @@ MemoryView view_of_buffer(cl_mem buffer) {
         layer.next->clGetMemObjectInfo(root, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem),
                                        (void *)&parent, NULL);
     }
-    return (MemoryView){registry_get(&layer.buffers, root, sizeof(Allocation)), buffer,
-                        .offset = size_info(buffer, CL_MEM_OFFSET),
-                        .size = size_info(buffer, CL_MEM_SIZE)};
+    return (AllocationView){registry_get(&layer.buffers, root, sizeof(DeviceAllocation)), buffer,
+                            .offset = size_info(buffer, CL_MEM_OFFSET),
+                            .size = size_info(buffer, CL_MEM_SIZE)};
 }
 
-MemoryView view_of_pointer(const void *pointer) {
-    MemoryView view = {.pointer = pointer};
+AllocationView view_of_pointer(const void *pointer) {
+    AllocationView view = {.pointer = pointer};
     layer_lock();
     for (SharedBlock *block = layer.shared_blocks; block && !view.allocation; block = block->next) {
         size_t offset = (uintptr_t)pointer - (uintptr_t)block->start;
         if (offset < block->allocation.size)
-            view = (MemoryView){&block->allocation, NULL, pointer, offset,
-                                block->allocation.size - offset};
+            view = (AllocationView){&block->allocation, NULL, pointer, offset,
+                                    block->allocation.size - offset};
     }
     layer_unlock();
     return view;
 }
 
-ContentsState view_state(MemoryView view) {
+ContentsState view_state(AllocationView view) {
     layer_lock();
     ContentsState state = view.allocation ? view.allocation->state : CONTENTS_KNOWN;
     layer_unlock();
     return state;
 }
 
-void view_write(MemoryView view, size_t bytes, ContentsState written) {
-    Allocation *allocation = view.allocation;
+void view_write(AllocationView view, size_t bytes, ContentsState written) {
+    DeviceAllocation *allocation = view.allocation;
     if (!allocation)
         return;
     layer_lock();
@@ -70,7 +70,7 @@ void view_write(MemoryView view, size_t bytes, ContentsState written) {
     layer_unlock();
 }
 
-bool view_read(MemoryView view, cl_command_queue queue, cl_uint count, const cl_event *waits,
+bool view_read(AllocationView view, cl_command_queue queue, cl_uint count, const cl_event *waits,
                void *copy) {
     if (view.buffer)
         return !layer.next->clEnqueueReadBuffer(queue, view.buffer, CL_TRUE, 0, view.size, copy,
@@ -80,11 +80,12 @@ bool view_read(MemoryView view, cl_command_queue queue, cl_uint count, const cl_
 }
 
 static cl_mem adopt(cl_mem memory, cl_mem_flags flags) {
-    MemoryView view = view_of_buffer(memory);
+    AllocationView view = view_of_buffer(memory);
     if (!memory || view.allocation != registry_find(&layer.buffers, memory))
         return memory;
     bool is_filled = flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR);
-    *view.allocation = (Allocation){.is_on_host = flags & CL_MEM_USE_HOST_PTR, .size = view.size};
+    *view.allocation =
+        (DeviceAllocation){.is_on_host = flags & CL_MEM_USE_HOST_PTR, .size = view.size};
     view_write(view, view.size, is_filled ? CONTENTS_KNOWN : CONTENTS_UNWRITTEN);
     if (is_filled)
         events_time_transfer(NULL, TRANSFER_WRITE, (double)view.size, true);

@@ -15,28 +15,28 @@ typedef struct {
     uint64_t version; // changes whenever the contents may have
     bool is_on_host;  // so that they can change without a call
     size_t size;
-} Allocation;
+} DeviceAllocation;
 
 // A part of an allocation, as a kernel or a command is given it.
 typedef struct {
-    Allocation *allocation; // NULL for a null pointer
-    cl_mem buffer;          // NULL in shared memory
+    DeviceAllocation *allocation; // NULL for a null pointer
+    cl_mem buffer;                // NULL in shared memory
     const void *pointer;
     size_t offset, size;
-} MemoryView;
+} AllocationView;
 
-MemoryView view_of_buffer(cl_mem buffer);
+AllocationView view_of_buffer(cl_mem buffer);
 
 // From the pointer to the end of its block. It has no allocation if it is the host's own memory.
-MemoryView view_of_pointer(const void *pointer);
+AllocationView view_of_pointer(const void *pointer);
 
-ContentsState view_state(MemoryView view);
+ContentsState view_state(AllocationView view);
 
 // Notes that `bytes` of it are written, with what is in this state.
-void view_write(MemoryView view, size_t bytes, ContentsState written);
+void view_write(AllocationView view, size_t bytes, ContentsState written);
 
 // Copies its contents as they are once the queue and the events allow. False if that fails.
-bool view_read(MemoryView view, cl_command_queue queue, cl_uint count, const cl_event *waits,
+bool view_read(AllocationView view, cl_command_queue queue, cl_uint count, const cl_event *waits,
                void *copy);
 
 size_t image_texel_bytes(cl_mem image);

@@ -62,7 +62,7 @@ static void keep_known(uint64_t key, LaunchFacts facts) {
 }
 
 static bool gives_contents(const KernelCall *call, int argument) {
-    MemoryView view = call->views[argument];
+    AllocationView view = call->views[argument];
     uint8_t use = call->kernel->facts.uses[argument];
     return use & USE_DECIDES && use & USE_BUFFER && view.allocation &&
            view.allocation->state == CONTENTS_KNOWN && view.size <= MAX_CONTENTS_BYTES &&
@@ -86,7 +86,7 @@ static LaunchKeys keys_of(const KernelCall *call) {
     uint64_t versions = layer.blind_launches;
     for (int i = 0; i < facts->argument_count; i++) {
         const SetArgument *argument = &call->kernel->arguments[i];
-        MemoryView view = call->views[i];
+        AllocationView view = call->views[i];
         if (facts->uses[i] & USE_VALUE && facts->uses[i] & USE_DECIDES && argument->bytes)
             key = XXH3_64bits_withSeed(argument->bytes, argument->size, key);
         key = mix(key, facts->uses[i] & USE_LOCAL ? argument->size : view.size);
@@ -129,7 +129,7 @@ static size_t lay_out(const KernelCall *call, ArgumentRecord *records) {
     size_t size = (facts->argument_count + 1) * sizeof *records;
     for (int i = 0; i < facts->argument_count; i++) {
         const SetArgument *argument = &call->kernel->arguments[i];
-        MemoryView view = call->views[i];
+        AllocationView view = call->views[i];
         bool is_value = facts->uses[i] & USE_VALUE && argument->bytes;
         records[i].size = is_value || facts->uses[i] & USE_LOCAL ? argument->size : view.size;
         if (facts->uses[i] & USE_IMAGE && view.buffer)

@@ -7,7 +7,7 @@
 typedef struct {
     KernelRecord *kernel;
     int64_t global[3], local[3], offset[3];
-    MemoryView views[MAX_KERNEL_ARGUMENTS]; // of the arguments that are buffers or images
+    AllocationView views[MAX_KERNEL_ARGUMENTS]; // of the arguments that are buffers or images
     cl_command_queue queue;
     cl_uint wait_count;
     const cl_event *waits;

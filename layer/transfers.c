@@ -124,7 +124,7 @@ static void *was_mapped(void *pointer, cl_map_flags flags, size_t bytes, const c
     return pointer;
 }
 
-static void was_unmapped(MemoryView view, const void *pointer, const cl_event *event) {
+static void was_unmapped(AllocationView view, const void *pointer, const cl_event *event) {
     const size_t *written = registry_find(&layer.mappings, pointer);
     size_t bytes = written ? *written : 0;
     if (bytes)
@@ -173,7 +173,7 @@ static cl_int copy_shared(cl_command_queue queue, cl_bool blocks, void *to, cons
     cl_int status = PASS(clEnqueueSVMMemcpy, blocks, to, from, size);
     if (status)
         return status;
-    MemoryView source = view_of_pointer(from), target = view_of_pointer(to);
+    AllocationView source = view_of_pointer(from), target = view_of_pointer(to);
     TransferKind kind = !target.allocation  ? TRANSFER_READ
                         : source.allocation ? TRANSFER_COPY
                                             : TRANSFER_WRITE;

@@ -36,7 +36,7 @@ typedef struct {
     double slowest_seconds;
 } SeenKernel;
 
-struct Recorder {
+struct RunRecorder {
     Arena *arena;
     Recording *recording;
     Diagnostics *diagnostics;
@@ -53,33 +53,33 @@ struct Recorder {
     bool is_loaded, troubles[TROUBLE_COUNT];
 };
 
-Recorder *recorder_create(Arena *arena, const Options *options, Recording *recording,
-                          int interrupts, Diagnostics *diagnostics) {
-    Recorder *recorder = ARENA_NEW(arena, Recorder);
+RunRecorder *recorder_create(Arena *arena, const Options *options, Recording *recording,
+                             int interrupts, Diagnostics *diagnostics) {
+    RunRecorder *recorder = ARENA_NEW(arena, RunRecorder);
     *recorder =
-        (Recorder){.arena = arena,
-                   .recording = recording,
-                   .diagnostics = diagnostics,
-                   .limits = {.timeout_seconds = options->timeout_seconds,
-                              .memory_mib = options->memory_mib,
-                              .generators = gcn_generators_create(arena)},
-                   .card = card_facts(recording->gpu, &options->launch, !options->no_execute),
-                   .interrupts = interrupts,
-                   .finder = {arena,
-                              options,
-                              {.arena = arena},
-                              .searched = {.arena = arena},
-                              .unnamed = {.arena = arena}},
-                   .recipes = {.arena = arena},
-                   .kernel_names = {.arena = arena},
-                   .notes = {.arena = arena},
-                   .answers_by_key = {.arena = arena},
-                   .launches_by_outcome = {.arena = arena}};
+        (RunRecorder){.arena = arena,
+                      .recording = recording,
+                      .diagnostics = diagnostics,
+                      .limits = {.timeout_seconds = options->timeout_seconds,
+                                 .memory_mib = options->memory_mib,
+                                 .generators = gcn_generators_create(arena)},
+                      .card = card_facts(recording->gpu, &options->launch, !options->no_execute),
+                      .interrupts = interrupts,
+                      .finder = {arena,
+                                 options,
+                                 {.arena = arena},
+                                 .searched = {.arena = arena},
+                                 .unnamed = {.arena = arena}},
+                      .recipes = {.arena = arena},
+                      .kernel_names = {.arena = arena},
+                      .notes = {.arena = arena},
+                      .answers_by_key = {.arena = arena},
+                      .launches_by_outcome = {.arena = arena}};
     recording->launch_seconds = recorder->card.launch_seconds;
     return recorder;
 }
 
-static int add_program(Recorder *recorder, int file) {
+static int add_program(RunRecorder *recorder, int file) {
     Arena *arena = recorder->arena;
     size_t size = channel_file_size(file);
     char *recipe =
@@ -105,7 +105,7 @@ static int add_program(Recorder *recorder, int file) {
     return id;
 }
 
-static void make_room_for_analyst(Recorder *recorder) {
+static void make_room_for_analyst(RunRecorder *recorder) {
     SeenProgram *idlest = NULL;
     int live = 0;
     for (int i = 0; i < recorder->programs.count; i++) {
@@ -122,7 +122,7 @@ static void make_room_for_analyst(Recorder *recorder) {
     }
 }
 
-static AnalystAnswer ask(Recorder *recorder, const LayerQuestion *question, int file,
+static AnalystAnswer ask(RunRecorder *recorder, const LayerQuestion *question, int file,
                          bool with_rules) {
     SeenProgram *program = recorder->programs.items[question->program];
     if (!program->analyst.worker.process)
@@ -141,7 +141,7 @@ static const char *shortage_in(const Analysis *analysis) {
 }
 
 // Compiles it when it is first asked about.
-static int find_kernel(Recorder *recorder, const LayerQuestion *question) {
+static int find_kernel(RunRecorder *recorder, const LayerQuestion *question) {
     Arena *arena = recorder->arena;
     char key[MAX_KERNEL_NAME + 16];
     snprintf(key, sizeof key, "%d %s", question->program, question->kernel);
@@ -173,7 +173,7 @@ static int find_kernel(Recorder *recorder, const LayerQuestion *question) {
 }
 
 // Launches that differ only in contents that make no difference to the figures are one.
-static int record_launch(Recorder *recorder, int kernel, uint64_t shape_key,
+static int record_launch(RunRecorder *recorder, int kernel, uint64_t shape_key,
                          const Analysis *analysis) {
     const Estimate *estimate = analysis->results.items->estimate;
     uint64_t key =
@@ -188,7 +188,7 @@ static int record_launch(Recorder *recorder, int kernel, uint64_t shape_key,
     return recording->launches.count - 1;
 }
 
-static LaunchFacts estimate_launch(Recorder *recorder, const LayerQuestion *question, int file) {
+static LaunchFacts estimate_launch(RunRecorder *recorder, const LayerQuestion *question, int file) {
     int id = find_kernel(recorder, question);
     SeenKernel *seen = &recorder->kernels.items[id];
     const Kernel *kernel = recorder->recording->kernels.items[id].kernel;
@@ -219,7 +219,7 @@ static LaunchFacts estimate_launch(Recorder *recorder, const LayerQuestion *ques
                          seconds};
 }
 
-static LaunchFacts answer_launch(Recorder *recorder, const LayerQuestion *question, int file) {
+static LaunchFacts answer_launch(RunRecorder *recorder, const LayerQuestion *question, int file) {
     int known = map_get(&recorder->answers_by_key, question->key);
     if (known != MAP_ABSENT)
         return recorder->answers.items[known];
@@ -229,7 +229,7 @@ static LaunchFacts answer_launch(Recorder *recorder, const LayerQuestion *questi
     return facts;
 }
 
-LayerAnswer recorder_answer(Recorder *recorder, const LayerQuestion *question, int file,
+LayerAnswer recorder_answer(RunRecorder *recorder, const LayerQuestion *question, int file,
                             const char **text) {
     LayerAnswer answer;
     memset(&answer, 0, sizeof answer);
@@ -252,7 +252,7 @@ LayerAnswer recorder_answer(Recorder *recorder, const LayerQuestion *question, i
     return answer;
 }
 
-void recorder_note(Recorder *recorder, const LayerNote *note) {
+void recorder_note(RunRecorder *recorder, const LayerNote *note) {
     Recording *recording = recorder->recording;
     RecordedEvent event = {NO_LAUNCH, note->thread, note->transfer, note->bytes, note->seconds};
     if (note->topic == NOTE_TRANSFER && note->transfer < TRANSFER_KINDS) {
@@ -282,7 +282,7 @@ void recorder_note(Recorder *recorder, const LayerNote *note) {
         fwrite(&event, sizeof event, 1, recording->events);
 }
 
-static void say_of_kernels(Recorder *recorder, DiagnosticKind kind, StringList names,
+static void say_of_kernels(RunRecorder *recorder, DiagnosticKind kind, StringList names,
                            const char *before, const char *after) {
     if (names.count > MAX_NAMED_KERNELS) {
         names.items[MAX_NAMED_KERNELS] = "others";
@@ -293,7 +293,7 @@ static void say_of_kernels(Recorder *recorder, DiagnosticKind kind, StringList n
                  figure_list(recorder->arena, names), after);
 }
 
-static void report_kernels(Recorder *recorder) {
+static void report_kernels(RunRecorder *recorder) {
     Arena *arena = recorder->arena;
     Recording *recording = recorder->recording;
     StringList unexecuted = {0}, sampled = {0};
@@ -327,7 +327,7 @@ static void report_kernels(Recorder *recorder) {
         "as the latest one like it");
 }
 
-static void report_run(const Recorder *recorder) {
+static void report_run(const RunRecorder *recorder) {
     Diagnostics *diagnostics = recorder->diagnostics;
     const Location nowhere = {0};
     if (!recorder->card.executes && recorder->recording->ranking.count)
@@ -353,7 +353,7 @@ static void report_run(const Recorder *recorder) {
               "ocl-icd-libopencl1");
 }
 
-void recorder_finish(Recorder *recorder) {
+void recorder_finish(RunRecorder *recorder) {
     for (int i = 0; i < recorder->programs.count; i++)
         analyst_retire(recorder->arena, &recorder->programs.items[i]->analyst);
     gcn_generators_dispose(recorder->limits.generators);
@@ -362,6 +362,6 @@ void recorder_finish(Recorder *recorder) {
     report_run(recorder);
 }
 
-const ProgramSource *recorder_source_of(const Recorder *recorder, int kernel) {
+const ProgramSource *recorder_source_of(const RunRecorder *recorder, int kernel) {
     return &recorder->kernels.items[kernel].program->source;
 }

@@ -76,7 +76,7 @@ typedef struct {
     Text text;
     const char *folder; // of the settings, absolute
     const Recording *recording;
-    const Recorder *recorder;
+    const RunRecorder *recorder;
 } SettingsWriter;
 
 static const char *seen_from_settings(const SettingsWriter *writer, const char *path) {
@@ -175,7 +175,7 @@ static void write_settings(SettingsWriter *writer) {
 }
 
 void settings_save(Arena *arena, const char *path, const Recording *recording,
-                   const Recorder *recorder, Diagnostics *diagnostics) {
+                   const RunRecorder *recorder, Diagnostics *diagnostics) {
     SettingsWriter writer = {
         {.arena = arena}, path_absolute(arena, path_folder(arena, path)), recording, recorder};
     write_settings(&writer);

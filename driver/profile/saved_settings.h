@@ -8,4 +8,4 @@
 bool settings_may_be_saved(Arena *arena, const char *path, Diagnostics *diagnostics);
 
 void settings_save(Arena *arena, const char *path, const Recording *recording,
-                   const Recorder *recorder, Diagnostics *diagnostics);
+                   const RunRecorder *recorder, Diagnostics *diagnostics);

@@ -81,7 +81,7 @@ static void accept_client(Session *session) {
 }
 
 // Returns false once the client has gone.
-static bool serve_message(Recorder *recorder, int client) {
+static bool serve_message(RunRecorder *recorder, int client) {
     union {
         LayerQuestion question;
         LayerNote note;

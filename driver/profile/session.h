@@ -4,8 +4,8 @@
 #include "driver/profile/recorder.h"
 
 typedef struct {
-    Recorder *recorder; // NULL if the program could not be started
-    int status;         // the program's, as a shell gives it
+    RunRecorder *recorder; // NULL if the program could not be started
+    int status;            // the program's, as a shell gives it
     bool was_interrupted;
 } SessionEnd;
 

@@ -40,5 +40,5 @@ static void each_profiler_s_table_is_read(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_profiler_s_table_is_read)};
-    return RUN_TESTS(tests);
+    return cmocka_run_group_tests(tests, create_test_arena, destroy_test_arena);
 }
