@@ -1,4 +1,10 @@
-// The kernels of pagerank.py. Only that program knows DAMPING, BINS, the launches and the graph.
+// The kernels of pagerank.py. Only that program knows the real macros, launches and graph.
+#ifndef DAMPING
+#define DAMPING 0.5f
+#endif
+#ifndef BINS
+#define BINS 256
+#endif
 
 // One thread for each page, over its row of a sparse matrix. Rows differ in length, so a wavefront
 // waits for its longest, and neighbouring threads read links that lie a row apart.

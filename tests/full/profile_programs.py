@@ -135,7 +135,7 @@ class Data(ProfileCase):
         """)["results"]
         long, short = (each for each in results if each["kernel"] == "gather_rank")
         read = [sum(access["frequency"] * access["bytes"] for access in each["accesses"]
-                    if access["line"] == 12) for each in (long, short)]
+                    if access["line"] == 18) for each in (long, short)]
         self.assertEqual(read, [64 * 8, 8 * 8])
         crowded, spread = (each for each in results if each["kernel"] == "count_ranks")
         self.assertEqual([each["accesses"][-1]["stride"] for each in (crowded, spread)], [0, 4])
