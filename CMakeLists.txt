@@ -34,7 +34,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Components.cmake)
 
 # In the order that data flows: a folder includes only those before it.
-set(layers support gpus frontend isa probe estimators results rules pipeline report lesson driver)
+set(layers support gpus frontend isa probe estimators results rules pipeline layer report lesson driver)
 foreach(folder IN LISTS layers ITEMS packaging)
     add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,10 @@
 kanalyze_component(driver kanalyze_pipeline kanalyze_lesson)
 
+# The layer is built in, so that it is found wherever the program is.
+set(layer ${PROJECT_BINARY_DIR}/layer/libkanalyze_layer.so)
+kanalyze_embed(kanalyze_driver opencl_layer ${layer})
+add_dependencies(kanalyze_driver kanalyze_layer)
+
 # libclc is released with LLVM, and its own pkg-config file has said 0.2.0 for years.
 set(versions KANALYZE_LLVM_VERSION="${LLVM_VERSION}" KANALYZE_LIBCLC_VERSION="${LLVM_VERSION}")
 set_source_files_properties(options/help.c PROPERTIES COMPILE_DEFINITIONS "${versions}")

@@ -39,5 +39,5 @@ int main(int argc, char **argv) {
         print_diagnostic(&errors, &diagnostics.items[i], (SourceFiles){0});
     outcome = outcome_worse(outcome, outcome_of_diagnostics(&diagnostics));
     arena_destroy(arena);
-    return EXIT_STATUSES[outcome];
+    return outcome > OUTCOME_GAVE_UP ? (int)(outcome - OUTCOME_OF_PROGRAM) : EXIT_STATUSES[outcome];
 }

@@ -23,6 +23,12 @@ typedef struct {
 
 typedef ARRAY(SourceFile) SourceFiles;
 
+// A translation unit that is compiled by itself and then linked in, as by clLinkProgram.
+typedef struct {
+    const char *path;
+    StringList build_options;
+} LinkedSource;
+
 typedef struct {
     const char *path;
     Language language;          // LANGUAGE_UNKNOWN: the extension and the text tell
@@ -36,6 +42,7 @@ typedef struct {
     const char *settings_path;  // its folder is the project; NULL: the source's own folder is
     StringList named_folders;   // those on the command line, which may be read like the project
     bool as_written;            // leave the order of the arithmetic alone
+    ARRAY(LinkedSource) linked; // OpenCL only
 } SourceRequest;
 
 typedef struct {

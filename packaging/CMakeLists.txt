@@ -18,7 +18,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kanalyze.bash RENAME kanalyze
 install(FILES kanalyze-config.cmake DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/kanalyze)
 install(FILES ../README.md ../CHANGELOG.md ../NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 include(licences.cmake)
-install(DIRECTORY ../docs ../samples ../editors DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(DIRECTORY ../docs ../samples ../editors DESTINATION ${CMAKE_INSTALL_DOCDIR}
+        USE_SOURCE_PERMISSIONS OPTIONAL)
 
 add_custom_target(vsix VERBATIM USES_TERMINAL
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vsix.sh ${PROJECT_BINARY_DIR} ${PROJECT_VERSION})
@@ -35,4 +36,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The headers, built-ins and rules are in the program, so it needs only what it links to.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# `profile` runs a program's kernels on some OpenCL, and its sample is in Python.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, ocl-icd-libopencl1 (>= 2.3)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS python3-pyopencl)
 include(CPack)

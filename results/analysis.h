@@ -15,8 +15,9 @@ typedef struct {
     const Program *program;
     const Profile *profile;
     const Estimate *estimate;
-    FindingList findings; // on this GPU alone
-    const char *digest;   // of the kernel's input, where the driver has worked it out
+    FindingList findings;           // on this GPU alone
+    const char *digest;             // of the kernel's input, where the driver has worked it out
+    double calls, measured_seconds; // in a profile; elsewhere there are no calls
 } Result;
 
 // A diagnostic, said once for all the GPUs that it holds for.

@@ -111,6 +111,10 @@ READER(read_assumptions, assumptions_to_json(result))
 READER(read_given_global, given_sizes(result->launch->global))
 READER(read_given_local, given_sizes(result->launch->local))
 READER(read_given_arguments, given_arguments(result))
+READER(read_calls, result->calls > 0 ? json_from_count(result->calls) : NULL)
+READER(read_total_seconds,
+       result->calls > 0 ? json_from_number(result->calls * result->estimate->seconds) : NULL)
+READER(read_measured_seconds, result->calls > 0 ? json_from_number(result->measured_seconds) : NULL)
 READER(read_digest, json_from_text(result->digest))
 READER(read_guesses, guesses_to_json(result->estimate))
 READER(read_listing, json_from_text(result->program->listing))
@@ -393,6 +397,14 @@ static const Field FIELDS[] = {
       "its baseline.",
       BETTER_NEITHER},
      FROM(read_digest)},
+    {{"calls", "Calls", "Only in a profile: how often the program made this launch.",
+      BETTER_NEITHER},
+     FROM(read_calls)},
+    {{"total_seconds", "Total", "Only in a profile: the time of all those calls.", BETTER_LESS},
+     FROM(read_total_seconds)},
+    {{"measured_seconds", "Measured",
+      "Only in a profile: the mean time of a call in the file of --measured.", BETTER_LESS},
+     FROM(read_measured_seconds)},
     {{"isa", "Listing", "The program in AMD's syntax. Only with --isa.", BETTER_NEITHER},
      FROM(read_listing)},
     {{"emitted", "Emitted", "The optimised IR or the selected operations. Only with --emit.",

@@ -6,16 +6,17 @@
 // From best to worst. A run's outcome is the worst of its parts'.
 typedef enum {
     OUTCOME_PASSED,
-    OUTCOME_FLAGGED,   // a finding at the level of --fail-on, a broken budget or a regression
-    OUTCOME_BAD_INPUT, // wrong usage, or an input that can't be read or compiled
-    OUTCOME_GAVE_UP,   // a limit was hit, or an internal fault
+    OUTCOME_FLAGGED,    // a finding at the level of --fail-on, a broken budget or a regression
+    OUTCOME_BAD_INPUT,  // wrong usage, or an input that can't be read or compiled
+    OUTCOME_GAVE_UP,    // a limit was hit, or an internal fault
+    OUTCOME_OF_PROGRAM, // plus the status, 1 to 255, with which a profiled program failed
 } Outcome;
 
 // main() prints what a command leaves in `diagnostics`, and counts it in the outcome.
 typedef Outcome CommandFunction(Arena *arena, const Options *options, Diagnostics *diagnostics);
 
 CommandFunction command_analyze, command_check, command_emulate, command_pack, command_lesson,
-    command_sweep, command_diff, command_gpus, command_lsp;
+    command_sweep, command_diff, command_profile, command_gpus, command_lsp;
 
 static inline Outcome outcome_worse(Outcome a, Outcome b) {
     return a > b ? a : b;

@@ -1,6 +1,7 @@
 #include "driver/options/option_values.h"
 
 #include "gpus/names.h"
+#include "report/profile/recording.h"
 #include "support/nearest.h"
 #include "support/string_list.h"
 
@@ -162,9 +163,9 @@ const char *option_set_wave(const OptionUse *use) {
 }
 
 const ReportFormat *format_find(const char *id) {
-    static const ReportFormat *const FORMATS[] = {&text_format,    &json_format, &csv_format,
-                                                  &sarif_format,   &html_format, &listing_format,
-                                                  &markdown_format};
+    static const ReportFormat *const FORMATS[] = {&text_format,     &json_format,  &csv_format,
+                                                  &sarif_format,    &html_format,  &listing_format,
+                                                  &markdown_format, &rcprof_format};
     for (int i = 0; i < COUNT_OF(FORMATS); i++)
         if (strcasecmp(FORMATS[i]->id, id) == 0)
             return FORMATS[i];

@@ -6,6 +6,7 @@
 #include "frontend/build_options.h"
 #include "frontend/hlsl/options.h"
 #include "gpus/names.h"
+#include "report/profile/recording.h"
 #include "support/nearest.h"
 #include "support/string_list.h"
 #include "support/text.h"
@@ -142,6 +143,8 @@ static bool take_words(Parser *parser) {
 }
 
 static bool check_options_apply(Parser *parser) {
+    if (parser->options->format == &rcprof_format && parser->options->command != COMMAND_PROFILE)
+        return REFUSE(parser, "--format rcprof is only for 'kanalyze profile'");
     for (int i = 0; i < parser->used.count; i++) {
         const OptionInfo *option = parser->used.items[i];
         if (option_applies(option, parser->options->command))
@@ -180,6 +183,8 @@ static bool check_input_count(Parser *parser) {
     int count = parser->options->inputs.count;
     if (count >= command->least_inputs && count <= command->most_inputs)
         return true;
+    if (parser->options->command == COMMAND_PROFILE)
+        return REFUSE(parser, "no program; usage: kanalyze profile [options] %s", command->usage);
     const char *problem = count > command->most_inputs ? "too many files"
                           : count                      ? "too few files"
                                                        : "no input file";

@@ -13,6 +13,7 @@ typedef enum {
     COMMAND_LESSON,
     COMMAND_SWEEP,
     COMMAND_DIFF,
+    COMMAND_PROFILE,
     COMMAND_GPUS,
     COMMAND_LSP,
     COMMAND_COUNT,
@@ -35,16 +36,19 @@ typedef struct {
     bool has_filter;
     const char *global, *local; // the sizes as typed, since they may name macros
 
-    NamedValues saves;         // emulate: --save
-    const char *global_offset; // emulate: --global-offset, as typed
-    int64_t max_steps;         // emulate: --max-steps
-    const char *expression;    // pack: -e
-    const char *same_as;       // pack: --same-as
-    bool steps;                // pack: --steps
-    NamedValues variations;    // sweep: --vary
-    StringList conditions;     // sweep: --where
-    bool patch;                // check: --patch
-    bool stdio;                // lsp: --stdio, which changes nothing
+    NamedValues saves;          // emulate: --save
+    const char *global_offset;  // emulate: --global-offset, as typed
+    int64_t max_steps;          // emulate: --max-steps
+    const char *expression;     // pack: -e
+    const char *same_as;        // pack: --same-as
+    bool steps;                 // pack: --steps
+    NamedValues variations;     // sweep: --vary
+    StringList conditions;      // sweep: --where
+    bool patch;                 // check: --patch
+    bool no_execute;            // profile: --no-execute
+    const char *saved_settings; // profile: --save-settings
+    const char *measured;       // profile: --measured
+    bool stdio;                 // lsp: --stdio, which changes nothing
 
     const ReportFormat *format; // --format, else what -o's extension says
     const char *output, *depfile;

@@ -11,6 +11,9 @@
 static const double EARLY_BUFFER_SHARE = 0.25, BUFFER_SHARE = 0.75;
 static const double LEAST_BUFFER_BYTES = 128 << 20; // that OpenCL allows a device
 
+// AMD's OpenCL compiles for no larger group, unless the kernel requires a size.
+enum { DRIVER_GROUP_THREADS = 256 };
+
 // "gfx1030" is major 10 and minor 3. TeraScale has the numbers that AMD's driver gave it.
 static void describe_version(CardFacts *card, const Target *target) {
     size_t length = strlen(target->name);
@@ -38,7 +41,7 @@ CardFacts card_facts(const Gpu *gpu, const Launch *launch, bool executes) {
         .wave_size = target->wave_size,
         .core_mhz = (int)gpu->core_mhz,
         .memory_channels = gpu_memory_channels(gpu),
-        .max_group_size = target->max_group_size,
+        .max_group_size = min_int(target->max_group_size, DRIVER_GROUP_THREADS),
         .lds_bytes = target->max_lds_bytes,
         .unit_lds_bytes = gpu->lds_kib << 10,
         .lds_banks = gpu->lds_banks,
@@ -72,7 +75,8 @@ static int largest_group(const Program *program) {
     RegisterFile file = target_register_file(target);
     int waves = file.registers / (int)round_up(max_int(program->gprs, 1), file.granule) *
                 generation_facts(target->generation)->simds_per_unit;
-    return min_int(max_int(waves, 1) * target->wave_size, target->max_group_size);
+    return min_int(max_int(waves, 1) * target->wave_size,
+                   min_int(target->max_group_size, DRIVER_GROUP_THREADS));
 }
 
 static bool may_write(const Slice *slice, const Argument *argument, int index) {

@@ -164,11 +164,11 @@ static int find_kernel(RunRecorder *recorder, const LayerQuestion *question) {
     seen.facts.is_refused = seen.refusal != NULL;
     ARRAY_PUSH(arena, &recorder->kernels, seen);
     const SourceRequest *source = &seen.program->source.request.source;
-    ARRAY_PUSH(arena, &recorder->recording->kernels,
-               (RecordedKernel){arena_strdup(arena, question->kernel),
-                                program ? program->kernel : NULL, source->path,
-                                defines_of(arena, source->build_options), .seconds = NAN,
-                                .measured_seconds = NAN});
+    ARRAY_PUSH(
+        arena, &recorder->recording->kernels,
+        (RecordedKernel){arena_strdup(arena, question->kernel), program ? program->kernel : NULL,
+                         source->path, defines_of(arena, source->build_options),
+                         seen.program->source.macros, .seconds = NAN, .measured_seconds = NAN});
     return id;
 }
 

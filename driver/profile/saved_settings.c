@@ -100,18 +100,13 @@ static void write_build(SettingsWriter *writer, int kernel, const char *indent) 
     Arena *arena = text->arena;
     const ProgramSource *source = recorder_source_of(writer->recorder, kernel);
     StringList words = source->request.source.build_options, options = {0}, folders = {0};
-    NamedValues macros = {0}, defines = defines_of(arena, words);
-    for (int i = 0; i < defines.count + source->prefixed.count; i++)
-        ARRAY_PUSH(arena, &macros,
-                   i < defines.count ? defines.items[i]
-                                     : source->prefixed.items[i - defines.count]);
     for (int i = 0; i < words.count; i++) {
         if (starts_with(words.items[i], "-cl-"))
             ARRAY_PUSH(arena, &options, words.items[i]);
         if (starts_with(words.items[i], "-I"))
             strings_add_once(arena, &folders, seen_from_settings(writer, words.items[i] + 2));
     }
-    write_values(text, arena_printf(arena, "%sdefines = ", indent), macros, ",\n");
+    write_values(text, arena_printf(arena, "%sdefines = ", indent), source->macros, ",\n");
     write_list(text, indent, "options", options);
     write_list(text, indent, "include_paths", folders);
 }

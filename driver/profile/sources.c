@@ -64,24 +64,25 @@ static bool is_blank(const char *text) {
     return !text[strspn(text, " \t\r\n")];
 }
 
-static NamedValues plain_definitions(Arena *arena, const char *text) {
-    NamedValues macros = {0};
-    StringList lines = strings_split(arena, text, "\n");
-    for (int i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
+// The definitions without parameters that the text opens with.
+static void add_opening_macros(Arena *arena, const char *text, NamedValues *macros) {
+    for (;; text += strcspn(text, "\n")) {
+        text += strspn(text, " \t\r\n");
+        const char *line = arena_strndup(arena, text, strcspn(text, "\r\n"));
         int start = 0, end = 0;
         sscanf(line, "# define %n%*[A-Za-z0-9_]%n", &start, &end);
-        if (end && (!line[end] || isspace((unsigned char)line[end])))
-            ARRAY_PUSH(arena, &macros,
+        if (!end)
+            return;
+        if (!line[end] || isspace((unsigned char)line[end]))
+            ARRAY_PUSH(arena, macros,
                        (NamedValue){arena_strndup(arena, line + start, end - start),
                                     line + end + strspn(line + end, " \t")});
     }
-    return macros;
 }
 
 // A file within a longer source is included from it, so that its lines keep their name.
 static SourceFile name_source(SourceFinder *finder, const char *source, const char *folder,
-                              NamedValues *prefixed) {
+                              NamedValues *macros) {
     Arena *arena = finder->arena;
     const char *start = NULL;
     const SourceFile *file = file_within(finder, source, folder, &start);
@@ -90,9 +91,9 @@ static SourceFile name_source(SourceFinder *finder, const char *source, const ch
         const char *after = start + strlen(file->text);
         if (!*before && is_blank(after))
             return *file;
-        *prefixed = plain_definitions(arena, before);
         source = arena_printf(arena, "%s#include \"%s\"\n%s", before, file->path, after);
     }
+    add_opening_macros(arena, source, macros);
     int number = string_set_index(&finder->unnamed, digest_of_bytes(arena, source, strlen(source)));
     return (SourceFile){arena_printf(arena, "<source %d>", number + 1), source, strlen(source)};
 }
@@ -182,7 +183,7 @@ ProgramSource source_of_recipe(SourceFinder *finder, const char *recipe, size_t 
     // The first unit with a kernel in it gives the program its name.
     for (int i = 0; i < parts.count; i++) {
         const RecipePart *part = &parts.items[i];
-        SourceFile file = name_source(finder, part->source, part->folder, &program.prefixed);
+        SourceFile file = name_source(finder, part->source, part->folder, &program.macros);
         StringList words = build_words(arena, request, part->options, part->folder, diagnostics);
         ARRAY_PUSH(arena, &request->overlays, file);
         if (request->path || (i + 1 < parts.count && !strstr(part->source, "kernel"))) {
@@ -192,6 +193,10 @@ ProgramSource source_of_recipe(SourceFinder *finder, const char *recipe, size_t 
             request->build_options = words;
         }
     }
+    NamedValues defines = defines_of(arena, request->build_options);
+    for (int i = 0; i < defines.count; i++)
+        if (!named_value(program.macros, defines.items[i].name))
+            ARRAY_PUSH(arena, &program.macros, defines.items[i]);
     request->language = LANGUAGE_OPENCL;
     program.request.rules = rules_of(finder, request->path, diagnostics);
     return program;

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Request request;
-    NamedValues prefixed; // the macros that the program wrote in front of a file's text
+    NamedValues macros; // of -D, and those that the program wrote at the head of the source
 } ProgramSource;
 
 // The recipe ends with a 0, and must last as long as the request.

@@ -20,7 +20,8 @@ enum { SPENT_ARENA_BYTES = 16 << 20 };
 static const double SPENT_SHARE_OF_MEMORY_LIMIT = 0.125;
 
 // A new process spends longer on page faults than a small file takes, so one serves many.
-static _Noreturn void serve(int socket, Arena *arena, struct GcnGenerators *generators) {
+static void serve_tasks(int socket, Arena *arena, const void *options) {
+    struct GcnGenerators *generators = ((const AnalyzeOptions *)options)->generators;
     Pipeline pipeline = {0};
     for (Task *task; recv(socket, (void *)&task, sizeof task, 0) == sizeof task;) {
         if (task->request != pipeline.request) {
@@ -30,7 +31,6 @@ static _Noreturn void serve(int socket, Arena *arena, struct GcnGenerators *gene
         bool is_sound = pipeline_run_task(&pipeline, task);
         send(socket, &is_sound, sizeof is_sound, MSG_NOSIGNAL);
     }
-    _exit(EXIT_SUCCESS);
 }
 
 static void close_files(const Worker *worker) {
@@ -38,8 +38,8 @@ static void close_files(const Worker *worker) {
     close(worker->output);
 }
 
-bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *options,
-                  const sigset_t *signals) {
+bool worker_fork(Worker *worker, size_t arena_bytes, const sigset_t *signals, WorkerService *serve,
+                 const void *context) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
@@ -58,7 +58,8 @@ bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *opti
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
         dup2(started.output, STDOUT_FILENO);
         dup2(started.output, STDERR_FILENO);
-        serve(ends[1], started.arena, options->generators);
+        serve(ends[1], started.arena, context);
+        _exit(EXIT_SUCCESS);
     }
     int reason = errno;
     close(ends[1]);
@@ -71,6 +72,11 @@ bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *opti
     arena_withhold_from_children(started.arena);
     *worker = started;
     return true;
+}
+
+bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *options,
+                  const sigset_t *signals) {
+    return worker_fork(worker, arena_bytes, signals, serve_tasks, options);
 }
 
 void worker_send(Worker *worker, Task *task) {

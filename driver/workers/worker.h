@@ -22,6 +22,11 @@ typedef struct {
 bool worker_start(Worker *worker, size_t arena_bytes, const AnalyzeOptions *options,
                   const sigset_t *signals);
 
+// Likewise, for a worker that does something other than tasks, until the function returns.
+typedef void WorkerService(int socket, Arena *arena, const void *context);
+bool worker_fork(Worker *worker, size_t arena_bytes, const sigset_t *signals, WorkerService *serve,
+                 const void *context);
+
 // The task must be in memory that was shared before the fork.
 void worker_send(Worker *worker, Task *task);
 

@@ -19,8 +19,15 @@ extern "C" {
 
 namespace {
 
-// Makes every helper `inline`, so that code is generated only for those that are called.
+// Makes every helper `inline`, so that code is generated only for those that are called. In a
+// program of several units that can't be told.
 class HelperDeferrer final : public clang::ASTConsumer {
+  public:
+    explicit HelperDeferrer(bool has_other_units) : has_other_units(has_other_units) {}
+
+  private:
+    bool has_other_units;
+
     bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
         for (clang::Decl *declaration : group) {
             auto *function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
@@ -28,6 +35,8 @@ class HelperDeferrer final : public clang::ASTConsumer {
                 continue;
             function->dropAttr<clang::NoInlineAttr>();
             function->dropAttr<clang::OptimizeNoneAttr>();
+            if (has_other_units)
+                continue;
             for (clang::FunctionDecl *form : function->redecls())
                 form->setInlineSpecified(true);
         }
@@ -52,7 +61,8 @@ class CompileAction final : public clang::ASTFrontendAction {
             compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
             compiler.getCodeGenOpts(), *llvm::unwrap(module.context));
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-        consumers.push_back(std::make_unique<HelperDeferrer>());
+        consumers.push_back(
+            std::make_unique<HelperDeferrer>(job.reader->request->linked.count > 0));
         consumers.emplace_back(generator);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }

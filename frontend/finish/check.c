@@ -136,6 +136,10 @@ static void check_instruction(Module *module, ModuleKernel *kernel, const Target
                               LLVMValueRef instruction) {
     Feature feature = feature_of(instruction, kernel->kernel.language, target);
     module->aspects |= feature.aspect;
+    size_t assembly_length = 0;
+    if (is_inline_assembly(instruction))
+        LLVMGetInlineAsmAsmString(LLVMGetCalledValue(instruction), &assembly_length);
+    kernel->kernel.has_assembly |= assembly_length > 0;
     if (!feature.is_present)
         module_reject_kernel(kernel, DIAGNOSTIC_UNSUPPORTED, module_location(module, instruction),
                              "this chip has no %s", feature.name);

@@ -6,6 +6,8 @@
 #include "frontend/opencl/powers.h"
 #include "support/text.h"
 
+#include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
 #include <string.h>
 
 static bool choose_kernels(const SourceReader *reader, Module *module) {
@@ -33,6 +35,36 @@ static bool choose_kernels(const SourceReader *reader, Module *module) {
                     text_string(&names));
 }
 
+// The new unit is linked into those before it, which makes its functions anew.
+static bool link_unit(const SourceReader *reader, LinkedSource unit, const Target *target,
+                      Module *module) {
+    SourceRequest request = *reader->request;
+    request.path = unit.path;
+    request.build_options = unit.build_options;
+    SourceReader own = *reader;
+    own.request = &request;
+    LLVMModuleRef whole = module->ir;
+    int first = module->kernels.count;
+    module->ir = NULL;
+    SourceFile file;
+    bool parsed = source_read(&own, unit.path, &file) && opencl_parse(&own, file, target, module);
+    LLVMModuleRef part = module->ir;
+    module->ir = whole;
+    if (!parsed)
+        return false;
+    StringList names = {0};
+    for (int i = first; i < module->kernels.count; i++)
+        ARRAY_PUSH(reader->arena, &names,
+                   arena_strdup(reader->arena, LLVMGetValueName2(module->kernels.items[i].function,
+                                                                 &(size_t){0})));
+    if (LLVMLinkModules2(whole, part))
+        return diagnose(reader->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = unit.path},
+                        "this can't be linked with the rest of the program");
+    for (int i = 0; i < names.count; i++)
+        module->kernels.items[first + i].function = LLVMGetNamedFunction(whole, names.items[i]);
+    return true;
+}
+
 bool opencl_compile(const SourceReader *reader, const Target *target, Module *module) {
     SourceFile main;
     if (!source_read(reader, reader->request->path, &main))
@@ -42,6 +74,8 @@ bool opencl_compile(const SourceReader *reader, const Target *target, Module *mo
     bool parsed = reader->request->language == LANGUAGE_HOST
                       ? host_parse(reader, main, target, module)
                       : opencl_parse(reader, main, target, module);
+    for (int i = 0; i < reader->request->linked.count && parsed; i++)
+        parsed = link_unit(reader, reader->request->linked.items[i], target, module);
     if (!parsed || !choose_kernels(reader, module))
         return false;
     simplify_powers(module->ir);

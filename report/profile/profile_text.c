@@ -6,6 +6,7 @@
 #include "report/profile/recording.h"
 #include "report/table.h"
 #include "results/assumptions.h"
+#include "results/reason.h"
 
 #include <math.h>
 
@@ -156,6 +157,26 @@ static void print_launches(const ProfilePage *page, IntList launches) {
     table_print(&table, page->console);
 }
 
+// Of a kernel that was built several times, the macros that tell this build from the others.
+static NamedValues telling_macros(const ProfilePage *page, const RecordedKernel *kernel) {
+    NamedValues telling = {0};
+    bool has_namesake = false;
+    for (int i = 0; i < kernel->macros.count; i++) {
+        NamedValue macro = kernel->macros.items[i];
+        bool differs = false;
+        for (int k = 0; k < page->recording->ranking.count && !differs; k++) {
+            const RecordedKernel *other = kernel_at(page, k);
+            if (other == kernel || !string_equal(other->name, kernel->name))
+                continue;
+            has_namesake = true;
+            differs = !string_equal(named_value(other->macros, macro.name), macro.value);
+        }
+        if (differs)
+            ARRAY_PUSH(page->console->arena, &telling, macro);
+    }
+    return has_namesake || kernel->macros.count > MAX_MACROS ? telling : kernel->macros;
+}
+
 static void print_details(const ProfilePage *page, int rank) {
     const Console *console = page->console;
     Arena *arena = console->arena;
@@ -163,17 +184,16 @@ static void print_details(const ProfilePage *page, int rank) {
     const Result *heaviest = recorded_result(page->recording, *kernel->launches.items);
     Location place = kernel->kernel->location;
     console_print(console, STYLE_PLAIN, "\n");
-    console_paragraph(
-        console, STYLE_BLUE, "", 4,
-        arena_printf(
-            arena, "%s: kernel %s",
-            figure_file(arena, place.file ? place.file : kernel->file,
-                        kernel->defines.count <= MAX_MACROS ? kernel->defines : (NamedValues){0}),
-            name_at(page, rank)));
+    console_paragraph(console, STYLE_BLUE, "", 4,
+                      arena_printf(arena, "%s: kernel %s",
+                                   figure_file(arena, place.file ? place.file : kernel->file,
+                                               telling_macros(page, kernel)),
+                                   name_at(page, rank)));
     print_launches(page, kernel->launches);
-    if (heaviest->estimate->reason)
+    const char *reason = reason_text(arena, heaviest->estimate, heaviest->gpu);
+    if (reason)
         console_paragraph(console, STYLE_PLAIN, "Above the ceiling: ", 4,
-                          figure_clause(arena, heaviest->estimate->reason));
+                          figure_clause(arena, reason));
     StringList assumptions = assumptions_of(arena, kernel->kernel, heaviest->estimate);
     for (int i = 0; i < assumptions.count; i++)
         console_paragraph(console, STYLE_DIM, "Assumed: ", 4,

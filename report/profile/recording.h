@@ -16,6 +16,7 @@ typedef struct {
     const Kernel *kernel; // NULL if it can't be compiled for the card
     const char *file;
     NamedValues defines;
+    NamedValues macros;      // those, and the ones that the program wrote at the head of the source
     IntList launches;        // the longest in total first, once the run has ended
     double calls, seconds;   // the time is NAN if no call has one
     double measured_seconds; // for one call; NAN without --measured
