@@ -5,6 +5,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <math.h>
 
 enum { MAX_NAMED_GPUS = 6 };
 
@@ -12,6 +13,43 @@ const char *figure_alu(Arena *arena, const Result *result) {
     int count = result->estimate->counts.alu;
     return arch_is_vliw(result->gpu->target.arch) ? figure_counted(arena, count, "bundle")
                                                   : arena_printf(arena, "%d instr.", count);
+}
+
+const char *figure_rough(Arena *arena, double number) {
+    if (!(number > 0))
+        return isnan(number) ? "-" : "0";
+    double unit = pow(10, floor(log10(number * 1.005)) - 1);
+    return arena_printf(arena, "%.*f", (int)fmax(0, -round(log10(unit))),
+                        round(number / unit) * unit);
+}
+
+typedef struct {
+    double seconds;
+    const char *name;
+} TimeUnit;
+
+// A frame's budget is in milliseconds, so a pixel shader's times are too.
+static TimeUnit unit_for(const Result *result) {
+    double seconds = result->estimate->seconds;
+    if (seconds >= 0.995)
+        return (TimeUnit){1, "s"};
+    return seconds >= 0.995e-3 || result->program->kernel->stage == STAGE_PIXEL
+               ? (TimeUnit){1e-3, "ms"}
+               : (TimeUnit){1e-6, "µs"};
+}
+
+const char *figure_time(Arena *arena, const Result *result, double seconds) {
+    TimeUnit unit = unit_for(result);
+    return isnan(seconds) ? "-"
+                          : arena_printf(arena, "%s %s",
+                                         figure_rough(arena, seconds / unit.seconds), unit.name);
+}
+
+const char *figure_time_range(Arena *arena, const Result *result) {
+    const Estimate *estimate = result->estimate;
+    double unit = unit_for(result).seconds;
+    return arena_printf(arena, "%s–%s", figure_rough(arena, estimate->seconds_low / unit),
+                        figure_rough(arena, estimate->seconds_high / unit));
 }
 
 const char *figure_limit(Limit limit) {

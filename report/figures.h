@@ -9,6 +9,11 @@ const char *figure_limit(Limit limit);                        // "ALU", "bandwid
 const char *figure_items(Stage stage);                        // "threads", "pixels"
 const char *figure_location(Arena *arena, Location location); // "a.cl:3:7"
 
+// The expected time's range is some tenths wide, so two digits are all that mean anything.
+const char *figure_rough(Arena *arena, double number);
+const char *figure_time(Arena *arena, const Result *result, double seconds); // in its time's unit
+const char *figure_time_range(Arena *arena, const Result *result);           // "3.9–5.8"
+
 // "HD 5770, HD 5870 and HD 7970"; a long list is cut short with "and 12 more".
 const char *figure_gpus(Arena *arena, GpuList gpus);
 

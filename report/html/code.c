@@ -48,10 +48,10 @@ json_t *html_weights(const Result *result) {
     json_t *array = json_array();
     for (int i = 0; i < result->program->instructions.count; i++) {
         const InstructionWeight *weight = &result->estimate->weights[i];
-        json_array_append_new(array,
-                              json_pack("[oooo]", json_null(), json_from_number(weight->share),
-                                        json_from_number(weight->clocks),
-                                        json_from_number(weight->frequency)));
+        json_array_append_new(array, json_pack("[oooo]", json_from_number(weight->time_share),
+                                               json_from_number(weight->share),
+                                               json_from_number(weight->clocks),
+                                               json_from_number(weight->frequency)));
     }
     return array;
 }

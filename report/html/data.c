@@ -5,12 +5,13 @@
 #include "report/html/code.h"
 #include "report/pack/grid_json.h"
 #include "report/text/arithmetic.h"
+#include "report/text/timeline.h"
 #include "results/fields.h"
 #include "rules/verdicts.h"
 #include "support/map.h"
 
 json_t *html_words(Arena *arena) {
-    json_t *fields = json_object(), *units = json_object();
+    json_t *fields = json_object(), *units = json_object(), *states = json_array();
     for (int i = 0; i < field_count(); i++) {
         const FieldInfo *field = field_at(i);
         json_object_set_new(
@@ -21,8 +22,10 @@ json_t *html_words(Arena *arena) {
     grid_print_reasons_json(&reasons);
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         json_object_set_new(units, limit_id(limit), json_string(figure_limit(limit)));
-    return json_pack("{so so so}", "fields", fields, "reasons",
-                     json_loads(text_string(&reasons), 0, NULL), "units", units);
+    for (WaveState state = 0; state < WAVE_STATE_COUNT; state++)
+        json_array_append_new(states, json_string(wave_state_name(state)));
+    return json_pack("{so so so so}", "fields", fields, "reasons",
+                     json_loads(text_string(&reasons), 0, NULL), "units", units, "states", states);
 }
 
 // Figures spelt as the text report spells them, by the name of their field.
@@ -38,7 +41,8 @@ static json_t *shown_to_json(Arena *arena, const Result *result) {
         {"threads_per_second",
          arena_printf(arena, "%s M",
                       figure_number(arena, estimate->ceiling.threads_per_second / 1e6))},
-        {"seconds", figure_seconds(arena, estimate->seconds)},
+        {"seconds", figure_time(arena, result, estimate->seconds)},
+        {"range", figure_time_range(arena, result)},
         {"occupancy.percent", figure_share(arena, estimate->occupancy.percent / 100)},
         {"items", figure_items(result->program->kernel->stage)},
         {"launch.global", figure_sizes(arena, estimate->global)},
@@ -77,6 +81,27 @@ static json_t *roofline_to_json(const Roofline *roofline) {
                      json_from_number(roofline->peak_bytes_per_second));
 }
 
+static json_t *timeline_to_json(const Timeline *timeline) {
+    if (!timeline->waves.count)
+        return json_null();
+    json_t *waves = json_array();
+    for (int i = 0; i < timeline->waves.count; i++) {
+        const TimelineWave *wave = &timeline->waves.items[i];
+        json_t *spans = json_array();
+        for (int k = 0; k < wave->spans.count; k++) {
+            TimelineSpan span = wave->spans.items[k];
+            json_array_append_new(spans, json_pack("[ooii]", json_from_number(span.start),
+                                                   json_from_number(span.end), (int)span.state,
+                                                   span.instruction));
+        }
+        json_array_append_new(waves,
+                              json_pack("{si si si si so}", "simd", wave->simd, "slot", wave->slot,
+                                        "group", wave->group, "wave", wave->wave, "spans", spans));
+    }
+    return json_pack("{so sb so}", "clocks", json_from_number(timeline->clocks), "shortened",
+                     timeline->shortened, "waves", waves);
+}
+
 static json_t *derivations_to_json(Derivations derivations) {
     json_t *array = json_array();
     for (int i = 0; i < derivations.count; i++)
@@ -111,6 +136,7 @@ static json_t *card_to_json(Arena *arena, const Result *result, int program) {
     json_object_set_new(card, "shown", shown_to_json(arena, result));
     json_object_set_new(card, "residency", occupancy_to_json(&estimate->occupancy));
     json_object_set_new(card, "roofline", roofline_to_json(&estimate->roofline));
+    json_object_set_new(card, "timeline", timeline_to_json(&estimate->timeline));
     json_object_set_new(card, "workings", derivations_to_json(derivations_of(arena, result)));
     return card;
 }

@@ -99,43 +99,16 @@ static const char *time_heading(const KernelView *view, bool one_launch) {
                         threads == 1 ? "thread" : figure_items(view->kernel->stage));
 }
 
-// The range is some tenths wide, so two digits are all that mean anything.
-static const char *two_digits(Arena *arena, double number) {
-    if (!(number > 0))
-        return isnan(number) ? "-" : "0";
-    double unit = pow(10, floor(log10(number * 1.005)) - 1);
-    return arena_printf(arena, "%.*f", (int)fmax(0, -round(log10(unit))),
-                        round(number / unit) * unit);
-}
-
-typedef struct {
-    double seconds;
-    const char *name;
-} TimeUnit;
-
-// A frame's budget is in milliseconds, so a pixel shader's times are too.
-static TimeUnit unit_for(const KernelView *view, double seconds) {
-    if (seconds >= 0.995)
-        return (TimeUnit){1, "s"};
-    return seconds >= 0.995e-3 || view->kernel->stage == STAGE_PIXEL ? (TimeUnit){1e-3, "ms"}
-                                                                     : (TimeUnit){1e-6, "µs"};
-}
-
-static void add_time_cells(Table *table, const KernelView *view, const Estimate *estimate,
-                           bool loses_to_quads) {
+static void add_time_cells(Table *table, const Result *result, bool loses_to_quads) {
     Arena *arena = table->arena;
-    TimeUnit unit = unit_for(view, estimate->seconds);
-    table_cell(table, STYLE_BOLD, "%s %s", two_digits(arena, estimate->seconds / unit.seconds),
-               unit.name);
-    table_cell(table, STYLE_PLAIN, "%s–%s", two_digits(arena, estimate->seconds_low / unit.seconds),
-               two_digits(arena, estimate->seconds_high / unit.seconds));
+    const Estimate *estimate = result->estimate;
+    table_cell(table, STYLE_BOLD, "%s", figure_time(arena, result, estimate->seconds));
+    table_cell(table, STYLE_PLAIN, "%s", figure_time_range(arena, result));
     if (loses_to_quads)
-        table_cell(
-            table, STYLE_PLAIN, "%s %s",
-            two_digits(arena, (estimate->seconds - estimate->full_quad_seconds) / unit.seconds),
-            unit.name);
-    table_cell(table, STYLE_PLAIN, "%s", two_digits(arena, estimate->flops_per_second / 1e9));
-    table_cell(table, STYLE_PLAIN, "%s", two_digits(arena, estimate->bytes_per_second / 1e9));
+        table_cell(table, STYLE_PLAIN, "%s",
+                   figure_time(arena, result, estimate->seconds - estimate->full_quad_seconds));
+    table_cell(table, STYLE_PLAIN, "%s", figure_rough(arena, estimate->flops_per_second / 1e9));
+    table_cell(table, STYLE_PLAIN, "%s", figure_rough(arena, estimate->bytes_per_second / 1e9));
     table_cell(table, STYLE_PLAIN, "%s", figure_share(arena, estimate->occupancy.percent / 100));
 }
 
@@ -168,7 +141,7 @@ static void print_time(const KernelView *view) {
             table_span(&table, STYLE_DIM, "not known without the arguments that are named below");
             continue;
         }
-        add_time_cells(&table, view, estimate, loses_to_quads);
+        add_time_cells(&table, &view->results[i], loses_to_quads);
         table_cell(&table, STYLE_PLAIN, "%s",
                    reason_text(view->arena, estimate, view->results[i].gpu));
     }

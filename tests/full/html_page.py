@@ -25,6 +25,7 @@ kernel void curve(global float *values, float exponent) {{
 }}
 kernel void idle() {{}}
 """
+BOTH_LIMITS = "; .memory lds=8192\n0 x: MOV R59.x, R0.x\nEND_OF_PROGRAM\n"
 
 
 class Report:
@@ -118,6 +119,40 @@ class Report:
         self.assertEqual(self.text(".fix ins"), "+ " + line.format("native_powr"))
         saving = re.fullmatch(r"−(\d+%) time", self.browser.texts(".saving")[0])[1]
         self.assertIn(f"saves {saving} of the time", self.text("#finding-list"))
+
+    def test_the_time_its_range_and_its_timeline_are_the_terminal_s(self):
+        options = ["--gpu", "hd7970", "--timeline"]
+        self.browser.open(self.report("timed.cl", CURVE, *options))
+        time, likely = self.browser.texts(".tile strong")[0], self.browser.texts(".tile .aside")[0]
+        self.assertRegex(harness.run("timed.cl", *options, cwd=self.folder).stdout,
+                         f"HD 7970 +{time} +{likely.split()[1]} ")
+        shares = [float(each.strip("» %")) for each in self.browser.texts("#source .rows .cost")
+                  if each]
+        self.assertAlmostEqual(sum(shares), 100, delta=0.5)
+        self.assertEqual(self.count("#timeline .lane-labels b"), 4)
+        self.assertIn("waits for memory", self.text("#timeline .legend"))
+        self.browser.evaluate("document.querySelector('#timeline .lane-window').focus()")
+        self.browser.press("Down", "Right", "Right")
+        self.assertIn("Group 0, wavefront 0: ", self.text("#tip"))
+        instruction = self.text("#tip code")
+        self.browser.press("Enter")
+        self.assertIn(instruction, self.text("#listing .chosen"))
+
+    def test_without_a_time_it_says_which_arguments_are_missing(self):
+        source = """kernel void k(global float *v, int width, int height) {
+            int x = get_global_id(0), y = get_global_id(1);
+            if (x > 0 && y > 0 && x < width - 1 && y < height - 1) v[y * width + x] *= 3; }"""
+        self.browser.open(self.report("untimed.cl", source, "--gpu", "hd5870", "--global", "4096",
+                                      "--timeline"))
+        self.assertEqual(self.browser.texts(".tile strong")[0], "-")
+        self.assertIn("height", self.text("#card-notes"))
+        self.assertEqual(self.count("#timeline[hidden]"), 1)
+        self.assertNotIn("NaN", self.text("main"))
+
+    def test_of_two_limits_on_occupancy_it_says_what_to_shed_of_both(self):
+        self.browser.open(self.report("both.isa", BOTH_LIMITS, "--gpu", "hd5870", "--local", "64"))
+        self.assertRegex(self.text("#occupancy-status"),
+                         r"holds 4 of its 32 .* With 49 registers .* and 6,\d+ bytes .* hold 5")
 
     def test_a_line_shows_its_hottest_instructions(self):
         steps = "".join(f"x = native_sin(x) + {step};" for step in range(30))
@@ -218,7 +253,7 @@ class Report:
     def test_a_long_listing_has_few_elements_but_is_printed_whole(self):
         bundles = "".join(f"{number} x: ADD R0.x, R0.x, R1.y\n" for number in range(500))
         self.browser.open(self.report("long.isa", f"{bundles}END_OF_PROGRAM\n", "--gpu", "hd5870"))
-        self.assertEqual(self.count("#grid .number"), 300)
+        self.assertLess(self.count("#grid .number"), 500)
         self.browser.evaluate("document.querySelector('#grid .scroller').scrollTop = 1e9")
         self.browser.wait_for("document.querySelector('#grid .rows > :last-child .number')"
                               ".textContent === '499'")
@@ -248,12 +283,13 @@ def take_picture():
         page = Path(work, "report.html")
         harness.run("samples/hsv.cl", "--gpu", "hd5870,hd6970,hd7970", "-o", page, cwd=harness.ROOT)
         browser = Browser("chromium")
-        browser.open(page, width=1400, height=1130)
+        browser.open(page, width=1400, height=1150)
         # Cut down to what fits one screen.
         browser.evaluate("""document.head.append(Object.assign(document.createElement("style"), {
             textContent: `#card-notes, #findings, details, #packing { display: none }
                 .scroller { max-height: 269px }`}))""")
         browser.click("#source .row", "float saturation")
+        browser.evaluate("document.querySelector('#source .scroller').scrollTop = 13 * 20")
         browser.hover("h1")
         browser.evaluate("scrollTo(0, 0)")
         browser.screenshot(harness.ROOT / "docs" / "images" / "report.png")

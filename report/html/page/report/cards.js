@@ -147,7 +147,12 @@ export function drawSummary({kernel, card}) {
         );
     show(
         byId("tiles"),
-        tile("seconds", shown.range && [term("range", "likely"), ` ${shown.range}`]),
+        tile(
+            "seconds",
+            card.seconds
+                ? [term("range", "likely"), ` ${shown.range}`]
+                : "needs the arguments below",
+        ),
         tile("bottleneck", `at most ${shown.threads_per_second} ${shown.items}/s`),
         tile("occupancy.percent", `${card.residency.waves} of ${card.residency.most} wavefronts`),
         tile(

@@ -31,7 +31,7 @@
  * @property {string} arch
  * @property {string} stage
  * @property {number} gprs
- * @property {number} seconds
+ * @property {number | null} seconds null while arguments are missing
  * @property {number} [calls]
  * @property {number} [total_seconds]
  * @property {number} [measured_seconds]

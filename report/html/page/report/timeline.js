@@ -79,7 +79,8 @@ export function drawTimeline(view) {
     byId("timeline-status").textContent =
         `${counted(timeline.waves.length, "wavefront")} over ` +
         `${counted(Math.round(timeline.clocks), "clock")}` +
-        (timeline.shortened ? "; long loops show their first trips only" : "");
+        (timeline.shortened ? "; long loops show their first trips only" : "") +
+        ". A SIMD's top lane shows when any of its wavefronts computes.";
     show(
         byId("timeline-lanes"),
         lanes.length > 0 &&
