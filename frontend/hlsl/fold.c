@@ -206,6 +206,8 @@ static bool fold(const HlslExpression *expression, int component, HlslNumber *va
     case HLSL_FIELD:
         return !hlsl_field_of(expression)->bit_count &&
                fold(first, hlsl_field_of(expression)->first_component + component, value, steps);
+    case HLSL_BASE:
+        return fold(first, component, value, steps);
     case HLSL_SWIZZLE:
         return fold(first, expression->components[component], value, steps);
     case HLSL_INDEX:

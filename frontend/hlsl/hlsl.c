@@ -34,17 +34,28 @@ static bool may_have_entry(const HlslLexer *lexer) {
     return has_word_starting(lexer, signs, COUNT_OF(signs));
 }
 
-// Those of the definitions that are not about a missing feature. As warnings, only the first few.
+static bool is_repeat(const Diagnostics *earlier, const Diagnostic *error) {
+    for (int i = 0; i < earlier->count; i++)
+        if (earlier->items[i].location.line == error->location.line &&
+            starts_with(earlier->items[i].message, error->message) &&
+            string_equal(earlier->items[i].location.file, error->location.file))
+            return true;
+    return false;
+}
+
+// Those of the definitions that are not about a missing feature. Each instance of a template may
+// have the same one.
 static void report_errors(const HlslProgram *program, DiagnosticKind kind,
                           Diagnostics *diagnostics) {
-    int room = kind == DIAGNOSTIC_WARNING ? MAX_WARNINGS : MAX_ERRORS;
+    int end = diagnostics->count + (kind == DIAGNOSTIC_WARNING ? MAX_WARNINGS : MAX_ERRORS);
     for (int i = 0; i < program->definitions.count; i++) {
         const HlslDefinition *definition = program->definitions.items[i];
-        for (int k = 0; k < definition->errors.count && !definition->lacks_feature && room-- > 0;
-             k++)
-            diagnose(diagnostics, kind, definition->errors.items[k].location, "%s%s",
-                     definition->errors.items[k].message,
-                     kind == DIAGNOSTIC_WARNING ? " (in code that is not used)" : "");
+        for (int k = 0; k < definition->errors.count && !definition->lacks_feature; k++) {
+            const Diagnostic *error = &definition->errors.items[k];
+            if (diagnostics->count < end && !is_repeat(diagnostics, error))
+                diagnose(diagnostics, kind, error->location, "%s%s", error->message,
+                         kind == DIAGNOSTIC_WARNING ? " (in code that is not used)" : "");
+        }
     }
 }
 

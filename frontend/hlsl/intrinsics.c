@@ -242,7 +242,7 @@ static const HlslIntrinsic intrinsics[] = {
 
     // Textures. Every tile is taken to be mapped.
     {"CheckAccessFullyMapped", "bool1: uint1", BODY("return a;")},
-    {"NonUniformResourceIndex", "T: T", BODY("return a;")},
+    {"NonUniformResourceIndex", "T: T", LOWER(NON_UNIFORM)},
     {"CalculateLevelOfDetail", "float1: sampler across", LOWER(LEVEL), .detail = 0, SAMPLED},
     {"CalculateLevelOfDetailUnclamped", "float1: sampler across", LOWER(LEVEL), .detail = 1, SAMPLED},
     GATHERS("Gather", "E4", "", 0),
@@ -294,6 +294,9 @@ static const HlslIntrinsic intrinsics[] = {
     {"GetRenderTargetSamplePosition", LACKING("GetRenderTargetSamplePosition")},
     {"noise", LACKING("noise")},
     {"SetMeshOutputCounts", LACKING("mesh shading")},
+    {"GatherCmpAlpha", LACKING("comparing a channel other than red"), SAMPLED},
+    {"GatherCmpBlue", LACKING("comparing a channel other than red"), SAMPLED},
+    {"GatherCmpGreen", LACKING("comparing a channel other than red"), SAMPLED},
     {"GatherRaw", LACKING("GatherRaw"), SAMPLED},
     {"GetSamplePosition", LACKING("GetSamplePosition"), .owners = HLSL_MULTISAMPLED},
     {0},

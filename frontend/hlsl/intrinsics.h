@@ -40,6 +40,7 @@ typedef enum {
     HLSL_LOWER_HALF,      // between a float and a half's bits
     HLSL_LOWER_FOLD,      // an operator across the components
     HLSL_LOWER_SELECT,
+    HLSL_LOWER_NON_UNIFORM,
     HLSL_LOWER_PRODUCT,
     HLSL_LOWER_TRANSPOSE,
     HLSL_LOWER_BARRIER, // from here on, a call depends on more than its operands

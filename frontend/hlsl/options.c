@@ -103,6 +103,7 @@ static void read_flag(const char *word, HlslOptions *options) {
     if (is_among(word, "-Zpr -Zpc"))
         options->is_row_major = strcmp(word, "-Zpr") == 0;
     options->has_16_bit_types |= strcmp(word, "-enable-16bit-types") == 0;
+    options->has_raw_rows |= strcmp(word, "-fspv-use-legacy-buffer-matrix-order") == 0;
     options->is_strict |= strcmp(word, "-Gis") == 0;
     options->for_vulkan |= strcmp(word, "-spirv") == 0;
     options->packs_as_direct3d |= strcmp(word, "-fvk-use-dx-layout") == 0;

@@ -11,6 +11,7 @@ typedef struct {
     bool is_for_fxc;  // an older model than 6, or an effect
     int version;      // of the language
     bool is_row_major;
+    bool has_raw_rows; // in a raw buffer, every matrix is row-major
     bool has_16_bit_types;
     bool is_strict;                        // all arithmetic is `precise`
     bool for_vulkan;                       // -spirv

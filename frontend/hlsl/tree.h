@@ -97,6 +97,7 @@ typedef enum {
     HLSL_VARIABLE,
     HLSL_HEAP_ENTRY,  // heap[a]
     HLSL_FIELD,       // a.field
+    HLSL_BASE,        // (Base)a: the fields that it inherits
     HLSL_SWIZZLE,     // a.xy, a._m00_m11
     HLSL_INDEX,       // a[b], or a.mips[c][b]
     HLSL_CONVERSION,  // (type)a
@@ -203,7 +204,7 @@ typedef struct {
 
 typedef struct {
     ARRAY(HlslFunction *)
-        functions;         // those outside structs and templates, in the order of the text
+    functions;             // those outside structs and templates, in the order of the text
     HlslVariables statics; // likewise
     ARRAY(HlslDefinition *) definitions;
     ARRAY(HlslPass *) passes;

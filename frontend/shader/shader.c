@@ -65,10 +65,12 @@ static bool translate(const ShaderJob *job) {
         SpirvOptions options = {
             .request = request, .target = job->target, .language = LANGUAGE_SPIRV};
         return source_read_binary(&job->reader, request->path, &file) &&
+               !shader_refuse_foreign(&file, job->reader.diagnostics) &&
                spirv_translate(file.text, file.length, &options, job->module,
                                job->reader.diagnostics);
     }
-    if (!source_read(&job->reader, request->path, &file))
+    if (!source_read(&job->reader, request->path, &file) ||
+        shader_refuse_foreign(&file, job->reader.diagnostics))
         return false;
     if (request->language == LANGUAGE_HLSL || is_hlsl_in_disguise(job->scratch, &file))
         return hlsl_translate(job, &file);

@@ -8,5 +8,8 @@
 bool shader_compile(Arena *arena, const SourceRequest *request, const Target *target,
                     Module *module, Diagnostics *diagnostics);
 
+// Whether the bytes are WGSL, DXBC, DXIL or ShaderLab. If so, an error says how to get SPIR-V.
+bool shader_refuse_foreign(const SourceFile *file, Diagnostics *diagnostics);
+
 // "12.0.0"
 const char *shader_glslang_version(void);

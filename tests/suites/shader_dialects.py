@@ -14,14 +14,14 @@ RWStructuredBuffer<float> results;
 
 
 class Dialect(ShaderCase):
-    def computes(self, declarations, statements, values, **arguments):
+    def computes(self, declarations, statements, values, *options, **arguments):
         """With x = 3 and y = 5, each expression has its value."""
         stores = "\n".join(f"results[{i}] = {text};" for i, text in enumerate(values))
         shader = self.write("t.hlsl", SHADER.format(declarations=declarations,
                                                     statements=statements, stores=stores))
         self.check(shader, "1",
                    {"given": "3,5", "results": f"zeros:{4 * len(values)}", **arguments},
-                   {"results": list(values.values())})
+                   {"results": list(values.values())}, *options)
 
 
 class Scopes(Dialect):
@@ -62,6 +62,12 @@ class Scopes(Dialect):
                 static Pair of(float v) { Pair p; p.a = v; p.b = v + gap; return p; }
                 float sum() { return a + b + gap; }
             };""", "Pair p = Pair::of(x);", {"p.twice()": 6, "p.sum()": 26, "Pair::gap": 10})
+
+    def test_a_base_is_a_part_of_what_derives_from_it(self):
+        self.computes("struct A { float a; }; struct B : A { float b; };"
+                      "void bump(inout A of) { of.a++; }",
+                      "B one = {x, y}, other = {0, 7}; (A)other = one; bump(other);",
+                      {"other.a": 4, "other.b": 7, "one.a": 3})
 
     def test_a_method_is_read_late_but_keeps_its_lines(self):
         text = ("struct S {\nfloat a;\nstatic S of() {\nreturn TYPO;\n}\n};\n"
@@ -144,7 +150,162 @@ class Values(Dialect):
                       {"f(p.y)": 6, "m[3][2]": 3, "d / 2": 3})
 
 
+class Templates(Dialect):
+    def test_arguments_are_deduced(self):
+        self.computes("""
+            template <typename T> T larger(T a, T b) { return a > b ? a : b; }
+            template <typename T> float kind(T v) { return 1; }
+            template <typename T, int N> float kind(vector<T, N> v) { return 10 * N; }
+            template <typename T, uint N> float kind(T list[N]) { return 100 * N; }
+            template <> float kind<bool>(bool v) { return 2; }
+            float kind(int v) { return 3; }
+            template <typename T> T first(StructuredBuffer<T> from) { return from[0]; }
+            template <int N = 4> int shifted(int v) { return v << N; }""",
+                      "float three[3] = {x, y, 0};",
+                      {"larger(2, x / 2)": 2, "larger<int>(x / 2, 1)": 1, "kind(x)": 1,
+                       "kind(x.xxx)": 30, "kind(three)": 300, "kind(x > y)": 2, "kind(7)": 3,
+                       "first(given)": 3, "shifted(x)": 48, "shifted<(3 > 2)>(x)": 6})
+
+    def test_structs_and_their_specialisations(self):
+        self.computes("""
+            template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
+            template <> struct Factorial<0> { static const int value = 1; };
+            template <typename A, typename B> struct Same { enum { value = 0 }; };
+            template <typename A> struct Same<A, A> { enum { value = 1 }; };
+            template <bool B, typename T = void> struct If {};
+            template <typename T> struct If<true, T> { using Type = T; };
+            template <typename T> typename If<Same<T, int>::value, float>::Type pick(T v) { return 1; }
+            template <typename T> typename If<!Same<T, int>::value, float>::Type pick(T v) { return 2; }
+            template <typename T, uint N> struct Stack {
+                T items[N];
+                uint size;
+                void push(T item);
+                template <typename U> U top() { return (U)items[size - 1]; }
+                void never() { items[0].missing(); }
+            };
+            template <typename E, uint M> void Stack<E, M>::push(E item) { items[size++] = item; }
+            template <typename T> static const T part = T(10) / 4;
+            template <typename T> using Pair = Stack<vector<T, 2>, 2>;""",
+                      "Pair<float> s = (Pair<float>)0; s.push(x); s.push(float2(y / 2, 1));"
+                      "float sized[Factorial<3>::value];",
+                      {"Factorial<5>::value": 120, "sizeof(sized)": 24, "pick(1)": 1, "pick(x)": 2,
+                       "s.top<int2>().x": 2, "s.size": 2, "part<int> + part<float>": 4.5,
+                       "Same<Pair<int>, Stack<int2, 2>>::value": 1})
+
+    def test_operators(self):
+        self.computes("""
+            struct Line {
+                float a, b;
+                float operator()(float at) { return a * at + b; }
+                float operator[](int i) { return i ? b : a; }
+                Line operator-() { Line l = {-a, -b}; return l; }
+                Line operator+(Line o) { Line l = {a + o.a, b + o.b}; return l; }
+                Line operator+(float c) { Line l = {a, b + c}; return l; }
+                bool operator<(Line o) { return a < o.a; }
+                float operator>>(int n) { return a / (1 << n); }
+            };""", "Line l = {x, y};",
+                      {"l(2)": 11, "l[1]": 5, "(-l + l + l + 1)(1)": 9, "-l < l": 1, "l >> 1": 1.5})
+
+
+class Calls(Dialect):
+    def test_overloads_are_ranked(self):
+        self.computes("""
+            float f(int v) { return 1; }       float f(uint v) { return 2; }
+            float f(float v) { return 3; }     float f(float3 v) { return 4; }
+            float g(float2 v) { return 1; }    float g(int v) { return 2; }
+            float h(double v) { return 1; }    float h(int v) { return 2; }
+            enum Colour { RED };
+            float e(Colour c) { return 1; }    float e(int v) { return 2; }
+            float max(float a, float b) { return 77; }""", "",
+                      {"f(1)": 1, "f(1u)": 2, "f(1.0)": 3, "f((half)x)": 3, "f(x.xxx)": 4, "f(x > y)": 1,
+                       "g(x)": 1, "g(x.xxx)": 1, "h(x)": 1, "e(RED)": 1, "e(0)": 2,
+                       "max(x, y)": 77, "max(x.xx, y).y": 5})
+
+    def test_arguments_are_copied_in_and_out(self):
+        self.computes("""
+            static float total = 1;
+            struct Box { float v; void set(Box other, float by) { v = by; v += other.v; } };
+            float twice(inout float a, inout float b) { a += 1; b += 10; return a; }
+            float sees(inout float a) { a = 50; return total; }
+            float digits(float a, float b) { return 10 * a + b; }
+            float second(float list[2], inout float same[2]) { same[1] = 0; return list[1]; }
+            void halve(out int whole, float of = 9) { whole = of / 2; }""",
+                      "float a = x, r = twice(a, a), s = sees(total), i = 1, d = digits(i, ++i);"
+                      "float list[2] = {x, y}, l = second(list, list); Box b = {x}; b.set(b, 20);"
+                      "float3 v = 0; halve(v.y);",
+                      {"r": 4, "a": 13, "s": 1, "total": 50, "d": 12, "l": 5, "list[1]": 0,
+                       "b.v": 23, "v.y": 4})
+
+    def test_returns_from_loops_and_switches(self):
+        self.computes("""
+            int find(int wanted) {
+                for (int i = 0; i < 4; i++) {
+                    int j = 0;
+                    do {
+                        switch (i * j) {
+                        case 0: continue;
+                        case 2: if (wanted == 2) return 10 * i + j; break;
+                        default: if (i * j == wanted) return -(10 * i + j);
+                        }
+                    } while (++j < 4);
+                }
+                return 99;
+            }
+            float sum(int n) { float s; for (int i = 1; i <= n; i++) s += i; return s; }""",
+                      "float all = 0; [loop] for (int n = 0; n < x; n++) all += sum(n + 1);",
+                      {"find(x - 1)": 12, "find(x + 3)": -23, "find(y)": 99, "all": 10})
+
+    def test_the_version_decides_what_is_skipped(self):
+        statements = ("int n = 0, i = 7; x > y && ++n; x < y || (n += 10); x < y ? 0 : (n += 100);"
+                      "for (int i = 0; i < 2; i++) {}")
+        self.computes("", statements, {"n": 0, "i": 7, "__HLSL_VERSION": 2021})
+        self.computes("", statements, {"n": 111, "i": 2, "__HLSL_VERSION": 2018}, "-HV", "2018")
+
+
 class Resources(Dialect):
+    def test_bit_fields(self):
+        self.computes("struct Key { uint low : 3; int middle : 5; uint high : 24; uint next : 9; };",
+                      "Key k = {9, -x, y, 300}; k.high += 2; k.low--; uint2 words = (uint2)k;",
+                      {"k.low": 0, "k.middle": -3, "k.high": 7, "k.next": 300, "sizeof(Key)": 8,
+                       "words.x": 7 * 256 + 29 * 8})
+
+    def test_64_bits(self):
+        self.computes("Buffer<uint64_t> longs;",
+                      "uint64_t big = (uint64_t)x << 40 | 6; int64_t less = -(int64_t)big;",
+                      {"big >> 39": 6, "firstbithigh(big)": 41, "firstbitlow(big & ~7ull)": 40,
+                       "less / 0x10000000000": -3, "countbits(big)": 4, "longs[0] >> 31": 5},
+                      longs="image:1:rg32ui:0x80000000,2")
+
+    def test_packed_bytes(self):
+        self.computes("", "uint word = pack_clamp_s8(int4(x, -y, 500, -500));",
+                      {"word >> 16": 0x807F, "unpack_s8s32(word).y": -5, "unpack_u8u32(word).y": 251,
+                       "dot4add_i8packed(word, 0x01010102, 1000)": 1000,
+                       "msad4(0x00030201, uint2(0x04030201, 0x08070605), 10).z": 16})
+
+    def test_a_buffer_that_is_chosen_at_run_time(self):
+        self.computes("""
+            StructuredBuffer<float> other, pair[2];
+            struct Source { StructuredBuffer<float> from; float at(int i) { return from[i]; } };""",
+                      "Source s; s.from = given; if (x < y) s.from = other;"
+                      "uint count, stride; s.from.GetDimensions(count, stride);",
+                      {"s.at(1)": 20, "count": 3, "pair[x - 2][0]": 2, "pair[0][0]": 1},
+                      other="10,20,30", **{"pair[0]": "1", "pair[1]": "2"})
+
+    def test_an_atomic_through_a_parameter(self):
+        self.computes("groupshared uint shared; void add(inout uint to) { InterlockedAdd(to, 4); }",
+                      "shared = x; add(shared);", {"shared": 7})
+
+    def test_a_uniform_starts_with_its_first_value(self):
+        self.computes("float gain = 2.5, set = 1; float2x2 turn = {1, 2, 3, 4};", "",
+                      {"gain": 2.5, "set": 8, "turn._12": 2}, set=8)
+
+    def test_packing_for_vulkan(self):
+        declared = ("struct Item { float3 a; float3 b; }; StructuredBuffer<Item> items;"
+                    "cbuffer C { float list[2]; float after; float late : packoffset(c3.y); };")
+        data = {"items": "float:range:16", "C": "float:range:16"}
+        self.computes(declared, "", {"items[1].b.x": 9, "after": 5, "late": 13}, **data)
+        self.computes(declared, "", {"items[1].b.x": 12, "after": 8}, "-spirv", **data)
+
     def test_buffers_in_variables_arrays_and_heaps(self):
         self.computes("StructuredBuffer<float2> tables[4];",
                       "StructuredBuffer<float2> table = tables[x];\n"

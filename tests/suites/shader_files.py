@@ -1,20 +1,20 @@
 """Shader files as people have them: entry points, includes, encodings, errors and damage."""
 import json
 import random
+import re
 import struct
 import unittest
 from pathlib import Path
 
 import harness
 from shader_case import ShaderCase
-from workspace import Workspace
 
 INPUTS = Path(__file__).parent / "Inputs" / "shaders"
 MODULES = harness.ROOT / "tests" / "fuzz" / "spirv"
 REFERENCE = harness.SHARED / "reference" / "test_hsv.hlsl"
 
 
-class Files(Workspace):
+class Files(ShaderCase):
     def results(self, *arguments, gpus="hd5870"):
         return self.report(*arguments, "--gpu", gpus)["results"]
 
@@ -132,6 +132,58 @@ class EntryPoints(Files):
         self.write("other.hlsl", '#include "watercolour.hlsl"')
         self.assertRegex(self.refusal("colour.hlsl"), "no entry point.*includes it: user.hlsl\n")
 
+    def test_a_pasted_dxc_command(self):
+        shader = self.write("t.hlsl", self.SEVERAL + """
+            #if __SHADER_TARGET_STAGE != __SHADER_STAGE_PIXEL || __SHADER_TARGET_MINOR != 2
+            #error
+            #endif""")
+        self.assertEqual(self.entries(*"-T ps_6_2 -E Tint -HV 2018 -O3 -Zi -Qstrip_debug -WX -Fo out.bin "
+                                       "-spirv -fvk-b-shift 100 0 -enable-16bit-types".split(), shader),
+                         [("Tint", "pixel")])
+        self.assertFalse((self.folder / "out.bin").exists())
+        self.assertIn("gs_6_0 is for a geometry shader", self.refusal(shader, "-T", "gs_6_0"))
+        self.assertIn("-HV 2020: expected", self.refusal(shader, "-HV", "2020"))
+
+    def test_variants(self):
+        unity = self.write("t.compute", """
+            #pragma kernel Sum TAPS=2
+            #pragma kernel Sum TAPS=(1+2) NEGATE
+            #pragma kernel Other Sum=Other TAPS=4
+            Texture2D<float> t; RWBuffer<float> o;
+            [numthreads(64, 1, 1)] void Sum(uint i : SV_GroupIndex) {
+                float sum = 0;
+                [unroll] for (int k = 0; k < TAPS; k++) sum += t[uint2(i, k)];
+                o[i] = sum;
+            }""")
+        self.assertEqual([(result["kernel"], result["fetch"]) for result in self.results(unity)],
+                         [("Sum(TAPS=2)", 2), ("Sum(TAPS=(1+2) NEGATE)", 3), ("Other", 4)])
+        self.assertEqual(len(self.results(unity, "-k", "Sum")), 2)
+        effect = self.write("t.fx", """
+            sampler s;
+            float4 Blur(float2 at : TEXCOORD, uniform int taps) : COLOR {
+                float4 sum = 0;
+                for (int i = 0; i < taps; i++) sum += tex2D(s, at * i);
+                return sum;
+            }
+            technique A { pass { PixelShader = compile ps_2_0 Blur(2); }
+                          pass { PixelShader = compile ps_2_0 Blur(3); } }""")
+        self.assertEqual([(result["kernel"], result["fetch"]) for result in self.results(effect)],
+                         [("Blur(2)", 2), ("Blur(3)", 3)])
+
+    def test_specialisation_constants(self):
+        shader = self.write("t.hlsl", """
+            [[vk::constant_id(7)]] const int TAPS = 1;
+            Texture2D t;
+            float4 main(int2 at : AT) : SV_Target {
+                float4 sum = 0;
+                [unroll] for (int i = 0; i < TAPS; i++) sum += t[at * i];
+                return sum;
+            }""")
+        self.assertEqual([self.results(shader, *options)[0]["fetch"]
+                          for options in ([], ["--spec", "7=3"], ["--spec", "TAPS=4"])], [1, 3, 4])
+        self.assertIn("--spec 7=1.5: expected an integer", self.refusal(shader, "--spec", "7=1.5"))
+        self.assertIn("no such specialisation", self.expect(0, shader, "--spec", "8=1").stderr)
+
     def test_hlsl_under_a_glsl_extension(self):
         shader = self.write("t.frag", "float4 main(float4 c : C) : SV_Target { return c * c; }")
         self.assertEqual(self.results(shader)[0]["language"], "hlsl")
@@ -160,6 +212,51 @@ class Errors(Files):
         self.write("dossier é/f.hlsli", "\n\nfloat f() { return typo; }")
         self.assertIn("dossier é/f.hlsli:3:20: error: use of undeclared identifier 'typo'",
                       self.body("return f();", '#include "dossier é/f.hlsli"'))
+
+    def test_one_run_reports_each_mistake_once(self):
+        errors = self.body("flaot a = 1; c += a;\n"
+                           "float3 b = c.xy;\n"
+                           "if (c) { c = 1 }\n"
+                           "c.q = saturat(c);\n"
+                           "gain = dot(c);\n"
+                           "gain++; return c", "float gain;")
+        self.assertEqual(re.findall(r"t.hlsl:(.*)", errors), [
+            "3:1: error: unknown type name 'flaot'; did you mean 'float'?",
+            "4:14: error: can't convert 'float2' to 'float3'",
+            "5:5: error: a condition must be a scalar, and this is a 'float4'; use any() or all()",
+            "6:3: error: a 'float4' has no components 'q'",
+            "7:8: error: no overload of 'dot' takes (float4)",
+            "8:1: error: 'gain' is a uniform, which can't be written; a global that changes must "
+            "be static",
+            "8:17: error: expected ';' before '}'"])
+        self.assertIn("did you mean 'saturate'?", self.body("return saturat(c);"))
+
+    def test_only_what_an_entry_point_reaches_can_stop_it(self):
+        shader = self.write("t.hlsl", """RWBuffer<float> o;
+            float unused() { return typo; }
+            [numthreads(1, 1, 1)] void Trace() { RayQuery<RAY_FLAG_NONE> q; o[0] = q.Proceed(); }
+            [numthreads(1, 1, 1)] void Plain() { o[0] = 1; }""")
+        self.assertRegex(self.expect(0, shader, "-k", "Plain").stderr,
+                         r"^\S*.*t.hlsl:2:37: warning: use of undeclared identifier 'typo'")
+        report = self.report(shader, "--gpu", "hd5870", status=2)
+        self.assertEqual([result["kernel"] for result in report["results"]], ["Plain"])
+        self.assertIn("ray tracing is not supported", report["errors"][0]["message"])
+
+    def test_limits_are_named(self):
+        for text, limit in (
+                ("static int n = " + "- " * 3000 + "1;", "nested more than the limit of 2000"),
+                ("template <int N> struct A { A<N + 1> next; }; A<0> a;", "limit of 256 deep")):
+            shader = self.write("t.hlsl", text + "\nfloat4 main() : SV_Target { return 1; }")
+            self.assertIn(limit, self.expect(3, shader, "--gpu", "hd5870").stderr)
+
+    def test_other_formats_say_how_to_get_spirv(self):
+        for name, content, advice in (
+                ("a.wgsl", b"@compute @workgroup_size(64)\nfn main() {}", "WGSL.*naga"),
+                ("a.cso", b"DXBC" + bytes(28) + b"SHEX", "DXBC.*vkd3d-compiler"),
+                ("a.bin", b"DXBC" + bytes(28) + b"DXIL", "DXIL.*dxil-spirv"),
+                ("a.shader", b'Shader "A" { SubShader { float4 f() : SV_Target } }', "ShaderLab")):
+            (self.folder / name).write_bytes(content)
+            self.assertRegex(self.refusal(name), f"{advice}")
 
     def test_a_resource_that_is_never_set(self):
         declared = "Texture2D image; SamplerState state; RWTexture2D<uint> counts;"
@@ -199,6 +296,23 @@ class Waves(Files):
         process = harness.run(shader, "--gpu", "hd5870,hd7970,rx7900xtx", "--isa")
         self.assertRegex(process.stdout, "HD 5870 .*wave")
         self.assertGreaterEqual(process.stdout.count("v_readfirstlane_b32"), 2)
+
+    def test_the_rest_of_shader_model_6(self):
+        shader = self.write("t.hlsl", """
+            RWByteAddressBuffer b; RWStructuredBuffer<uint64_t> wide; RWTexture2D<half> image;
+            [numthreads(8, 8, 1)] void main(uint2 at : SV_DispatchThreadID, uint i : SV_GroupIndex) {
+                float16_t3 narrow = b.Load<float16_t3>(6 * i);
+                uint4 lanes = WaveMatch(narrow.x);
+                wide[i] = WavePrefixSum(wide[i]) + WaveMultiPrefixSum(i, lanes) + QuadAny(i == 3);
+                b.InterlockedMax64(0, WaveActiveMin(wide[i]));
+                b.Store(2 * i, QuadReadAcrossX(narrow.y));
+                image[at] = ddx(narrow.z);
+            }""")
+        self.validate(shader)
+        result, = self.results(shader, gpus="rx6800xt")
+        self.assertEqual(sorted(access["bytes"] for access in result["accesses"]
+                                if access["kind"] == "atomic"), [8])
+        self.assertIn(2, [access["bytes"] for access in result["accesses"] if access["kind"] == "write"])
 
 
 class Binaries(Files):

@@ -243,6 +243,15 @@ class Textures(ShaderCase):
             "several[0]": "image:1x1:r32f:1", "several[1]": "image:1x1:r32f:2", "o": "zeros:44",
         }, {"o": [7, 7.5, 9, 10065, 5, 5, 13, 44, 213, 0.5, 2]})
 
+    def test_each_thread_picks_its_own_image(self):
+        shader = self.write("t.hlsl", """
+            RWBuffer<int> all[];
+            [numthreads(3, 1, 1)] void main(uint i : SV_GroupIndex) {
+                all[NonUniformResourceIndex(i)][0] += 10 * i;
+            }""")
+        self.check(shader, "3", {f"all[{i}]": f"image:1:r32i:{i + 1}" for i in range(3)},
+                   {"all[0]": [1], "all[1]": [12], "all[2]": [23]})
+
     def test_storage_images(self):
         shader = self.write("t.hlsl", """
             RWTexture2D<int> counts;

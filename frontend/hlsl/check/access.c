@@ -111,7 +111,7 @@ HlslExpression *hlsl_index(HlslParser *p, const HlslToken *token, HlslExpression
 }
 
 static bool is_part(const HlslExpression *place) {
-    return place->kind == HLSL_FIELD || place->kind == HLSL_SWIZZLE ||
+    return place->kind == HLSL_FIELD || place->kind == HLSL_BASE || place->kind == HLSL_SWIZZLE ||
            (place->kind == HLSL_INDEX && hlsl_operand(place, 0)->type->kind != HLSL_RESOURCE);
 }
 

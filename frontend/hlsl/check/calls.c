@@ -39,13 +39,17 @@ static int64_t call_cost(const HlslFunction *function, HlslExpressions arguments
 // `T` alone leaves more open than `vector<T, N>` does. Of a prototype and its definition, or
 // two that are as general, the later stands.
 static int generality(const HlslTemplate *template) {
+    enum { BARE = 16 };
     int count = 1;
     const HlslToken *open = template->signature;
     for (const HlslToken *token = open + 1; token < open + open->span; token++)
         for (int i = 0; i < template->parameters.count; i++) {
             const HlslToken *name = template->parameters.items[i].name;
             if (name && name->text == token->text)
-                count += token[1].kind == HLSL_TOKEN_WORD || hlsl_is(token + 1, ")") ? 16 : 1;
+                count += hlsl_is_any(token + 1 + (token[1].kind == HLSL_TOKEN_WORD), ", ) =") &&
+                                 !hlsl_is(token - 1, "<")
+                             ? BARE
+                             : 1;
         }
     return count;
 }
@@ -103,13 +107,15 @@ static HlslExpression *object_for(HlslParser *p, const HlslFunction *method, con
         hlsl_note_written(object);
         object->traits |= HLSL_WRITES;
     }
-    return object;
+    return hlsl_convert(p, object, method->self->type);
 }
 
 static HlslExpression *pass(HlslParser *p, HlslExpression *argument,
                             const HlslVariable *parameter) {
+    if (!parameter->is_out || hlsl_derives_from(argument->type, parameter->type))
+        argument = hlsl_convert(p, argument, parameter->type);
     if (!parameter->is_out)
-        return hlsl_convert(p, argument, parameter->type);
+        return argument;
     // A cast is allowed here, and the value goes back through it.
     if (argument->kind == HLSL_CONVERSION &&
         argument->type->count == hlsl_operand(argument, 0)->type->count)

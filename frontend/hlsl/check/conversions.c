@@ -85,12 +85,19 @@ static bool is_bare_sampler_for(const HlslType *from, const HlslType *to) {
     return hlsl_is_resource(from, HLSL_SAMPLER) && hlsl_is_resource(to, HLSL_COMBINED_SAMPLER);
 }
 
+// `Texture2D all[]` as a parameter
+static bool takes_any_length(const HlslType *from, const HlslType *to) {
+    return from->kind == HLSL_ARRAY && to->kind == HLSL_ARRAY && !to->length && to->has_resources &&
+           hlsl_same_type(from->element, to->element);
+}
+
 int hlsl_conversion_cost(const HlslType *from, const HlslType *to) {
     if (hlsl_same_type(from, to))
         return 0;
     if (hlsl_is_numeric(from) && hlsl_is_numeric(to))
         return numeric_cost(from, to);
-    if (hlsl_derives_from(from, to) || is_bare_sampler_for(from, to) ||
+    if (hlsl_derives_from(from, to) || takes_any_length(from, to) ||
+        is_bare_sampler_for(from, to) ||
         (from->kind == HLSL_DESCRIPTOR && (to->kind == HLSL_RESOURCE || to->is_constant_buffer)))
         return HLSL_COST_OF_CHANGE;
     return are_alike(from, to) ? COST_OF_FLATTENING : HLSL_NO_CONVERSION;
@@ -128,6 +135,10 @@ static HlslExpression *converted(HlslParser *p, const HlslToken *token, HlslExpr
         return value;
     if (is_bare_sampler_for(from, to))
         return give_shape(p, value, to);
+    if (hlsl_derives_from(from, to))
+        return HLSL_NODE(p, HLSL_BASE, to, token, value);
+    if (takes_any_length(from, to))
+        return value;
     // These have no type of their own yet, and simply take one.
     if ((from->kind == HLSL_DESCRIPTOR || hlsl_is_literal(from->scalar)) && is_choice(value) &&
         to->kind != HLSL_VOID && to->count <= 1)

@@ -53,7 +53,7 @@ SpirvId hlsl_bound_resource(HlslGenerator *g, const HlslPlace *place) {
 
 static HlslPacking constant_packing(const HlslGenerator *g, bool is_push_constant) {
     const HlslOptions *options = g->options;
-    if (options->packs_tightly)
+    if (options->packs_tightly || (options->packs_as_direct3d && is_push_constant))
         return HLSL_PACK_TIGHT;
     if (options->packs_as_direct3d || !(options->for_vulkan || is_push_constant))
         return HLSL_PACK_REGISTERS;

@@ -116,10 +116,11 @@ static void access_raw(HlslGenerator *g, RawAccess *access, const HlslType *type
                        ids + field->first_component);
     }
     for (int i = 0; hlsl_is_numeric(type) && i < type->count; i++) {
-        int length = hlsl_stored_vector_length(type, tight);
+        HlslPacking order = g->options->has_raw_rows ? HLSL_UNPACKED : tight;
+        int length = hlsl_stored_vector_length(type, order);
         access_scalar(g, access, type->scalar,
                       offset_bytes + i * hlsl_scalar_bits(type->scalar) / 8,
-                      &ids[hlsl_stored_component(type, tight, i / length, i % length)]);
+                      &ids[hlsl_stored_component(type, order, i / length, i % length)]);
     }
 }
 
@@ -173,6 +174,8 @@ HlslValue hlsl_lower_buffer(HlslGenerator *g, const HlslOperands *call) {
 }
 
 static SpirvId atomic_pointer(HlslGenerator *g, const HlslPlace *place) {
+    if (place->kind == HLSL_IN_TEXEL && hlsl_scalar_bits(place->type->scalar) == 64)
+        hlsl_fail(g, DIAGNOSTIC_ERROR, "a 64-bit atomic operation on a texel is not supported");
     if (place->kind == HLSL_IN_TEXEL && place->whole->count == 1) {
         HlslPlace image =
             hlsl_copy_to_memory(g, (HlslValue){place->image, (SpirvId *)&place->base});

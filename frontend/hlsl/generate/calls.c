@@ -33,9 +33,7 @@ static bool is_reached_twice(const Passing *passings, int count, const Passing *
 static bool needs_no_copy(const Passing *passings, int count, const Passing *passing) {
     const HlslVariable *parameter = passing->parameter;
     const HlslPlace *outer = &passing->outer;
-    bool fits = hlsl_same_type(outer->type, parameter->type) ||
-                (parameter->is_out && outer->type->kind == HLSL_STRUCT &&
-                 outer->type->count > parameter->type->count);
+    bool fits = hlsl_same_type(outer->type, parameter->type);
     if (!fits || (parameter->is_written && !parameter->is_out) || parameter->attributes.is_precise)
         return false;
     if (is_shared(outer))
@@ -67,14 +65,6 @@ static HlslPlace copy_in(HlslGenerator *g, const Passing *passing) {
     if (parameter->is_in)
         hlsl_store(g, &place, hlsl_load(g, &passing->outer));
     return place;
-}
-
-// Through a base's parameter, only the base's fields go back.
-static void copy_out(HlslGenerator *g, const Passing *passing) {
-    HlslPlace outer = passing->outer;
-    if (outer.type->kind == HLSL_STRUCT && outer.type->count > passing->inner.type->count)
-        outer.type = outer.whole = passing->inner.type;
-    hlsl_store(g, &outer, hlsl_load(g, &passing->inner));
 }
 
 static void check_callable(HlslGenerator *g, const HlslFunction *function) {
@@ -117,6 +107,6 @@ HlslPlace hlsl_expand_call(HlslGenerator *g, const HlslExpression *call) {
     g->w->location = location;
     for (int i = first; i < count; i++)
         if (passings[i].parameter->is_out && passings[i].is_copied)
-            copy_out(g, &passings[i]);
+            hlsl_store(g, &passings[i].outer, hlsl_load(g, &passings[i].inner));
     return result;
 }

@@ -2,7 +2,7 @@
 #include "frontend/hlsl/generate/generator.h"
 #include "frontend/hlsl/layout.h"
 
-enum { MAX_MEMBERS = 16383, MAX_TEXEL_BITS = 32 }; // the first is SPIR-V's
+enum { MAX_MEMBERS = 16383 }; // SPIR-V's limit
 
 SpirvId hlsl_scalar_id(HlslGenerator *g, HlslScalar scalar) {
     SpirvId *id = &g->scalar_types[scalar];
@@ -133,8 +133,11 @@ HlslPacking hlsl_buffer_packing(const HlslGenerator *g, const HlslType *buffer) 
                : HLSL_PACK_TIGHT;
 }
 
+// A number of 64 bits takes two channels.
 HlslScalar hlsl_texel_scalar(const HlslType *texture) {
     HlslScalar scalar = texture->element->scalar;
+    if (hlsl_scalar_bits(scalar) == 64)
+        return HLSL_UINT;
     return hlsl_is_float(scalar) ? HLSL_FLOAT : hlsl_is_signed(scalar) ? HLSL_INT : HLSL_UINT;
 }
 
@@ -143,8 +146,6 @@ SpirvId hlsl_image_id(HlslGenerator *g, const HlslType *texture) {
     const HlslResource *resource = texture->resource;
     ImageShape shape = resource->shape;
     int count = hlsl_dimension_count(resource);
-    if (hlsl_scalar_bits(texture->element->scalar) > MAX_TEXEL_BITS)
-        hlsl_fail(g, DIAGNOSTIC_ERROR, "a 64-bit texel is not supported");
     SpvDim dimension = resource->kind == HLSL_SUBPASS_INPUT ? SpvDimSubpassData
                        : shape == SHAPE_BUFFER              ? SpvDimBuffer
                        : hlsl_is_cube(resource)             ? SpvDimCube

@@ -162,6 +162,10 @@ static HlslPlace find_place(HlslGenerator *g, const HlslExpression *expression) 
         return expression->kind == HLSL_FIELD
                    ? hlsl_field_place(g, whole, expression->field)
                    : hlsl_swizzle_place(g, whole, expression->type, expression->components);
+    case HLSL_BASE: // its fields have the same numbers in both
+        whole = hlsl_place(g, hlsl_operand(expression, 0));
+        whole.type = whole.whole = expression->type;
+        return whole;
     case HLSL_INDEX:
         return subscript(g, expression);
     case HLSL_CALL:
@@ -180,24 +184,17 @@ HlslPlace hlsl_place(HlslGenerator *g, const HlslExpression *expression) {
     return g->failed ? hlsl_value_place(hlsl_new_value(g, expression->type)) : place;
 }
 
-// A place may hold what derives from the expression's type, as `this` does. This cuts it to size.
-static HlslValue load_as(HlslGenerator *g, const HlslPlace *place,
-                         const HlslExpression *expression) {
-    hlsl_locate(g, expression->token);
-    HlslValue value = hlsl_load(g, place);
-    return value.type->kind == HLSL_STRUCT && !g->failed ? (HlslValue){expression->type, value.ids}
-                                                         : value;
-}
-
 HlslValue hlsl_evaluate(HlslGenerator *g, const HlslExpression *expression) {
     HlslPlace place = hlsl_place(g, expression);
-    return load_as(g, &place, expression);
+    hlsl_locate(g, expression->token);
+    return hlsl_load(g, &place);
 }
 
 HlslPlace hlsl_snapshot(HlslGenerator *g, HlslPlace place, const HlslExpression *expression) {
-    bool can_wait = place.is_read_only && !hlsl_is_numeric(place.type) &&
-                    hlsl_same_type(place.type, expression->type);
-    return can_wait ? place : hlsl_value_place(load_as(g, &place, expression));
+    hlsl_locate(g, expression->token);
+    return place.is_read_only && !hlsl_is_numeric(place.type)
+               ? place
+               : hlsl_value_place(hlsl_load(g, &place));
 }
 
 HlslPlace hlsl_source(HlslGenerator *g, const HlslExpression *expression) {

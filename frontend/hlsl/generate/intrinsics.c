@@ -122,6 +122,16 @@ static HlslValue transpose(HlslGenerator *g, const HlslOperands *call) {
     return result;
 }
 
+static HlslValue mark_non_uniform(HlslGenerator *g, const HlslOperands *call) {
+    HlslValue result = hlsl_new_value(g, call->result);
+    for (int i = 0; i < result.type->count; i++) {
+        result.ids[i] = COMPUTE(g->w, SpvOpCopyObject, hlsl_scalar_id(g, result.type->scalar),
+                                call->values[0].ids[i]);
+        DECORATE(g->w, result.ids[i], SpvDecorationNonUniform);
+    }
+    return result;
+}
+
 static HlslValue barrier(HlslGenerator *g, const HlslOperands *call) {
     int memory = call->row->detail;
     SpirvId scope = hlsl_uint(g, memory == SpvMemorySemanticsWorkgroupMemoryMask ? SpvScopeWorkgroup
@@ -148,6 +158,8 @@ static HlslValue lower(HlslGenerator *g, const HlslOperands *call) {
         return product(g, call);
     case HLSL_LOWER_TRANSPOSE:
         return transpose(g, call);
+    case HLSL_LOWER_NON_UNIFORM:
+        return mark_non_uniform(g, call);
     case HLSL_LOWER_BARRIER:
         return barrier(g, call);
     case HLSL_LOWER_DERIVATIVE:

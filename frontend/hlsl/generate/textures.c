@@ -40,12 +40,27 @@ static SpirvId operand(HlslGenerator *g, const HlslOperands *call, HlslRole role
     return is_there ? vector_of(g, call->values[index + skip]) : 0;
 }
 
+static bool has_64_bits(const HlslType *type) {
+    return hlsl_scalar_bits(type->scalar) == 64;
+}
+
 static HlslValue from_texel(HlslGenerator *g, const HlslType *texture, SpirvId texel,
                             const HlslType *type) {
-    HlslScalar scalar = hlsl_texel_scalar(texture);
+    HlslScalar scalar = has_64_bits(type) ? type->scalar : hlsl_texel_scalar(texture);
+    if (has_64_bits(type))
+        texel = COMPUTE(g->w, SpvOpBitcast, hlsl_vector_id(g, scalar, TEXEL_COMPONENTS / 2), texel);
     HlslValue value = hlsl_new_value(g, hlsl_with_scalar(g->arena, type, scalar));
     hlsl_scatter(g, scalar, texel, value.ids, type->count);
     return hlsl_convert_value(g, value, type);
+}
+
+static SpirvId to_texel(HlslGenerator *g, const HlslType *texture, HlslValue value) {
+    HlslScalar scalar = hlsl_texel_scalar(texture);
+    if (has_64_bits(value.type))
+        return COMPUTE(g->w, SpvOpBitcast, hlsl_vector_id(g, scalar, 2 * value.type->count),
+                       vector_of(g, value));
+    return vector_of(g,
+                     hlsl_convert_value(g, value, hlsl_with_scalar(g->arena, value.type, scalar)));
 }
 
 static SpirvId texel_type(HlslGenerator *g, const HlslType *texture) {
@@ -72,9 +87,7 @@ HlslValue hlsl_read_texel(HlslGenerator *g, const HlslPlace *texel) {
 }
 
 void hlsl_write_texel(HlslGenerator *g, const HlslPlace *texel, HlslValue value) {
-    const HlslType *type = hlsl_with_scalar(g->arena, value.type, hlsl_texel_scalar(texel->image));
-    WRITE(g->w, SpvOpImageWrite, texel->base, texel->position,
-          vector_of(g, hlsl_convert_value(g, value, type)));
+    WRITE(g->w, SpvOpImageWrite, texel->base, texel->position, to_texel(g, texel->image, value));
 }
 
 static HlslValue load(HlslGenerator *g, const HlslOperands *call, SpirvId image) {
@@ -195,7 +208,13 @@ static HlslValue measure(HlslGenerator *g, const HlslOperands *call, SpirvId ima
 
 HlslValue hlsl_lower_texture(HlslGenerator *g, const HlslOperands *call) {
     SpirvId image = hlsl_load(g, &call->places[0]).ids[0];
-    switch (call->row->lowering) {
+    HlslLowering lowering = call->row->lowering;
+    if (has_64_bits(call->places[0].type->element) &&
+        (lowering == HLSL_LOWER_SAMPLE || lowering == HLSL_LOWER_GATHER)) {
+        hlsl_fail(g, DIAGNOSTIC_ERROR, "a texture of 64-bit numbers can't be sampled");
+        return hlsl_new_value(g, call->result);
+    }
+    switch (lowering) {
     case HLSL_LOWER_SAMPLE:
         return sample(g, call, image);
     case HLSL_LOWER_GATHER:

@@ -38,6 +38,8 @@ HlslPlace hlsl_place_for(HlslGenerator *g, const HlslVariable *variable, HlslPla
         (type->has_array || type->has_resources || first_value.storage == SpvStorageClassUniform) &&
         !hlsl_is_numeric(type))
         return first_value;
+    if (!type->count) // an array of any length, say
+        return first_value;
     HlslValue value = hlsl_load(g, &first_value);
     if (variable->attributes.is_precise)
         hlsl_mark_precise(g, value);

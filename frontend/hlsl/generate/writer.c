@@ -17,6 +17,7 @@ static const SpvCapability capabilities[] = {
     SpvCapabilityUniformAndStorageBuffer16BitAccess,
     SpvCapabilityVariablePointersStorageBuffer,
     SpvCapabilityRuntimeDescriptorArray,
+    SpvCapabilityShaderNonUniform,
     SpvCapabilityImage1D,
     SpvCapabilityImageBuffer,
     SpvCapabilitySampledCubeArray,

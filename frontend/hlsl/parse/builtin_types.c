@@ -175,7 +175,8 @@ static const HlslType *sized_type(HlslParser *p, const HlslToken *name, const Hl
 static bool can_hold(const HlslResource *resource, const HlslType *element) {
     if (resource->kind == HLSL_STRUCTURED_BUFFER)
         return element->has_data && !element->has_resources;
-    return hlsl_is_numeric(element) && element->count <= HLSL_MAX_ORDER;
+    return hlsl_is_numeric(element) &&
+           element->count <= (hlsl_scalar_bits(element->scalar) == 64 ? 2 : HLSL_MAX_ORDER);
 }
 
 const HlslType *hlsl_parse_builtin_arguments(HlslParser *p, const HlslToken *name,

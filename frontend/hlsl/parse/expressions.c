@@ -100,6 +100,8 @@ static HlslExpression *parse_named(HlslParser *p) {
         return parse_predeclared(p, name);
     if (symbol->kind == HLSL_NAMES_FUNCTION || symbol->kind == HLSL_NAMES_FUNCTION_TEMPLATE)
         return hlsl_call(p, symbol, parse_call(p, name, NULL));
+    if (symbol->kind == HLSL_NAMES_VARIABLE_TEMPLATE)
+        return hlsl_instantiate_variable(p, symbol->template, name);
     if (symbol->kind != HLSL_NAMES_VALUE && symbol->kind != HLSL_NAMES_FIELD)
         return hlsl_error(p, name, "'%s' is not a value", name->text);
     HlslExpression *value = symbol->kind == HLSL_NAMES_VALUE

@@ -48,6 +48,9 @@ static HlslExpression *parse_integer(HlslParser *p, const HlslToken *token) {
         return malformed(p, token);
     bool is_unsigned = strpbrk(suffix, "uU") || value > INT64_MAX;
     bool is_long = strpbrk(suffix, "lL") || (is_unsigned && value > UINT32_MAX);
+    // In C, a decimal that no int holds is long, and not unsigned.
+    is_long |= p->options->version >= HLSL_202X && !is_unsigned && token->text[0] != '0' &&
+               value > INT32_MAX;
     HlslScalar scalar = is_long       ? (is_unsigned ? HLSL_UINT64 : HLSL_INT64)
                         : is_unsigned ? HLSL_UINT
                                       : HLSL_LITERAL_INT;

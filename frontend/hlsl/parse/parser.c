@@ -94,7 +94,14 @@ HlslExpression *hlsl_expected(HlslParser *p, const char *what) {
     const HlslToken *found = hlsl_peek(p);
     if (found->kind == HLSL_TOKEN_END)
         return hlsl_error(p, found, "expected %s before the end of the file", what);
-    return hlsl_error(p, found, "expected %s before '%.40s'", what, found->text);
+    // What is missing at the end of a line is shown there, and not on the next.
+    HlslToken place = *found;
+    if (hlsl_is_any(&(HlslToken){.text = what}, "';' ','") &&
+        found->location.line > found[-1].location.line) {
+        place = found[-1];
+        place.location.column += (int)strlen(place.text);
+    }
+    return hlsl_error(p, &place, "expected %s before '%.40s'", what, found->text);
 }
 
 HlslExpression *hlsl_lacks(HlslParser *p, const HlslToken *token, const char *feature) {

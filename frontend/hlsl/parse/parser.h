@@ -22,6 +22,7 @@ typedef enum {
     HLSL_NAMES_FUNCTION,
     HLSL_NAMES_FUNCTION_TEMPLATE,
     HLSL_NAMES_TYPE_TEMPLATE,
+    HLSL_NAMES_VARIABLE_TEMPLATE,
     HLSL_NAMES_NAMESPACE,
 } HlslSymbolKind;
 
@@ -67,6 +68,7 @@ struct HlslTemplate {
     const HlslToken *declaration; // what follows `template <...>`
     const HlslToken *signature;   // what follows a function's name
     ARRAY(HlslTemplate *) specialisations;
+    ARRAY(HlslTemplate *) outer_methods; // a struct's, that are defined outside it
     ARRAY(HlslInstance) instances;
     ARRAY(HlslInstance) written_out; // a function's explicit specialisations
 };
@@ -179,6 +181,7 @@ HlslSymbol *hlsl_declare(HlslParser *p, HlslScope *scope, const HlslToken *name,
 HlslSymbol *hlsl_declared_in(const HlslParser *p, const HlslScope *scope, const char *name);
 HlslSymbol *hlsl_find_member(const HlslParser *p, const HlslScope *scope, const char *name);
 HlslSymbol *hlsl_find(HlslParser *p, const HlslToken *name, bool wants_type);
+HlslTemplate *hlsl_template_named(const HlslSymbol *symbol, const HlslToken *name); // or NULL
 HlslScope *hlsl_parse_qualifier(HlslParser *p); // `A::B::`; NULL if there is none
 HlslSymbol *hlsl_parse_name(HlslParser *p, const HlslToken **name, bool wants_type);
 HlslExpression *hlsl_undeclared(HlslParser *p, const HlslToken *name, const char *what);
@@ -234,6 +237,11 @@ const HlslType *hlsl_parse_enum(HlslParser *p);
 
 // templates.c
 void hlsl_parse_template(HlslParser *p);
+
+// instances.c: for a type or a variable, the parser stands after the template's name.
+void hlsl_define_outer_method(HlslParser *p, const HlslTemplate *method, const HlslType *instance);
+HlslExpression *hlsl_instantiate_variable(HlslParser *p, const HlslTemplate *template,
+                                          const HlslToken *name);
 HlslTemplateArguments hlsl_parse_template_arguments(HlslParser *p);
 const HlslType *hlsl_instantiate_type(HlslParser *p, HlslTemplate *template, const HlslToken *name);
 HlslFunction *hlsl_instantiate_function(HlslParser *p, HlslTemplate *template,

@@ -87,6 +87,14 @@ static HlslSymbol *find_within(HlslParser *p, const HlslScope *scope, const Hlsl
                  : hlsl_find(p, name, wants_type);
 }
 
+// Within a template's own instance, its name alone means that instance, and with `<` the template.
+HlslTemplate *hlsl_template_named(const HlslSymbol *symbol, const HlslToken *name) {
+    if (symbol && symbol->kind == HLSL_NAMES_TYPE_TEMPLATE)
+        return symbol->template;
+    bool may_be_instance = symbol && symbol->kind == HLSL_NAMES_TYPE && symbol->type->record;
+    return may_be_instance && hlsl_is(name + 1, "<") ? symbol->type->record->origin : NULL;
+}
+
 static HlslScope *scope_named(HlslParser *p, const HlslSymbol *symbol, const HlslToken *name) {
     if (!symbol && hlsl_is(name, "vk") && hlsl_at(p, "::"))
         hlsl_lacks(p, name, arena_printf(p->arena, "vk::%s", name[2].text));
@@ -96,9 +104,8 @@ static HlslScope *scope_named(HlslParser *p, const HlslSymbol *symbol, const Hls
     }
     if (symbol->kind == HLSL_NAMES_NAMESPACE)
         return symbol->scope;
-    const HlslType *type = symbol->kind == HLSL_NAMES_TYPE
-                               ? symbol->type
-                               : hlsl_instantiate_type(p, symbol->template, name);
+    HlslTemplate *template = hlsl_template_named(symbol, name);
+    const HlslType *type = template ? hlsl_instantiate_type(p, template, name) : symbol->type;
     if (!type->record)
         hlsl_error(p, name, "'%s' is not a namespace, a struct or an enumeration", name->text);
     return type->record ? type->record->scope : NULL;
@@ -111,7 +118,7 @@ HlslScope *hlsl_parse_qualifier(HlslParser *p) {
         if (!hlsl_is(name + 1, "::") && !hlsl_is(name + 1, "<"))
             break;
         const HlslSymbol *symbol = find_within(p, scope, name, true);
-        bool is_template = symbol && symbol->kind == HLSL_NAMES_TYPE_TEMPLATE;
+        bool is_template = hlsl_template_named(symbol, name);
         if (!hlsl_is(is_template ? hlsl_after_angles(name + 1) : name + 1, "::"))
             break;
         hlsl_advance(p);

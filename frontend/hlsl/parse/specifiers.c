@@ -32,7 +32,7 @@ static const struct {
     {"snorm", 0, false},
     {"unorm", 0, false},
     {"noperspective", 0, false},
-    {"globallycoherent", 0, false},
+    {"globallycoherent", 0, true},
     {"export", 0, true},
     {"shared", 0, true},
     {"linear", 0, true},
@@ -101,12 +101,10 @@ const HlslType *hlsl_parse_named_type(HlslParser *p) {
     const HlslSymbol *symbol = hlsl_parse_name(p, &name, true);
     if (!symbol || symbol->kind == HLSL_NAMES_NAMESPACE)
         return hlsl_undeclared(p, name, "unknown type name")->type;
-    if (symbol->kind == HLSL_NAMES_TYPE_TEMPLATE)
-        return hlsl_instantiate_type(p, symbol->template, name);
+    HlslTemplate *template = hlsl_template_named(symbol, name);
+    if (template)
+        return hlsl_instantiate_type(p, template, name);
     const HlslType *type = symbol->type;
-    // Within a template's own instance, its name alone means that instance.
-    if (type->record && type->record->origin && hlsl_at(p, "<"))
-        return hlsl_instantiate_type(p, type->record->origin, name);
     if (type->record || symbol != hlsl_declared_in(p, p->builtins, name->text))
         return type;
     if (type->kind != HLSL_SCALAR && type->kind != HLSL_VOID && hlsl_at(p, "<"))

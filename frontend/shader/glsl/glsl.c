@@ -168,8 +168,7 @@ static bool has_both_stages(const ShaderJob *job, const Tokens *tokens) {
             starts_with(options.macros.items[i].text, "FRAGMENT"))
             return false;
     return (tests_macro(tokens, "VERTEX") && tests_macro(tokens, "FRAGMENT")) ||
-           (ends_with(tokens->path, ".slang") && !tokens_have(tokens, "main") &&
-            strstr(tokens->source, "#include"));
+           (ends_with(tokens->path, ".slang") && strstr(tokens->source, "#include"));
 }
 
 // Its own main(), of the two, is the one in its own part of the file.

@@ -82,6 +82,8 @@ static void index_instructions(SpirvModule *module, uint32_t generator) {
             instruction->operands[0] == SpvSourceLanguageHLSL)
             module->is_glslang_hlsl =
                 generator == GENERATOR_GLSLANG || generator == GENERATOR_SHADERC;
+        module->has_non_uniform |= instruction->opcode == SpvOpDecorate && instruction->count > 1 &&
+                                   instruction->operands[1] == SpvDecorationNonUniform;
         index_annotation(module, instruction, i);
     }
 }

@@ -22,6 +22,7 @@ typedef struct {
     Arena *arena;
     const char *path;
     bool is_glslang_hlsl; // made by glslang from HLSL
+    bool has_non_uniform; // some index into an array of resources differs among threads
     ARRAY(SpirvInstruction) instructions;
     int first_function; // the declarations come before this instruction
     Map definitions, names, decorations;

@@ -9,9 +9,9 @@
 
 #include <stdlib.h>
 
-enum { MAX_GIVEN_BUFFERS = 256 };
+enum { MAX_GIVEN_ELEMENTS = 256 };
 
-int spirv_buffers_given(const Translator *t, const char *name, int length) {
+int spirv_elements_given(const Translator *t, const char *name, int length) {
     StringList given = t->options->request->argument_names;
     const char *start = arena_printf(t->arena, "%s[", name);
     int count = 0;
@@ -19,7 +19,7 @@ int spirv_buffers_given(const Translator *t, const char *name, int length) {
         if (starts_with(given.items[i], start)) {
             long index = strtol(given.items[i] + strlen(start), NULL, 10);
             // One more stands for all the rest, and is missed if the shader uses any of those.
-            count = max_int(count, index >= 0 && index < MAX_GIVEN_BUFFERS ? (int)index + 2 : 0);
+            count = max_int(count, index >= 0 && index < MAX_GIVEN_ELEMENTS ? (int)index + 2 : 0);
         }
     return length ? min_int(count, length) : count;
 }

@@ -60,6 +60,45 @@ static bool image_operand(Translator *t, bool needs_sampler, Image *image) {
     return true;
 }
 
+static LLVMValueRef call_for_each_element(Translator *t, Neutral operation, LLVMValueRef *operands,
+                                          int length) {
+    LLVMValueRef slot = NULL;
+    LLVMBasicBlockRef end = LLVMAppendBasicBlockInContext(t->context, t->function, "");
+    LLVMValueRef choice = LLVMBuildSwitch(t->builder, operands[1], end, (unsigned)length);
+    for (int i = 0; i < length; i++) {
+        LLVMBasicBlockRef block = LLVMInsertBasicBlockInContext(t->context, end, "");
+        operands[1] = integer(t, i);
+        LLVMAddCase(choice, operands[1], block);
+        LLVMPositionBuilderAtEnd(t->builder, block);
+        // The optimiser would merge the calls again, were it allowed.
+        LLVMValueRef result = neutral_call(t->builder, operation, operands);
+        unsigned kind = LLVMGetEnumAttributeKindForName("nomerge", strlen("nomerge"));
+        LLVMAddCallSiteAttribute(result, (unsigned)LLVMAttributeFunctionIndex,
+                                 LLVMCreateEnumAttribute(t->context, kind, 0));
+        if (operation != NEUTRAL_IMAGE_WRITE)
+            LLVMBuildStore(t->builder, result,
+                           slot = slot ? slot : spirv_allocate(t, LLVMTypeOf(result)));
+        LLVMBuildBr(t->builder, end);
+    }
+    LLVMPositionBuilderAtEnd(t->builder, end);
+    return slot ? LLVMBuildLoad2(t->builder, LLVMGetAllocatedType(slot), slot, "") : NULL;
+}
+
+// TeraScale has one index into an array of images for a whole wavefront. Where a shader says that
+// its threads differ, each element takes its turn. The operands start with the image and the index.
+LLVMValueRef spirv_image_call(Translator *t, Neutral operation, LLVMValueRef *operands) {
+    uint64_t argument =
+        LLVMIsAConstantInt(operands[0]) ? LLVMConstIntGetZExtValue(operands[0]) : UINT64_MAX;
+    int length = argument < (uint64_t)t->kernel->arguments.count
+                     ? t->kernel->arguments.items[argument].array_length
+                     : 0;
+    bool takes_turns = t->spirv->has_non_uniform && arch_is_vliw(t->options->target->arch) &&
+                       length && !LLVMIsConstant(operands[1]);
+    return takes_turns && spirv_spend(t, 16 * (int64_t)length)
+               ? call_for_each_element(t, operation, operands, length)
+               : neutral_call(t->builder, operation, operands);
+}
+
 static Extras read_extras(Translator *t, int mask_index) {
     Extras extras = {0};
     uint32_t mask = mask_index < t->instruction->count ? spirv_word(t, mask_index) : 0;
@@ -113,8 +152,8 @@ static void define_texel(Translator *t, LLVMValueRef texel) {
 
 static LLVMValueRef level_at(Translator *t, const Image *image, LLVMValueRef coordinates,
                              bool is_unclamped) {
-    return NEUTRAL(t, IMAGE_LEVEL, image->argument, image->element, image->sampler, coordinates,
-                   integer(t, is_unclamped));
+    return IMAGE_CALL(t, LEVEL, image->argument, image->element, image->sampler, coordinates,
+                      integer(t, is_unclamped));
 }
 
 // A clamp costs a query for the level here, where the later chips take it as one more operand.
@@ -151,9 +190,9 @@ static void choose_level(Translator *t, Extras extras, Sampling *sampling) {
 
 static LLVMValueRef call_sample(Translator *t, const Sampling *s) {
     int mode = s->mode | (LLVMIsNull(s->offset) ? 0 : SAMPLE_OFFSET);
-    return NEUTRAL(t, IMAGE_SAMPLE, s->image.argument, s->image.element, s->image.sampler,
-                   integer(t, mode), s->coordinates, s->level, s->reference, s->ddx, s->ddy,
-                   s->offset);
+    return IMAGE_CALL(t, SAMPLE, s->image.argument, s->image.element, s->image.sampler,
+                      integer(t, mode), s->coordinates, s->level, s->reference, s->ddx, s->ddy,
+                      s->offset);
 }
 
 // A gather with an offset for each texel is four gathers.
@@ -245,7 +284,7 @@ static void fetch(Translator *t) {
     LLVMValueRef operands[] = {image.argument, image.element, coordinates,
                                level ? leading_parts(t, level, t->i32, 1).parts[0] : integer(t, 0)};
     Neutral operation = may_be_written(t, &image) ? NEUTRAL_IMAGE_READ : NEUTRAL_IMAGE_FETCH;
-    define_texel(t, neutral_call(t->builder, operation, operands));
+    define_texel(t, spirv_image_call(t, operation, operands));
 }
 
 static void write_texel(Translator *t) {
@@ -259,8 +298,8 @@ static void write_texel(Translator *t) {
     for (int i = 0; i < texel.count && i < COMPONENTS; i++)
         words[i] = spirv_to_word(t, texel.parts[i], t->f32, texel.type->number == SCALAR_I16);
     LLVMValueRef coordinates = texel_coordinates(t, image.type, 0);
-    NEUTRAL(t, IMAGE_WRITE, image.argument, image.element, coordinates,
-            spirv_gather(t, t->f32, words, texel.count, COMPONENTS));
+    IMAGE_CALL(t, WRITE, image.argument, image.element, coordinates,
+               spirv_gather(t, t->f32, words, texel.count, COMPONENTS));
 }
 
 static void point_at_texel(Translator *t) {
@@ -286,7 +325,7 @@ static void query(Translator *t, NeutralQuery first) {
         if (first == QUERY_WIDTH && i > 0)
             what = i == 1 && image.type->shape != SHAPE_1D_ARRAY ? QUERY_HEIGHT : QUERY_DEPTH;
         LLVMValueRef answer =
-            NEUTRAL(t, IMAGE_QUERY, image.argument, image.element, integer(t, what), level);
+            IMAGE_CALL(t, QUERY, image.argument, image.element, integer(t, what), level);
         result.parts[i] = resize(t, answer, result.type->scalar, false);
     }
     spirv_define(t, result);

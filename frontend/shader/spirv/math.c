@@ -85,12 +85,13 @@ static LLVMValueRef arc_tangent_of_ratio(Translator *t, const LLVMValueRef *oper
     static const double terms[] = {0.9998660, -0.3302995, 0.1801410, -0.0851330, 0.0208351};
     LLVMValueRef y = operands[0], x = operands[1];
     LLVMValueRef rise = absolute(t, y), run = absolute(t, x);
-    LLVMValueRef smaller = INTRINSIC(t, "llvm.minnum", rise, run);
-    LLVMValueRef ratio = divide(t, smaller, INTRINSIC(t, "llvm.maxnum", rise, run));
+    LLVMValueRef is_steep = less(t, run, rise); // selects keep a NaN, which min and max would drop
+    LLVMValueRef smaller = choose(t, is_steep, run, rise);
+    LLVMValueRef ratio = divide(t, smaller, choose(t, is_steep, rise, run));
     LLVMValueRef angle =
         multiply(t, ratio, polynomial(t, multiply(t, ratio, ratio), terms, COUNT_OF(terms)));
     LLVMValueRef steep = subtract(t, number(x, M_PI_2), angle);
-    angle = choose(t, less(t, run, rise), steep, angle);
+    angle = choose(t, is_steep, steep, angle);
     LLVMValueRef behind = subtract(t, number(x, M_PI), angle);
     angle = choose(t, is_negative(t, x), behind, angle);
     LLVMValueRef below = negate(t, angle);

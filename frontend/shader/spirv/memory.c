@@ -63,6 +63,9 @@ static bool picks_resource(const Pointer *pointer) {
 }
 
 LLVMValueRef spirv_handle_element(const Translator *t, const Pointer *pointer) {
+    if (pointer->element && pointer->variable->element_mask)
+        return LLVMBuildAnd(t->builder, pointer->element,
+                            integer(t, pointer->variable->element_mask), "");
     return pointer->element ? pointer->element : integer(t, 0);
 }
 
@@ -195,11 +198,11 @@ LLVMValueRef spirv_address(Translator *t, const Pointer *pointer) {
                  : address;
 }
 
-// Whether a composite is moved by one instruction.
+// Whether a composite is moved by one instruction, of which none moves more than 16 bytes.
 static bool moves_as_vector(const Translator *t, const Pointer *pointer) {
     SpvStorageClass storage = pointer->variable->storage;
     return pointer->type->kind == TYPE_VECTOR && pointer->type->scalar != t->i1 &&
-           !pointer->component_stride_bytes &&
+           !pointer->component_stride_bytes && pointer->type->bytes[LAYOUT_PACKED] <= 16 &&
            (storage == SpvStorageClassStorageBuffer ||
             storage == SpvStorageClassPhysicalStorageBuffer);
 }

@@ -10,6 +10,7 @@ enum {
     MAX_ARGUMENTS = 1024,
     BUFFER_ALIGNMENT_BYTES = 16,
     UNBOUNDED_ARRAY_LENGTH = 256, // stands for the length of `Texture2D textures[]`
+    TERASCALE_ARRAY_LENGTH = 2,   // likewise, on chips that can bind only a few
     TEXEL_COMPONENTS = 4,
 };
 
@@ -84,18 +85,29 @@ static void add_image(Translator *t, const char *name, const Type *image, int ar
                                .array_length = array_length});
 }
 
+static int unbounded_length(Translator *t, Variable *variable, const char *name) {
+    int given = spirv_elements_given(t, name, 0);
+    if (given || !arch_is_vliw(t->options->target->arch))
+        return given ? given : UNBOUNDED_ARRAY_LENGTH;
+    variable->element_mask = TERASCALE_ARRAY_LENGTH - 1;
+    return TERASCALE_ARRAY_LENGTH;
+}
+
 // Adds type->resource_count arguments.
-static void add_handles(Translator *t, const char *name, const Type *type, int array_length) {
+static void add_handles(Translator *t, Variable *variable, const char *name, const Type *type,
+                        int array_length) {
     Arena *arena = t->module->arena;
     if (!type->resource_count || t->failed)
         return;
     if (type->kind == TYPE_ARRAY) {
-        int64_t length = type->length ? type->length : UNBOUNDED_ARRAY_LENGTH;
+        int64_t length = type->length ? type->length : unbounded_length(t, variable, name);
         length *= max_int(1, array_length);
-        add_handles(t, name, type->element, length > MAX_TYPE_BYTES ? MAX_TYPE_BYTES : (int)length);
+        add_handles(t, variable, name, type->element,
+                    length > MAX_TYPE_BYTES ? MAX_TYPE_BYTES : (int)length);
     } else if (type->kind == TYPE_STRUCT) {
         for (int i = 0; i < type->length; i++)
-            add_handles(t, arena_printf(arena, "%s.%s", name, spirv_user_name(t, type->id, i)),
+            add_handles(t, variable,
+                        arena_printf(arena, "%s.%s", name, spirv_user_name(t, type->id, i)),
                         type->members[i].type, array_length);
     } else {
         if (type->kind != TYPE_SAMPLER)
@@ -136,7 +148,7 @@ static void add_uniform_constant(Translator *t, Variable *variable) {
         add_loose_uniform(t, variable, name);
     variable->argument =
         variable->type->resource_count ? t->kernel->arguments.count : t->loose_argument;
-    add_handles(t, name, variable->type, 0);
+    add_handles(t, variable, name, variable->type, 0);
     if (element->kind == TYPE_IMAGE && !t->failed &&
         spirv_is_decorated(t->spirv, variable->id, NO_MEMBER, SpvDecorationNonWritable))
         t->kernel->arguments.items[variable->argument].read_only = true;
@@ -196,7 +208,7 @@ static void add_storage_buffer(Translator *t, Variable *variable) {
         }
     const char *name = block_name(t, variable, true);
     if (variable->type->kind == TYPE_ARRAY && variable->type->element->is_unsized) {
-        variable->given_buffers = spirv_buffers_given(t, name, variable->type->length);
+        variable->given_buffers = spirv_elements_given(t, name, variable->type->length);
         if (!variable->given_buffers)
             diagnose(t->diagnostics, DIAGNOSTIC_NOTE, t->location,
                      "the buffers of the array '%s' are taken to be one and the same", name);

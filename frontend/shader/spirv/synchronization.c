@@ -55,9 +55,9 @@ static LLVMValueRef on_image(Translator *t, const Atomic *atomic, const Pointer 
         spirv_unsupported(t, "a 64-bit atomic on an image");
     if (t->failed)
         return value;
-    return NEUTRAL(t, IMAGE_ATOMIC, recode_argument(t, handle.parts[HANDLE_ARGUMENT]),
-                   handle.parts[HANDLE_ELEMENT], integer(t, atomic->on_image), pointer->texel,
-                   value, comparand);
+    return IMAGE_CALL(t, ATOMIC, recode_argument(t, handle.parts[HANDLE_ARGUMENT]),
+                      handle.parts[HANDLE_ELEMENT], integer(t, atomic->on_image), pointer->texel,
+                      value, comparand);
 }
 
 static LLVMValueRef in_memory(Translator *t, const Atomic *atomic, const Pointer *pointer,

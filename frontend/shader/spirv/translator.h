@@ -31,6 +31,7 @@ typedef struct {
     int unit_bytes;
     int argument;        // of a buffer, or the first of its images and samplers; else NO_ARGUMENT
     int given_buffers;   // of an array: its arguments, if it has one for each
+    int element_mask;    // of an array of images that stands for a longer one; else 0
     LLVMValueRef choice; // of a buffer that is chosen at run time: which of `choices` it is
     IntList choices;
     uint8_t *units;     // UnitState bits, if the variable is the thread's own
@@ -185,7 +186,7 @@ Value spirv_load(Translator *t, const Pointer *pointer);
 void spirv_store(Translator *t, const Pointer *pointer, Value value);
 
 // buffers.c
-int spirv_buffers_given(const Translator *t, const char *name, int length); // 0: they are one
+int spirv_elements_given(const Translator *t, const char *name, int length); // by --arg
 Pointer spirv_chosen_buffer(Translator *t, const Type *block, const Variable *array,
                             LLVMValueRef argument);
 LLVMValueRef spirv_buffer_handle(Translator *t, const Pointer *pointer); // NULL if not a whole one
