@@ -5,15 +5,15 @@
 
 // clang-format off
 #define LOWER(how) .lowering = HLSL_LOWER_##how
-#define BODY(text) LOWER(BODY), .body = text
-#define LACKING(feature) NULL, LOWER(LACKING), .body = feature
+#define BODY(text) LOWER(BODY), .body = (text)
+#define LACKING(feature) NULL, LOWER(LACKING), .body = (feature)
 #define SPV(floats, signs, others) .opcodes = {SpvOp##floats, SpvOp##signs, SpvOp##others}
 #define CORE(name) LOWER(CORE), SPV(name, name, name)
 #define GLSL3(floats, signs, others) \
     LOWER(GLSL), .opcodes = {GLSLstd450##floats, GLSLstd450##signs, GLSLstd450##others}
 #define GLSL(name) GLSL3(name, name, name)
 #define GEOMETRIC(name) LOWER(GEOMETRIC), .detail = GLSLstd450##name
-#define DERIVATIVE(name, axis) LOWER(DERIVATIVE), SPV(name, name, name), .detail = axis
+#define DERIVATIVE(name, axis) LOWER(DERIVATIVE), SPV(name, name, name), .detail = (axis)
 #define WAVE(name) LOWER(WAVE), SPV(GroupNonUniform##name, GroupNonUniform##name, GroupNonUniform##name)
 #define SCAN(over, floats, signs, others) LOWER(SCAN), .detail = SpvGroupOperation##over, \
     SPV(GroupNonUniform##floats, GroupNonUniform##signs, GroupNonUniform##others)
@@ -33,13 +33,13 @@
     {"Interlocked" name, "void: address " operands, domain, __VA_ARGS__, RAW}, \
     {"Interlocked" name "64", "void: address " operands, domain, __VA_ARGS__, .detail = 64, RAW}
 
-#define SAMPLED .owners = HLSL_TEXTURE | HLSL_COMBINED_SAMPLER
+#define SAMPLED .owners = (HLSL_TEXTURE | HLSL_COMBINED_SAMPLER)
 #define STRUCTURED .owners = HLSL_STRUCTURED_BUFFER
 #define RAW .owners = HLSL_RAW_BUFFER
 #define GATHERS(name, result, operands, component) \
-    {name, result ": sampler at " operands " ?offset ?status", LOWER(GATHER), .detail = component, SAMPLED}, \
+    {name, result ": sampler at " operands " ?offset ?status", LOWER(GATHER), .detail = (component), SAMPLED}, \
     {name, result ": sampler at " operands " offset offset offset offset ?status", LOWER(GATHER), \
-     .detail = component, SAMPLED}
+     .detail = (component), SAMPLED}
 
 #define OLD_SAMPLING(shape, n, at) \
     {"tex" shape, "float4: sampler" shape " float" n, BODY("return a.Sample(b);")}, \

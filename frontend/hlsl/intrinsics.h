@@ -12,7 +12,7 @@
 //   &, @, ?      before a word: an out parameter, the place of an atomic operation, optional
 //
 // The other words, such as `at` and `offset`, are what a resource's methods take: `resource_words`
-// in check/intrinsic_calls.c gives each its type and its role.
+// in check/signatures.c gives each its type and its role.
 #pragma once
 
 #include "frontend/hlsl/tree.h"

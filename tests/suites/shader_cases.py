@@ -1,4 +1,4 @@
-"""Small shaders that compilers are known to get wrong, each against its value worked out by hand."""
+"""Small shaders that compilers are known to get wrong, each against a value worked out by hand."""
 import math
 import struct
 import unittest

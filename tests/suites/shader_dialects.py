@@ -168,14 +168,17 @@ class Templates(Dialect):
 
     def test_structs_and_their_specialisations(self):
         self.computes("""
-            template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
+            template <int N>
+            struct Factorial { static const int value = N * Factorial<N - 1>::value; };
             template <> struct Factorial<0> { static const int value = 1; };
             template <typename A, typename B> struct Same { enum { value = 0 }; };
             template <typename A> struct Same<A, A> { enum { value = 1 }; };
             template <bool B, typename T = void> struct If {};
             template <typename T> struct If<true, T> { using Type = T; };
-            template <typename T> typename If<Same<T, int>::value, float>::Type pick(T v) { return 1; }
-            template <typename T> typename If<!Same<T, int>::value, float>::Type pick(T v) { return 2; }
+            template <typename T>
+            typename If<Same<T, int>::value, float>::Type pick(T v) { return 1; }
+            template <typename T>
+            typename If<!Same<T, int>::value, float>::Type pick(T v) { return 2; }
             template <typename T, uint N> struct Stack {
                 T items[N];
                 uint size;
@@ -217,8 +220,8 @@ class Calls(Dialect):
             enum Colour { RED };
             float e(Colour c) { return 1; }    float e(int v) { return 2; }
             float max(float a, float b) { return 77; }""", "",
-                      {"f(1)": 1, "f(1u)": 2, "f(1.0)": 3, "f((half)x)": 3, "f(x.xxx)": 4, "f(x > y)": 1,
-                       "g(x)": 1, "g(x.xxx)": 1, "h(x)": 1, "e(RED)": 1, "e(0)": 2,
+                      {"f(1)": 1, "f(1u)": 2, "f(1.0)": 3, "f((half)x)": 3, "f(x.xxx)": 4,
+                       "f(x > y)": 1, "g(x)": 1, "g(x.xxx)": 1, "h(x)": 1, "e(RED)": 1, "e(0)": 2,
                        "max(x, y)": 77, "max(x.xx, y).y": 5})
 
     def test_arguments_are_copied_in_and_out(self):
@@ -278,7 +281,8 @@ class Resources(Dialect):
 
     def test_packed_bytes(self):
         self.computes("", "uint word = pack_clamp_s8(int4(x, -y, 500, -500));",
-                      {"word >> 16": 0x807F, "unpack_s8s32(word).y": -5, "unpack_u8u32(word).y": 251,
+                      {"word >> 16": 0x807F, "unpack_s8s32(word).y": -5,
+                       "unpack_u8u32(word).y": 251,
                        "dot4add_i8packed(word, 0x01010102, 1000)": 1000,
                        "msad4(0x00030201, uint2(0x04030201, 0x08070605), 10).z": 16})
 
@@ -292,7 +296,8 @@ class Resources(Dialect):
                       other="10,20,30", **{"pair[0]": "1", "pair[1]": "2"})
 
     def test_an_atomic_through_a_parameter(self):
-        self.computes("groupshared uint shared; void add(inout uint to) { InterlockedAdd(to, 4); }",
+        self.computes("groupshared uint shared;"
+                      "void add(inout uint to) { InterlockedAdd(to, 4); }",
                       "shared = x; add(shared);", {"shared": 7})
 
     def test_a_uniform_starts_with_its_first_value(self):

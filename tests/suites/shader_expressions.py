@@ -57,7 +57,8 @@ class Generator:
         choose, a = self.random.choice, self.integer(depth - 1)
         kind = self.random.randrange(12)
         if kind < 4:  # without brackets, so that the parser's precedence decides
-            return f"{a} {choose('+ - * & | ^ < <= > >= == != && ||'.split())} {self.integer(depth - 1)}"
+            operator = choose("+ - * & | ^ < <= > >= == != && ||".split())
+            return f"{a} {operator} {self.integer(depth - 1)}"
         if kind == 4:
             return f"(({a}) {choose(['<<', '>>'])} (({self.integer(depth - 1)}) & 31))"
         if kind == 5:

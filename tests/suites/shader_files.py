@@ -137,9 +137,9 @@ class EntryPoints(Files):
             #if __SHADER_TARGET_STAGE != __SHADER_STAGE_PIXEL || __SHADER_TARGET_MINOR != 2
             #error
             #endif""")
-        self.assertEqual(self.entries(*"-T ps_6_2 -E Tint -HV 2018 -O3 -Zi -Qstrip_debug -WX -Fo out.bin "
-                                       "-spirv -fvk-b-shift 100 0 -enable-16bit-types".split(), shader),
-                         [("Tint", "pixel")])
+        command = ("-T ps_6_2 -E Tint -HV 2018 -O3 -Zi -Qstrip_debug -WX -Fo out.bin -spirv "
+                   "-fvk-b-shift 100 0 -enable-16bit-types")
+        self.assertEqual(self.entries(*command.split(), shader), [("Tint", "pixel")])
         self.assertFalse((self.folder / "out.bin").exists())
         self.assertIn("gs_6_0 is for a geometry shader", self.refusal(shader, "-T", "gs_6_0"))
         self.assertIn("-HV 2020: expected", self.refusal(shader, "-HV", "2020"))
@@ -228,7 +228,7 @@ class Errors(Files):
             "7:8: error: no overload of 'dot' takes (float4)",
             "8:1: error: 'gain' is a uniform, which can't be written; a global that changes must "
             "be static",
-            "8:17: error: expected ';' before '}'"])
+            "8:17: error: expected ';' at the end of this line"])
         self.assertIn("did you mean 'saturate'?", self.body("return saturat(c);"))
 
     def test_only_what_an_entry_point_reaches_can_stop_it(self):
@@ -300,7 +300,8 @@ class Waves(Files):
     def test_the_rest_of_shader_model_6(self):
         shader = self.write("t.hlsl", """
             RWByteAddressBuffer b; RWStructuredBuffer<uint64_t> wide; RWTexture2D<half> image;
-            [numthreads(8, 8, 1)] void main(uint2 at : SV_DispatchThreadID, uint i : SV_GroupIndex) {
+            [numthreads(8, 8, 1)]
+            void main(uint2 at : SV_DispatchThreadID, uint i : SV_GroupIndex) {
                 float16_t3 narrow = b.Load<float16_t3>(6 * i);
                 uint4 lanes = WaveMatch(narrow.x);
                 wide[i] = WavePrefixSum(wide[i]) + WaveMultiPrefixSum(i, lanes) + QuadAny(i == 3);
@@ -312,7 +313,8 @@ class Waves(Files):
         result, = self.results(shader, gpus="rx6800xt")
         self.assertEqual(sorted(access["bytes"] for access in result["accesses"]
                                 if access["kind"] == "atomic"), [8])
-        self.assertIn(2, [access["bytes"] for access in result["accesses"] if access["kind"] == "write"])
+        self.assertIn(2, [access["bytes"] for access in result["accesses"]
+                          if access["kind"] == "write"])
 
 
 class Binaries(Files):

@@ -189,7 +189,9 @@ static const HlslType *chosen_type(HlslParser *p, const HlslType *condition,
     if (condition->count == 1 && hlsl_same_type(a, b))
         return a;
     const HlslType *shape = hlsl_common_shape(a, b);
-    if (!shape || (condition->count > 1 && !(shape = hlsl_common_shape(shape, condition))))
+    if (shape && condition->count > 1)
+        shape = hlsl_common_shape(shape, condition);
+    if (!shape)
         return NULL;
     HlslScalar scalar = hlsl_common_scalar(a->scalar, b->scalar);
     if (hlsl_is_literal(scalar) && shape->kind != HLSL_SCALAR)

@@ -176,12 +176,13 @@ static HlslPlace find_place(HlslGenerator *g, const HlslExpression *expression) 
 }
 
 HlslPlace hlsl_place(HlslGenerator *g, const HlslExpression *expression) {
-    HlslPlace place = {0};
     if (hlsl_enter(g)) {
-        place = find_place(g, expression);
+        HlslPlace place = find_place(g, expression);
         g->depth--;
+        if (!g->failed)
+            return place;
     }
-    return g->failed ? hlsl_value_place(hlsl_new_value(g, expression->type)) : place;
+    return hlsl_value_place(hlsl_new_value(g, expression->type));
 }
 
 HlslValue hlsl_evaluate(HlslGenerator *g, const HlslExpression *expression) {

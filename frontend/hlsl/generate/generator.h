@@ -147,7 +147,7 @@ HlslPlace hlsl_memory_place(const HlslType *type, SpirvId base, SpvStorageClass 
                             HlslPacking packing);
 HlslPlace hlsl_temporary(HlslGenerator *g, const HlslType *type);
 HlslPlace hlsl_copy_to_memory(HlslGenerator *g, HlslValue value);
-HlslPlace hlsl_field_place(HlslGenerator *g, HlslPlace place, int field);
+HlslPlace hlsl_field_place(HlslGenerator *g, HlslPlace place, int index);
 HlslPlace hlsl_element_place(HlslGenerator *g, HlslPlace place, SpirvId index);
 HlslPlace hlsl_swizzle_place(HlslGenerator *g, HlslPlace place, const HlslType *type,
                              const uint8_t *components);
@@ -192,7 +192,7 @@ HlslPlace hlsl_run_body(HlslGenerator *g, const HlslFunction *function);
 HlslPlace hlsl_expand_call(HlslGenerator *g, const HlslExpression *call);
 
 // intrinsics.c, and the lowerings that have files of their own
-HlslValue hlsl_lower_intrinsic(HlslGenerator *g, const HlslExpression *call);
+HlslValue hlsl_lower_intrinsic(HlslGenerator *g, const HlslExpression *expression);
 int hlsl_operand_in_role(const HlslOperands *call, HlslRole role); // the first; -1 if there is none
 HlslValue hlsl_lower_wave(HlslGenerator *g, const HlslOperands *call);
 HlslValue hlsl_lower_derivative(HlslGenerator *g, const HlslOperands *call);

@@ -63,7 +63,7 @@ static HlslPlace widened(const HlslPlace *place) {
 }
 
 static void load_into(HlslGenerator *g, const HlslPlace *place, SpirvId *ids);
-static void store_from(HlslGenerator *g, const HlslPlace *place, const SpirvId *ids);
+static void store_from(HlslGenerator *g, const HlslPlace *place, SpirvId *ids);
 
 static void load_picks(HlslGenerator *g, const HlslPlace *place, SpirvId *ids) {
     const HlslType *whole = place->whole;
@@ -178,27 +178,33 @@ static SpirvId whole_pointer(HlslGenerator *g, const HlslPlace *place) {
     return pointer_to(g, place, hlsl_type_id(g, place->type, place->packing), 0, 0);
 }
 
-static int child_count(const HlslType *type) {
-    return type->kind == HLSL_ARRAY ? type->length : type->record->fields.count;
+// In one piece, so that the translator can see a table of constants.
+static void store_table(HlslGenerator *g, const HlslPlace *place, const SpirvId *ids) {
+    SpirvId table = hlsl_compose(g, place->type, place->packing, ids);
+    WRITE(g->w, SpvOpStore, whole_pointer(g, place), table);
 }
 
-// An element or a field, and its first component; -1 for one that has none of its own.
-static int child_of(HlslGenerator *g, const HlslPlace *place, int index, HlslPlace *child) {
-    if (place->type->kind == HLSL_ARRAY) {
-        *child = hlsl_element_place(g, *place, hlsl_small(g, HLSL_INT, index));
-        return index * child->type->count;
+// Loads each element or field into `ids`, or stores it from there.
+static void move_children(HlslGenerator *g, const HlslPlace *place, SpirvId *ids, bool stores) {
+    const HlslType *type = place->type;
+    int count = type->kind == HLSL_ARRAY ? type->length : type->record->fields.count;
+    for (int i = 0; i < count; i++) {
+        const HlslField *field = type->kind == HLSL_STRUCT ? &type->record->fields.items[i] : NULL;
+        if (field && !hlsl_is_stored(field, HLSL_UNPACKED))
+            continue;
+        HlslPlace child = field ? hlsl_field_place(g, *place, i)
+                                : hlsl_element_place(g, *place, hlsl_small(g, HLSL_INT, i));
+        child.bit_field = NULL;
+        SpirvId *own = ids + (field ? field->first_component : i * child.type->count);
+        if (stores)
+            store_from(g, &child, own);
+        else
+            load_into(g, &child, own);
     }
-    const HlslField *field = &place->type->record->fields.items[index];
-    if (field->first_bit || !field->type->count)
-        return -1;
-    *child = hlsl_field_place(g, *place, index);
-    child->bit_field = NULL;
-    return field->first_component;
 }
 
 static void load_into(HlslGenerator *g, const HlslPlace *place, SpirvId *ids) {
     const HlslType *type = place->type;
-    HlslPlace child;
     if (place->picks)
         load_picks(g, place, ids);
     else if (place->bit_field)
@@ -213,35 +219,28 @@ static void load_into(HlslGenerator *g, const HlslPlace *place, SpirvId *ids) {
                      ? hlsl_bound_resource(g, place)
                      : COMPUTE(g->w, SpvOpLoad, hlsl_type_id(g, type, HLSL_UNPACKED),
                                whole_pointer(g, place));
-    else
-        for (int i = 0, first; type->count && i < child_count(type); i++)
-            if ((first = child_of(g, place, i, &child)) >= 0)
-                load_into(g, &child, ids + first);
+    else if (type->count)
+        move_children(g, place, ids, false);
 }
 
-static void store_from(HlslGenerator *g, const HlslPlace *place, const SpirvId *ids) {
+static void store_from(HlslGenerator *g, const HlslPlace *place, SpirvId *ids) {
     const HlslType *type = place->type;
-    HlslPlace child;
     if (place->is_precise)
-        hlsl_mark_precise(g, (HlslValue){type, (SpirvId *)ids});
+        hlsl_mark_precise(g, (HlslValue){type, ids});
     if (place->picks)
         store_picks(g, place, ids);
     else if (place->bit_field)
         store_bits(g, place, ids[0]);
     else if (place->kind == HLSL_IN_TEXEL)
-        hlsl_write_texel(g, place, (HlslValue){type, (SpirvId *)ids});
+        hlsl_write_texel(g, place, (HlslValue){type, ids});
     else if (hlsl_is_numeric(type))
         store_numbers(g, place, ids);
     else if (type->kind == HLSL_RESOURCE)
         WRITE(g->w, SpvOpStore, whole_pointer(g, place), ids[0]);
-    else if (type->kind == HLSL_ARRAY && is_own(place) && !type->has_resources) {
-        // In one piece, so that the translator can see a table of constants.
-        SpirvId table = hlsl_compose(g, type, place->packing, ids);
-        WRITE(g->w, SpvOpStore, whole_pointer(g, place), table);
-    } else
-        for (int i = 0, first; i < child_count(type); i++)
-            if ((first = child_of(g, place, i, &child)) >= 0)
-                store_from(g, &child, ids + first);
+    else if (type->kind == HLSL_ARRAY && is_own(place) && !type->has_resources)
+        store_table(g, place, ids);
+    else
+        move_children(g, place, ids, true);
 }
 
 HlslValue hlsl_load(HlslGenerator *g, const HlslPlace *place) {

@@ -137,14 +137,13 @@ static bool declares(const uint32_t *words, SpvOp opcode, SpirvId type, SpirvWor
 
 SpirvId writer_declare(SpirvWriter *w, SpvOp opcode, SpirvId type, SpirvWords operands,
                        uint64_t variant, bool *is_new) {
-    uint64_t head[] = {opcode, type, variant};
     uint64_t key =
-        name_key((const char *)head, sizeof head) * 3 +
-        name_key((const char *)operands.items, sizeof(uint32_t) * (size_t)operands.count);
+        name_key((const char *)operands.items, sizeof(uint32_t) * (size_t)operands.count) ^
+        (uint64_t)opcode << 52 ^ (uint64_t)type << 32 ^ variant;
     int id;
     while ((id = map_get(&w->declarations, key)) != MAP_ABSENT &&
            !declares(writer_definition(w, (SpirvId)id), opcode, type, operands))
-        key++;
+        key += (uint64_t)1 << 40;
     if (is_new)
         *is_new = id == MAP_ABSENT;
     if (id == MAP_ABSENT) {

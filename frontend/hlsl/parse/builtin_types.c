@@ -141,7 +141,9 @@ static const HlslType *resource_type(HlslParser *p, const char *name) {
 
 const HlslType *hlsl_builtin_type(HlslParser *p, const char *name) {
     const HlslType *type = strcmp(name, "void") == 0 ? hlsl_void() : numeric_type(p, name);
-    if (type || (type = resource_type(p, name)))
+    if (!type)
+        type = resource_type(p, name);
+    if (type)
         return type;
     HlslToken word = {.text = name};
     for (int i = 0; i < COUNT_OF(synonyms); i++)

@@ -25,7 +25,14 @@ bool hlsl_accept(HlslParser *p, const char *text) {
 }
 
 void hlsl_expect(HlslParser *p, const char *text) {
-    if (!hlsl_accept(p, text))
+    if (p->failed || hlsl_accept(p, text))
+        return;
+    // What is missing at the end of a line is shown there, and not on the next.
+    HlslToken before = p->at.token[-1];
+    before.location.column += (int)strlen(before.text);
+    if (before.location.line < p->at.token->location.line)
+        hlsl_error(p, &before, "expected '%s' at the end of this line", text);
+    else
         hlsl_expected(p, arena_printf(p->arena, "'%s'", text));
 }
 
@@ -94,14 +101,7 @@ HlslExpression *hlsl_expected(HlslParser *p, const char *what) {
     const HlslToken *found = hlsl_peek(p);
     if (found->kind == HLSL_TOKEN_END)
         return hlsl_error(p, found, "expected %s before the end of the file", what);
-    // What is missing at the end of a line is shown there, and not on the next.
-    HlslToken place = *found;
-    if (hlsl_is_any(&(HlslToken){.text = what}, "';' ','") &&
-        found->location.line > found[-1].location.line) {
-        place = found[-1];
-        place.location.column += (int)strlen(place.text);
-    }
-    return hlsl_error(p, &place, "expected %s before '%.40s'", what, found->text);
+    return hlsl_error(p, found, "expected %s before '%.40s'", what, found->text);
 }
 
 HlslExpression *hlsl_lacks(HlslParser *p, const HlslToken *token, const char *feature) {

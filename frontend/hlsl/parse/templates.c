@@ -52,9 +52,10 @@ static void declare_type_template(HlslParser *p, HlslTemplate *template) {
     const HlslSymbol *earlier = hlsl_declared_in(p, p->at.scope, template->name->text);
     HlslTemplate *primary =
         earlier && earlier->kind == HLSL_NAMES_TYPE_TEMPLATE ? earlier->template : NULL;
-    if (hlsl_at(p, "<") && !primary) {
+    bool is_specialisation = hlsl_at(p, "<");
+    if (is_specialisation && !primary) {
         hlsl_error(p, template->name, "no template is named '%s'", template->name->text);
-    } else if (hlsl_at(p, "<")) {
+    } else if (is_specialisation) {
         ARRAY_PUSH(p->arena, &primary->specialisations, template);
     } else if (primary && hlsl_is(primary->name + 1, ";")) {
         primary->name = template->name;
