@@ -22,7 +22,8 @@ static Language language_of_contents(const SourceReader *reader) {
     SourceReader peek = *reader;
     peek.files = &unlisted;
     SourceFile file;
-    if (!source_read_binary(&peek, path, &file))
+    if (!source_read_binary(&peek, path, &file) ||
+        shader_refuse_foreign(&file, reader->diagnostics))
         return LANGUAGE_UNKNOWN;
     if (source_language_of_text(file.text, file.length) == LANGUAGE_SPIRV)
         return LANGUAGE_SPIRV;

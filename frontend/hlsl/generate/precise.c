@@ -4,12 +4,12 @@
 
 enum { TYPE = 1, RESULT, FIRST_OPERAND }; // an instruction's words, after its opcode
 
+enum { STORE_WORDS = 3 };
+
 typedef struct {
     SpirvId value;
     int earlier; // the store before it to the same variable, or MAP_ABSENT
 } PreciseStore;
-
-typedef ARRAY(PreciseStore) PreciseStores;
 
 static SpvOp opcode_of(const uint32_t *instruction) {
     return (SpvOp)(instruction[0] & SpvOpCodeMask);
@@ -31,14 +31,15 @@ static SpirvId variable_of(const SpirvWriter *w, SpirvId pointer) {
 }
 
 // `last` gains each variable's last store.
-static PreciseStores list_stores(HlslGenerator *g, Map *last) {
-    PreciseStores stores = {0};
+static PreciseStore *list_stores(HlslGenerator *g, Map *last) {
     SpirvWords code = g->w->sections[SECTION_CODE];
+    PreciseStore *stores = ARENA_ARRAY(g->arena, PreciseStore, code.count / STORE_WORDS);
+    int count = 0;
     for (const uint32_t *at = code.items; at < code.items + code.count; at += length_of(at))
         if (opcode_of(at) == SpvOpStore) {
             SpirvId variable = variable_of(g->w, at[1]);
-            ARRAY_PUSH(g->arena, &stores, (PreciseStore){at[2], map_get(last, variable)});
-            map_put(last, variable, stores.count - 1);
+            stores[count] = (PreciseStore){at[2], map_get(last, variable)};
+            map_put(last, variable, count++);
         }
     return stores;
 }
@@ -70,15 +71,15 @@ void hlsl_decorate_precise(HlslGenerator *g) {
     if (!g->precise.count)
         return;
     Map last_stores = {.arena = g->arena};
-    PreciseStores stores = list_stores(g, &last_stores);
+    const PreciseStore *stores = list_stores(g, &last_stores);
     bool *is_seen = ARENA_ARRAY(g->arena, bool, w->origins.count);
     while (g->precise.count) {
         SpirvId id = g->precise.items[--g->precise.count];
         if (is_seen[id])
             continue;
         is_seen[id] = true;
-        for (int i = map_get(&last_stores, id); i != MAP_ABSENT; i = stores.items[i].earlier)
-            ARRAY_PUSH(g->arena, &g->precise, stores.items[i].value);
+        for (int i = map_get(&last_stores, id); i != MAP_ABSENT; i = stores[i].earlier)
+            ARRAY_PUSH(g->arena, &g->precise, stores[i].value);
         if (w->origins.items[id].section != SECTION_CODE)
             continue;
         const uint32_t *instruction = writer_definition(w, id);

@@ -1,10 +1,8 @@
 #include "frontend/hlsl/generate/writer.h"
 
-#include "support/hash.h"
-
 #include <string.h>
 
-enum { VERSION_1_3 = 0x10300, MAX_STRING_BYTES = 4096 };
+enum { VERSION_1_3 = 0x10300, MAX_STRING_BYTES = 4096, HASH_FACTOR = 1000003 };
 
 // The module's only reader is our translator, so it asks for all that it might use.
 static const SpvCapability capabilities[] = {
@@ -137,13 +135,13 @@ static bool declares(const uint32_t *words, SpvOp opcode, SpirvId type, SpirvWor
 
 SpirvId writer_declare(SpirvWriter *w, SpvOp opcode, SpirvId type, SpirvWords operands,
                        uint64_t variant, bool *is_new) {
-    uint64_t key =
-        name_key((const char *)operands.items, sizeof(uint32_t) * (size_t)operands.count) ^
-        (uint64_t)opcode << 52 ^ (uint64_t)type << 32 ^ variant;
+    uint64_t key = (uint64_t)opcode << 52 ^ (uint64_t)type << 32 ^ variant;
+    for (int i = 0; i < operands.count; i++)
+        key = key * HASH_FACTOR + operands.items[i];
     int id;
     while ((id = map_get(&w->declarations, key)) != MAP_ABSENT &&
            !declares(writer_definition(w, (SpirvId)id), opcode, type, operands))
-        key += (uint64_t)1 << 40;
+        key = key * HASH_FACTOR + 1;
     if (is_new)
         *is_new = id == MAP_ABSENT;
     if (id == MAP_ABSENT) {

@@ -74,21 +74,18 @@ static void copy_arguments(Tokens *tokens, StringList functions, int definition,
 
 void glsl_order_arguments(Tokens *tokens) {
     StringList functions = {0};
-    IntList definitions = {0}; // -1 for a name that has several
+    int *definitions = ARENA_ARRAY(tokens->arena, int, tokens->list.count); // -1 if it has several
     for (int i = 0; i < tokens->list.count; i = tokens_next(tokens, i))
         if (is_definition(tokens, i)) {
             int index = strings_add_once(tokens->arena, &functions, tokens_text(tokens, i));
-            if (index < definitions.count)
-                definitions.items[index] = -1;
-            else
-                ARRAY_PUSH(tokens->arena, &definitions, i);
+            definitions[index] = definitions[index] ? -1 : i;
         }
     // From the end, so that a call's arguments still read as they were written.
     for (int i = tokens->list.count - 1; i >= 0; i--) {
         bool is_call = tokens_at(tokens, i)->is_word && tokens_at(tokens, i)->depth > 0 &&
                        tokens_is(tokens, i + 1, "(");
         int index = is_call ? strings_find(functions, tokens_text(tokens, i)) : -1;
-        if (index >= 0 && definitions.items[index] >= 0 && definitions.items[index] < i)
-            copy_arguments(tokens, functions, definitions.items[index], i);
+        if (index >= 0 && definitions[index] >= 0 && definitions[index] < i)
+            copy_arguments(tokens, functions, definitions[index], i);
     }
 }
