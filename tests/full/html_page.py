@@ -5,6 +5,7 @@ The README's picture of it is taken afresh with
     PYTHONPATH=tests/lib python3 tests/full/html_page.py --picture
 """
 import json
+import os
 import re
 import subprocess
 import sys
@@ -148,6 +149,19 @@ class Report:
         self.assertIn("height", self.text("#card-notes"))
         self.assertEqual(self.count("#timeline[hidden]"), 1)
         self.assertNotIn("NaN", self.text("main"))
+
+    def test_a_launch_in_a_profile_s_run_leads_to_its_kernel(self):
+        page = self.folder / "run.html"
+        harness.run("profile", "-o", page, "--", sys.executable,
+                    harness.SAMPLES / "profile" / "pagerank.py",
+                    env={**os.environ, "PYOPENCL_NO_CACHE": "1"})
+        self.browser.open(page)
+        self.assertEqual(self.browser.texts("#run .lane-labels span"),
+                         ["write", "share_rank", "gather_rank", "count_ranks", "read"])
+        self.assertIn("Calls", self.browser.texts("#kernels thead th"))
+        self.browser.evaluate("document.querySelector('#run .lane-window').focus()")
+        self.browser.press("Down", "Enter")
+        self.assertEqual(self.text("#title").split()[0], "share_rank")
 
     def test_of_two_limits_on_occupancy_it_says_what_to_shed_of_both(self):
         self.browser.open(self.report("both.isa", BOTH_LIMITS, "--gpu", "hd5870", "--local", "64"))

@@ -154,6 +154,10 @@ static Numbers select_texel_read(const ImageCall *image, bool may_be_written) {
 static Operation *write_at(const ImageCall *image, VliwCfKind kind, unsigned coordinates_operand) {
     Operation *op = selector_write(image->selector, image->call, kind, MAX_REGISTERS_READ);
     op->write->store.rat = image->binding.rat + image->element;
+    if (op->write->store.rat >= VLIW_RATS)
+        selector_fail(image->selector, DIAGNOSTIC_UNSUPPORTED,
+                      "TeraScale can write to %d images, and '%s' is beyond them", VLIW_RATS - 1,
+                      image->argument->name);
     op->write->store.indexed_resource = image->index.kind != WORD_NONE;
     op->write->store.mask = 0xF;
     op->words[4 * REGISTER_INDEX] = image->index;
