@@ -1,0 +1,58 @@
+"""What clpeak prints under `kanalyze profile`, against what it printed on the cards themselves.
+
+Give the cards' ids to run only those. The rows are among those that the model was fitted to, so
+this shows that the program's launches and timers come through, and not how good the model is.
+"""
+import csv
+import re
+import sys
+from collections import defaultdict
+
+import harness
+
+Card = tuple[str, str]  # its id, and the clock if that is not its own
+WIDTHS = (1, 2, 4, 8, 16)
+
+
+def published() -> dict[Card, dict[str, float]]:
+    """For each card, GFLOPS as "compute 4" and GB/s as "bandwidth 4"."""
+    cards: dict[Card, dict[str, float]] = defaultdict(dict)
+    with open(harness.ROOT / "bench" / "accuracy" / "times.csv", encoding="utf-8") as table:
+        rows = [row for row in csv.DictReader(table) if row["suite"] == "clpeak"]
+    for row in rows:
+        figures = cards[row["gpu"], row["clock_mhz"]]
+        rate = float(row["threads_per_second"]) / 1e9
+        if name := re.fullmatch(r"compute_sp_v(\d+)", row["kernel"]):
+            figures[f"compute {name[1]}"] = rate * 4096
+        # Releases before these two kernels measured bandwidth in another way.
+        elif name := re.match(r"global_bandwidth_v(\d+)_local_offset\|", row["kernel"]):
+            figures[f"bandwidth {name[1]}"] = rate * 64 * int(name[1])
+    return cards
+
+
+def profiled(card: Card) -> dict[str, float]:
+    gpu, clock = card
+    text = harness.run("profile", "--no-execute", "--gpu", gpu,
+                       *(["--clock", clock] if clock else []), "--", "clpeak", "--use-event-timer",
+                       "--global-bandwidth", "--compute-sp").stdout
+    names = [f"{test} {width}" for test in ("bandwidth", "compute") for width in WIDTHS]
+    return dict(zip(names, map(float, re.findall(r"float\d* *: ([\d.]+)", text)), strict=True))
+
+
+def main() -> None:
+    print("| Card | Compute: float to float16 | Bandwidth: float to float16 |\n|---|---|---|")
+    errors = []
+    for card, measured in published().items():
+        if sys.argv[1:] and card[0] not in sys.argv[1:]:
+            continue
+        ours = profiled(card)
+        error = {name: ours[name] / value - 1 for name, value in measured.items()}
+        errors += map(abs, error.values())
+        cells = [" ".join(f"{share:+.0%}" for name, share in error.items() if name.startswith(test))
+                 for test in ("compute", "bandwidth")]
+        print(f"| {' at '.join(filter(None, card))} | {' | '.join(cells)} |", flush=True)
+    print(f"\n{sum(each <= 0.1 for each in errors)} of {len(errors)} are within 10%.")
+
+
+if __name__ == "__main__":
+    main()
