@@ -41,13 +41,13 @@ def profiled(card: Card) -> dict[str, float]:
 
 def main() -> None:
     print("| Card | Compute: float to float16 | Bandwidth: float to float16 |\n|---|---|---|")
-    errors = []
+    errors: list[float] = []
     for card, measured in published().items():
         if sys.argv[1:] and card[0] not in sys.argv[1:]:
             continue
         ours = profiled(card)
         error = {name: ours[name] / value - 1 for name, value in measured.items()}
-        errors += map(abs, error.values())
+        errors += [abs(share) for share in error.values()]
         cells = [" ".join(f"{share:+.0%}" for name, share in error.items() if name.startswith(test))
                  for test in ("compute", "bandwidth")]
         print(f"| {' at '.join(filter(None, card))} | {' | '.join(cells)} |", flush=True)

@@ -27,7 +27,8 @@ static inline bool channel_send(int socket, const void *message, size_t size, in
                             .msg_iovlen = 1,
                             .msg_control = file == NO_FILE ? NULL : &control,
                             .msg_controllen = file == NO_FILE ? 0 : sizeof control};
-    return TEMP_FAILURE_RETRY(sendmsg(socket, &packet, MSG_NOSIGNAL)) == (ssize_t)size;
+    return socket >= 0 &&
+           TEMP_FAILURE_RETRY(sendmsg(socket, &packet, MSG_NOSIGNAL)) == (ssize_t)size;
 }
 
 // Returns the message's size, which is 0 once the other end has gone.
@@ -45,7 +46,7 @@ static inline size_t channel_receive(int socket, void *message, size_t room, int
 }
 
 static inline void channel_close_file(int file) {
-    if (file != NO_FILE)
+    if (file >= 0)
         close(file);
 }
 
@@ -60,5 +61,5 @@ static inline int channel_file_of(const void *bytes, size_t size) {
 
 static inline size_t channel_file_size(int file) {
     struct stat status;
-    return fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    return file >= 0 && fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
 }

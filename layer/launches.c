@@ -65,11 +65,7 @@ static cl_int note_blind_launch(cl_int status, const KernelRecord *kernel, bool 
 static cl_int enqueue_range(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
                             const size_t *offset, const size_t *global, const size_t *local,
                             cl_uint count, const cl_event *waits, cl_event *event) {
-    KernelCall call; // of which only the views in use are filled
-    call.kernel = kernel_record(handle);
-    call.queue = queue;
-    call.wait_count = count;
-    call.waits = waits;
+    KernelCall call = {kernel_record(handle), .queue = queue, .wait_count = count, .waits = waits};
     cl_int status = read_sizes(&call, dimensions, offset, global, local);
     if (status)
         return status;

@@ -10,6 +10,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): layer.h says why
 Layer layer = {.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP, .socket = NO_FILE};
 
 void layer_lock(void) {

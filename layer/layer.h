@@ -39,7 +39,7 @@ typedef struct {
     double clock_nanoseconds; // when the card is free
 } Layer;
 
-extern Layer layer;
+extern Layer layer; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 // Each puts its entry points in the table.
 void hook_device(cl_icd_dispatch *table);

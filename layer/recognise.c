@@ -115,8 +115,9 @@ static bool is_due(Sampler *sampler, uint64_t free_looks, uint64_t weight) {
 // Whether the call may pass for an earlier launch, which `facts` then gets.
 static bool may_pass_for_earlier(const KernelCall *call, const LaunchKeys *keys,
                                  LaunchFacts *facts) {
-    KernelSampling *sampling = registry_get(
-        &layer.sampling, (const char *)&layer + call->kernel->facts.id, sizeof *sampling);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a key is never followed
+    const void *id = (const void *)(uintptr_t)call->kernel->facts.id;
+    KernelSampling *sampling = registry_get(&layer.sampling, id, sizeof *sampling);
     if (find_known(keys->shape, facts))
         return !is_due(&sampling->contents, FREE_CONTENTS,
                        1 + keys->contents_bytes / BYTES_WORTH_A_LOOK);

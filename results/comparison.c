@@ -1,6 +1,7 @@
 #include "results/comparison.h"
 
 #include "support/string_list.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -99,12 +100,47 @@ Summary summary_of(Arena *arena, const Result *result) {
         summary.global[d] = (double)estimate->global[d];
         summary.local[d] = (double)estimate->local[d];
     }
+    for (int i = 0; i < program->instructions.count; i++)
+        summary.transcendentals += program->instructions.items[i].cost == COST_TRANSCENDENTAL;
     for (int i = 0; i < estimate->loops.count; i++)
         summary.guessed_loops += estimate->loops.items[i].assumed;
     for (int i = 0; i < estimate->branches.count; i++)
         summary.guesses_branch |= estimate->branches.items[i].assumed;
     summary_set_dearest_path(&summary, estimate->ceiling.cycles_max);
     return summary;
+}
+
+Summaries summaries_by_kernel(Arena *arena, Summaries launches) {
+    Summaries totals = {0};
+    StringSet kernels = {.arena = arena};
+    for (int i = 0; i < launches.count; i++) {
+        const Summary *launch = &launches.items[i];
+        Text key = {.arena = arena};
+        text_printf(&key, "%s\n%s\n%s", launch->file, launch->kernel, launch->gpu);
+        for (int k = 0; k < launch->defines.count; k++)
+            text_printf(&key, "\n%s=%s", launch->defines.items[k].name,
+                        launch->defines.items[k].value);
+        int index = string_set_index(&kernels, text_string(&key));
+        if (index == totals.count) {
+            Summary first = {launch->file,        launch->kernel,
+                             launch->gpu,         launch->bottleneck,
+                             launch->defines,     launch->version,
+                             .global = {0, 1, 1}, .clock_mhz = launch->clock_mhz};
+            first.figures[FIGURE_WAVES] = INFINITY;
+            ARRAY_PUSH(arena, &totals, first);
+        }
+        Summary *total = &totals.items[index];
+        double calls = fmax(launch->calls, 1), *figures = total->figures;
+        total->global[0] += calls * summary_threads(launch);
+        total->dearest_seconds +=
+            calls * fmax(launch->dearest_seconds, launch->figures[FIGURE_SECONDS]);
+        total->guesses_branch |= launch->guesses_branch;
+        figures[FIGURE_SECONDS] += calls * launch->figures[FIGURE_SECONDS];
+        figures[FIGURE_WAVES] = fmin(figures[FIGURE_WAVES], launch->figures[FIGURE_WAVES]);
+        for (Figure figure = FIGURE_SCRATCH; figure < FIGURE_COUNT; figure++)
+            figures[figure] = fmax(figures[figure], launch->figures[figure]);
+    }
+    return totals;
 }
 
 // Of "0.2" in "0.2.1".

@@ -17,6 +17,8 @@ typedef enum {
     FIGURE_COUNT,
 } Figure;
 
+#define FIRST_VERSION "0.1" // whose reports name none
+
 // What is kept of a result.
 typedef struct {
     const char *file, *kernel, *gpu, *bottleneck;
@@ -29,6 +31,7 @@ typedef struct {
     NamedValues arguments; // those that were given
     double calls;          // in a profile; else 0
     double clock_mhz;
+    int transcendentals; // among the ALU instructions; a stored report doesn't say
     int guessed_loops;
     bool guesses_branch;
     double dearest_seconds;       // of the launch, if every thread took the dearest path
@@ -41,6 +44,10 @@ const FieldInfo *figure_field(Figure figure);
 
 // It needs nothing of the result afterwards.
 Summary summary_of(Arena *arena, const Result *result);
+
+// Each kernel of a profile as one launch of all its calls' threads, with their whole time and the
+// worst of its other figures.
+Summaries summaries_by_kernel(Arena *arena, Summaries launches);
 
 // What --arg gives to the result's kernel.
 NamedValues result_arguments(Arena *arena, const Result *result);

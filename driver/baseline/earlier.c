@@ -1,5 +1,6 @@
 #include "driver/baseline/earlier.h"
 
+#include "probe/arguments/data.h"
 #include "support/string_list.h"
 
 Matcher *matcher_for_requests(Arena *arena, Summaries earlier, RequestList requests) {
@@ -19,7 +20,7 @@ static void lend_launch(Arena *arena, const Summary *earlier, Launch *launch) {
     launch->arguments.capacity = launch->arguments.count; // the list is shared
     for (int i = 0; i < earlier->arguments.count; i++) {
         NamedValue argument = earlier->arguments.items[i];
-        if (argument.value[0] != '@' && !named_value(launch->arguments, argument.name))
+        if (!data_file_path(argument.value) && !named_value(launch->arguments, argument.name))
             ARRAY_PUSH(arena, &launch->arguments, argument);
     }
 }

@@ -14,6 +14,10 @@ static const double ROUNDING_SHARE = 1e-9;
 static const double RELEASE_FACTOR = 1.75, RELEASE_INSTRUCTIONS = 16, RELEASE_ACCESSES = 4,
                     RELEASE_SCRATCH_BYTES = 64, RELEASE_WAVES_FACTOR = 2;
 
+// Release 0.1 flushed denormals on every chip. Keeping them takes up to so many instructions around
+// each reciprocal, root, logarithm and power.
+static const double DENORMAL_INSTRUCTIONS = 8;
+
 static const struct {
     Figure figure;
     const char *wording;
@@ -50,6 +54,13 @@ static double most_instructions(Pair pair, double before, double room, double to
     return has_times(pair) ? INFINITY : before * tolerance;
 }
 
+static double room_for_denormals(Pair pair) {
+    const Gpu *gpu = gpu_find(pair.after->gpu);
+    bool was_flushed = gpu && gpu->generation >= GENERATION_GCN5 &&
+                       string_equal(pair.before->version, FIRST_VERSION);
+    return was_flushed ? DENORMAL_INSTRUCTIONS * pair.after->transcendentals : 0;
+}
+
 static bool is_past_bound(Pair pair, Regression regression, double tolerance) {
     double before = value_of(pair.before, regression), after = value_of(pair.after, regression);
     bool same_model = pair_shares_model(pair);
@@ -64,7 +75,9 @@ static bool is_past_bound(Pair pair, Regression regression, double tolerance) {
     case REGRESSION_SCRATCH:
         return after > (same_model ? before : before * RELEASE_FACTOR + RELEASE_SCRATCH_BYTES);
     case REGRESSION_ALU:
-        return after > most_instructions(pair, before, RELEASE_INSTRUCTIONS, tolerance);
+        return after > most_instructions(pair, before,
+                                         RELEASE_INSTRUCTIONS + room_for_denormals(pair),
+                                         tolerance);
     default:
         return after > most_instructions(pair, before, RELEASE_ACCESSES, tolerance);
     }

@@ -137,7 +137,7 @@ static bool add_results(StoredReports *stored, const char *path, const json_t *r
     const json_t *results = json_object_get(root, "results");
     const char *version = text_of(stored->arena, json_object_get(root, "version"));
     for (size_t i = 0; i < json_array_size(results); i++) {
-        Summary summary = {.version = version ? version : "0.1"};
+        Summary summary = {.version = version ? version : FIRST_VERSION};
         if (!read_summary(stored->arena, json_array_get(results, i), &summary))
             return diagnose(diagnostics, DIAGNOSTIC_ERROR, location,
                             "result %zu is damaged: it needs a file, a kernel, a GPU, and figures "

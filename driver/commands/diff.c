@@ -186,6 +186,8 @@ Outcome command_diff(Arena *arena, const Options *options, Diagnostics *diagnost
             outcome = outcome_worse(outcome,
                                     analyze_side(arena, side, &sides[1 - i], guard, diagnostics));
         side->stored.results = chosen_results(options, side->stored.results);
+        if (side->stored.results.count && side->stored.results.items->calls > 0)
+            side->stored.results = summaries_by_kernel(arena, side->stored.results);
         if (side->stored.results.count)
             continue;
         if (!side->is_source)

@@ -84,7 +84,7 @@ static const Analysis *study_kernel(Study *study, const LayerQuestion *question)
 static const Analysis *study_launch(Study *study, const LayerQuestion *question, int file) {
     const Analysis *compiled = study_kernel(study, question);
     size_t size = channel_file_size(file);
-    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0);
+    uint8_t *bytes = size ? mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
     if (bytes == MAP_FAILED)
         exit_out_of_memory();
     if (compiled->results.count) {

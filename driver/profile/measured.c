@@ -51,7 +51,7 @@ void measured_apply(Arena *arena, MeasuredRows rows, const char *path, Recording
     }
 
     MeasuredSum *sums = ARENA_ARRAY(arena, MeasuredSum, launch_count);
-    rewind(recording->events);
+    recording_rewind(recording);
     for (RecordedEvent event; recording_next_event(recording, &event);) {
         Namesakes *namesakes = event.launch == NO_LAUNCH ? NULL : of_launch[event.launch];
         if (!namesakes || namesakes->calls != namesakes->rows.count)

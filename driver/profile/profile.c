@@ -182,6 +182,9 @@ static Outcome conclude(Profiling *profiling, SessionEnd end) {
     Recording *recording = &profiling->recording;
     Diagnostics *diagnostics = profiling->diagnostics;
     bool has_launches = recording->ranking.count > 0;
+    if (recording->events && !recording_rewind(recording))
+        diagnose(diagnostics, DIAGNOSTIC_LIMIT, (Location){0},
+                 "there was no room for a temporary file, so the list of calls is cut short");
     if (options->measured && has_launches)
         measured_apply(arena, profiling->measured, options->measured, recording, diagnostics);
     if (options->baseline && has_launches)

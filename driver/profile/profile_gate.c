@@ -1,41 +1,7 @@
 #include "driver/profile/profile_gate.h"
 
 #include "driver/baseline/regression.h"
-#include "report/figures.h"
 #include "support/string_list.h"
-
-#include <math.h>
-
-// Each kernel as one launch of all its calls' threads, with the worst of its other figures.
-static Summaries totals_of(Arena *arena, Summaries launches) {
-    Summaries totals = {0};
-    StringSet kernels = {.arena = arena};
-    for (int i = 0; i < launches.count; i++) {
-        const Summary *launch = &launches.items[i];
-        int index = string_set_index(
-            &kernels, arena_printf(arena, "%s\n%s\n%s", launch->kernel, launch->gpu,
-                                   figure_file(arena, launch->file, launch->defines)));
-        if (index == totals.count) {
-            Summary first = {launch->file,        launch->kernel,
-                             launch->gpu,         launch->bottleneck,
-                             launch->defines,     launch->version,
-                             .global = {0, 1, 1}, .clock_mhz = launch->clock_mhz};
-            first.figures[FIGURE_WAVES] = INFINITY;
-            ARRAY_PUSH(arena, &totals, first);
-        }
-        Summary *total = &totals.items[index];
-        double calls = fmax(launch->calls, 1), *figures = total->figures;
-        total->global[0] += calls * summary_threads(launch);
-        total->dearest_seconds +=
-            calls * fmax(launch->dearest_seconds, launch->figures[FIGURE_SECONDS]);
-        total->guesses_branch |= launch->guesses_branch;
-        figures[FIGURE_SECONDS] += calls * launch->figures[FIGURE_SECONDS];
-        figures[FIGURE_WAVES] = fmin(figures[FIGURE_WAVES], launch->figures[FIGURE_WAVES]);
-        for (Figure figure = FIGURE_SCRATCH; figure < FIGURE_COUNT; figure++)
-            figures[figure] = fmax(figures[figure], launch->figures[figure]);
-    }
-    return totals;
-}
 
 static Location location_of(const Recording *recording, const Summary *total) {
     for (int i = 0; i < recording->kernels.count; i++) {
@@ -54,8 +20,8 @@ void profile_judge(Arena *arena, Recording *recording, Summaries baseline, const
         if (recorded_result(recording, i)->calls > 0)
             ARRAY_PUSH(arena, &launches, summary_of(arena, recorded_result(recording, i)));
     Pairs stranded = {0};
-    Pairs pairs =
-        match_runs(arena, totals_of(arena, baseline), totals_of(arena, launches), &stranded);
+    Pairs pairs = match_runs(arena, summaries_by_kernel(arena, baseline),
+                             summaries_by_kernel(arena, launches), &stranded);
     Analysis verdict = {.gpus = {&recording->gpu, 1, 1}};
     const Summary *compared = NULL;
     for (int i = 0; i < pairs.count; i++) {

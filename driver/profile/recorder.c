@@ -278,6 +278,7 @@ void recorder_note(RunRecorder *recorder, const LayerNote *note) {
             recorder->troubles[note->trouble] = true;
         return;
     }
+    recording->event_count++;
     if (recording->events)
         fwrite(&event, sizeof event, 1, recording->events);
 }

@@ -40,9 +40,10 @@ static void search_folder(SourceFinder *finder, const char *folder) {
 }
 
 // The longest file whose text stands in the source, from the start of a line. `start` gets where.
-static const SourceFile *file_within(SourceFinder *finder, const char *source, const char *folder,
+static const SourceFile *file_within(SourceFinder *finder, const char *source, StringList folders,
                                      const char **start) {
-    search_folder(finder, folder);
+    for (int i = 0; i < folders.count; i++)
+        search_folder(finder, folders.items[i]);
     StringList words = finder->options->inputs;
     for (int i = 0; i < words.count; i++)
         if (source_is_plain_file(&(SourceRequest){0}, words.items[i]))
@@ -81,11 +82,11 @@ static void add_opening_macros(Arena *arena, const char *text, NamedValues *macr
 }
 
 // A file within a longer source is included from it, so that its lines keep their name.
-static SourceFile name_source(SourceFinder *finder, const char *source, const char *folder,
+static SourceFile name_source(SourceFinder *finder, const char *source, StringList folders,
                               NamedValues *macros) {
     Arena *arena = finder->arena;
     const char *start = NULL;
-    const SourceFile *file = file_within(finder, source, folder, &start);
+    const SourceFile *file = file_within(finder, source, folders, &start);
     if (file) {
         const char *before = arena_strndup(arena, source, (size_t)(start - source));
         const char *after = start + strlen(file->text);
@@ -183,8 +184,9 @@ ProgramSource source_of_recipe(SourceFinder *finder, const char *recipe, size_t 
     // The first unit with a kernel in it gives the program its name.
     for (int i = 0; i < parts.count; i++) {
         const RecipePart *part = &parts.items[i];
-        SourceFile file = name_source(finder, part->source, part->folder, &program.macros);
         StringList words = build_words(arena, request, part->options, part->folder, diagnostics);
+        SourceFile file =
+            name_source(finder, part->source, request->named_folders, &program.macros);
         ARRAY_PUSH(arena, &request->overlays, file);
         if (request->path || (i + 1 < parts.count && !strstr(part->source, "kernel"))) {
             ARRAY_PUSH(arena, &request->linked, (LinkedSource){file.path, words});

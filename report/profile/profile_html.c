@@ -44,9 +44,8 @@ static json_t *bar_to_json(const Recording *recording, const int *places, Timeli
 }
 
 static json_t *timeline_of(const Recording *recording, const int *places) {
-    fseek(recording->events, 0, SEEK_END);
-    double per_bar = ceil((double)ftell(recording->events) / sizeof(RecordedEvent) / MAX_BARS);
-    rewind(recording->events);
+    double per_bar = ceil(recording->event_count / MAX_BARS);
+    recording_rewind(recording);
     json_t *bars = json_array();
     TimelineBar bar = {0};
     double clock = 0;

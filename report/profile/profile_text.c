@@ -126,11 +126,12 @@ static void print_whole(const ProfilePage *page) {
     table_print(&table, page->console);
 }
 
-static const char *values_text(Arena *arena, NamedValues values) {
+static const char *arguments_text(Arena *arena, NamedValues values) {
     StringList words = {0};
     for (int i = 0; i < values.count; i++)
-        ARRAY_PUSH(arena, &words,
-                   arena_printf(arena, "%s=%s", values.items[i].name, values.items[i].value));
+        if (!string_equal(values.items[i].value, "null"))
+            ARRAY_PUSH(arena, &words,
+                       arena_printf(arena, "%s=%s", values.items[i].name, values.items[i].value));
     return strings_join(arena, words, " ");
 }
 
@@ -149,7 +150,7 @@ static void print_launches(const ProfilePage *page, IntList launches) {
         table_cell(&table, STYLE_BOLD, "%s", figure_seconds(arena, result->estimate->seconds));
         if (page->has_measured)
             add_measured(&table, result->estimate->seconds, result->measured_seconds);
-        table_cell(&table, STYLE_PLAIN, "%s", values_text(arena, result->launch->arguments));
+        table_cell(&table, STYLE_PLAIN, "%s", arguments_text(arena, result->launch->arguments));
     }
     if (launches.count > MAX_LISTED_LAUNCHES)
         table_span(&table, STYLE_DIM,

@@ -65,7 +65,7 @@ void recording_print_rcprof(const Console *console, const Recording *recording) 
 
     const char **figures = ARENA_ARRAY(console->arena, const char *, recording->launches.count);
     int64_t commands = 0, calls = 0;
-    rewind(recording->events);
+    recording_rewind(recording);
     for (RecordedEvent event; recording_next_event(recording, &event);) {
         commands++;
         if (event.launch == NO_LAUNCH)

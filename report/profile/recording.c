@@ -57,6 +57,10 @@ void recording_rank(Arena *arena, Recording *recording) {
                 recording);
 }
 
+bool recording_rewind(const Recording *recording) {
+    return fseek(recording->events, 0, SEEK_SET) == 0 && !ferror(recording->events);
+}
+
 bool recording_next_event(const Recording *recording, RecordedEvent *event) {
     return fread(event, sizeof *event, 1, recording->events) == 1;
 }

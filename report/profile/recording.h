@@ -44,6 +44,7 @@ typedef struct {
     TransferTotal transfers[TRANSFER_KINDS];
     ARRAY(Analysis) remarks; // the messages and findings that belong to no launch
     FILE *events;            // each RecordedEvent in order, if the report needs them; else NULL
+    double event_count;
 } Recording;
 
 static inline Result *recorded_result(const Recording *recording, int launch) {
@@ -56,7 +57,8 @@ double result_total_seconds(const Result *result);
 // Adds the kernels' times up, and puts them and their launches in order.
 void recording_rank(Arena *arena, Recording *recording);
 
-// Goes through the events, from `rewind(recording->events)`. False at their end.
+// These go through the events. Both return false if there is none to read.
+bool recording_rewind(const Recording *recording);
 bool recording_next_event(const Recording *recording, RecordedEvent *event);
 
 // Every analysis, the weightiest first, with each message and finding in only the first that has

@@ -21,7 +21,8 @@ REPEAT = '''
 '''
 LAUNCH = REPEAT + """
     program = build(REPEAT)
-    def launch(times, on=queue, **more): return program.repeat(on, (256,), (64,), times, out, **more)
+    def launch(times, on=queue, **more):
+        return program.repeat(on, (256,), (64,), times, out, **more)
 """
 
 
@@ -163,7 +164,8 @@ class Data(ProfileCase):
 """, "--no-execute")
         self.assertLess(len(report["results"]), 150)
         self.assertEqual(sum(calls for _, calls in stores(report)), 1000)
-        self.assertAlmostEqual(sum(n * calls for n, calls in stores(report)) / 500500, 1, delta=0.07)
+        self.assertAlmostEqual(sum(n * calls for n, calls in stores(report)) / 500500, 1,
+                               delta=0.07)
         self.assertIn("a sample of them", report["stderr"])
 
     def test_a_user_event_does_not_hang_it(self):
@@ -227,8 +229,9 @@ class Programs(ProfileCase):
 """)
         (self.folder / "tmp").mkdir()
         terminal, line = pty.openpty()
+        variables = {**os.environ, "TERM": "xterm", "TMPDIR": str(self.folder / "tmp")}
         with subprocess.Popen([harness.PROGRAM, *command], cwd=self.folder, stderr=line,
-                              env={**os.environ, "TERM": "xterm", "TMPDIR": str(self.folder / "tmp")},
+                              env=variables,
                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
                               ) as process:
             os.close(line)

@@ -45,6 +45,12 @@ class Upgrades(Gate):
                           if each["rule"] == "regression"},
                          {("saxpy", "hd5870"), ("saxpy", "hd7970"), ("saxpy", "rx6800xt")})
 
+    def test_the_first_release_flushed_denormals(self):
+        # It wrote these figures for a kernel that has nearly twice the instructions with denormals.
+        self.write("base.json", json.dumps({"schema": 1, "results": [
+            {"file": "denorm.cl", "kernel": "div", "gpu": "vega64", "alu": 122}]}))
+        self.expect(0, "check", PROJECT / "denorm.cl", "--gpu", "vega64", "--baseline", "base.json")
+
     def test_reports_carry_the_version(self):
         self.write("a.cl", SAXPY)
         version = self.expect(0, "--version").stdout.split()[1]

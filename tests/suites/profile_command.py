@@ -55,7 +55,8 @@ class Reports(ProfileCase):
                      "calls.csv")
         with open(self.folder / "calls.csv", encoding="utf-8") as table:
             rows = list(csv.DictReader(table))
-        self.assertEqual([(row["Method"], row["ExecutionOrder"], row["Wavefronts"]) for row in rows],
+        self.assertEqual([(row["Method"], row["ExecutionOrder"], row["Wavefronts"])
+                          for row in rows],
                          [("series", str(order), "1024.00") for order in range(1, 6)])
         self.assertAlmostEqual(float(rows[-1]["Time"]), long["seconds"] * 1e3, places=5)
         process = self.profile(HOST.replace("100, ", "100, 100, "), *gate, "-o", "profile.json",
@@ -63,6 +64,16 @@ class Reports(ProfileCase):
         self.assertIn("'series' has regressed", process.stderr)
         self.assertEqual(json.loads((self.folder / "profile.json").read_text())["results"],
                          report["results"])
+
+    def test_any_macro_is_saved_and_two_profiles_differ_by_their_totals(self):
+        self.write("series.cl", SERIES.replace("STEP", "TWICE(STEP)"))
+        host = HOST.replace('open("series.cl").read(), "-D STEP=2"', """'#define STEP 1 + 1\\n'
+            '#define EMPTY\\n' + open("series.cl").read(), '-DTWICE(x)=2*(x) -DWORD="a b"'""")
+        long, short = self.profiled(host, "--no-execute", "--save-settings",
+                                    "kanalyze.lua")["results"]
+        self.assertEqual(self.report("series.cl")["results"][0]["seconds"], long["seconds"])
+        [change] = self.report("diff", "profile.json", "profile.json")["changes"]
+        self.assertAlmostEqual(change["new"]["seconds"], long["seconds"] + 4 * short["seconds"])
 
     def test_a_crash_keeps_what_was_seen(self):
         process = self.profile(HOST + "    import os; os.kill(os.getpid(), 9)\n", "--no-execute",

@@ -5,6 +5,7 @@ import subprocess
 import unittest
 
 import harness
+from lsp_client import Client
 from workspace import Workspace
 
 SCALE = "kernel void scale(global float *y) { y[get_global_id(0)] *= 2; }\n"
@@ -90,6 +91,8 @@ class Reading(Workspace):
                                  '\\"outside/secret.env\\""); }')
             process = harness.run("p/a.cl", *ONE, "--isa", cwd=self.folder)
             self.assertNotIn(SECRET, process.stdout + process.stderr)
+            self.write("p/a.s", f'{directive} "outside/secret.env"\ns_endpgm\n')
+            self.keeps_secret("p/a.s", *ONE, "--isa")
 
     def test_the_settings_widen_nothing(self):
         self.write("p/a.cl", SCALE)
@@ -106,6 +109,16 @@ class Reading(Workspace):
         for name in ("p/b.cl", "p/kanalyze.lua"):
             (self.folder / name).symlink_to("../outside/secret.env")
             self.refuses("p", *ONE)
+
+    def test_the_language_server(self):
+        client = Client(*ONE)
+        self.addCleanup(client.close)
+        client.initialize()
+        path = self.write("p/a.cl", '#include "../outside/secret.env"\n' + SCALE)
+        client.open(path, path.read_text())
+        published = json.dumps(client.diagnostics(path))
+        self.assertIn("is not read", published)
+        self.assertNotIn(SECRET, published)
 
     def test_what_goes_on_working(self):
         self.write("common/x.h", "\n")
@@ -129,6 +142,9 @@ class Inputs(Workspace):
         self.write("a.cl", "kernel void k(global int *x) { if (x[0]) x[get_global_id(0)] = 2; }")
         self.expect(0, "a.cl", *VLIW, "-o", "a.isa")
         self.assertIn("listing", self.expect(2, "a.isa", *VLIW, "--taken", "1=1").stderr)
+        results = [self.report("a.cl", *ONE, "--global", 3, "--arg", f"x={first},2,3")["results"][0]
+                   for first in (0, 1)]
+        self.assertEqual([each["counters"]["VWriteInsts"] for each in results], [0, 1])
 
     def test_a_named_pipe_keeps_nobody_waiting(self):
         self.write("k/a.cl", SCALE)
