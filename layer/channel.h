@@ -38,7 +38,7 @@ static inline size_t channel_receive(int socket, void *message, size_t room, int
                             .msg_iovlen = 1,
                             .msg_control = &control,
                             .msg_controllen = sizeof control};
-    ssize_t size = TEMP_FAILURE_RETRY(recvmsg(socket, &packet, MSG_CMSG_CLOEXEC));
+    ssize_t size = socket < 0 ? 0 : TEMP_FAILURE_RETRY(recvmsg(socket, &packet, MSG_CMSG_CLOEXEC));
     *file = NO_FILE;
     if (size > 0 && packet.msg_controllen && control.header.cmsg_type == SCM_RIGHTS)
         memcpy(file, CMSG_DATA(&control.header), sizeof *file);

@@ -111,7 +111,7 @@ Summary summary_of(Arena *arena, const Result *result) {
 }
 
 Summaries summaries_by_kernel(Arena *arena, Summaries launches) {
-    Summaries totals = {0};
+    Summaries totals = {ARENA_ARRAY(arena, Summary, launches.count), 0, launches.count};
     StringSet kernels = {.arena = arena};
     for (int i = 0; i < launches.count; i++) {
         const Summary *launch = &launches.items[i];
@@ -127,7 +127,7 @@ Summaries summaries_by_kernel(Arena *arena, Summaries launches) {
                              launch->defines,     launch->version,
                              .global = {0, 1, 1}, .clock_mhz = launch->clock_mhz};
             first.figures[FIGURE_WAVES] = INFINITY;
-            ARRAY_PUSH(arena, &totals, first);
+            totals.items[totals.count++] = first;
         }
         Summary *total = &totals.items[index];
         double calls = fmax(launch->calls, 1), *figures = total->figures;
