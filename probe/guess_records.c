@@ -58,14 +58,6 @@ static void record_address(Recorder *recorder, const SliceAccess *access) {
     record(recorder, (Guess){GUESS_ADDRESS, name, .location = access->location});
 }
 
-// No figure hangs on where a thread points in its scratch, or in a built-in's small table.
-static bool is_worth_telling(const Slice *slice, const SliceAccess *access) {
-    const SliceObject *object = &slice->objects.items[access->object];
-    return access->space != SPACE_PRIVATE &&
-           !(access->is_builtin && access->space == SPACE_CONSTANT &&
-             object->argument == NO_ARGUMENT);
-}
-
 static void record_inputs(Recorder *recorder, uint64_t culprits) {
     const Plan *plan = recorder->profile->plan;
     for (int i = 0; i < min_int(plan->slice->inputs.count, TRACKED_INPUTS); i++) {
@@ -108,7 +100,8 @@ void record_guesses(Arena *arena, Profile *profile, const Counts *mean, const Pa
     for (int block = 0; block < slice->graph.node_count; block++)
         record_branch(&recorder, block);
     for (int i = 0; i < slice->accesses.count; i++)
-        if (patterns->accesses[i].is_guessed && is_worth_telling(slice, &slice->accesses.items[i]))
+        if (patterns->accesses[i].is_guessed && slice->accesses.items[i].space != SPACE_PRIVATE &&
+            !plan_draws_address(profile->plan, &slice->accesses.items[i]))
             record_address(&recorder, &slice->accesses.items[i]);
     Verdict verdict = verdict_of(patterns->state, mean, patterns);
     record_inputs(&recorder, verdict_culprits(&verdict, profile->plan));

@@ -231,7 +231,8 @@ static void find_needs(Arena *arena, Plan *plan) {
     for (int index = 0; index < slice->graph.node_count; index++)
         ARRAY_PUSH(arena, &conditions, slice->blocks[index].condition);
     for (int i = 0; i < slice->accesses.count; i++)
-        ARRAY_PUSH(arena, &addresses, slice->accesses.items[i].address);
+        if (!plan_draws_address(plan, &slice->accesses.items[i]))
+            ARRAY_PUSH(arena, &addresses, slice->accesses.items[i].address);
     spread_need(arena, plan, conditions, FOR_CONTROL);
     spread_need(arena, plan, addresses, FOR_ADDRESSES);
 }

@@ -224,16 +224,22 @@ LANEWISE static void subtract_base(const LaneValues *address, uint64_t *restrict
             offsets[lane] = address->lanes[lane] - OBJECT_BASE;
 }
 
-void memory_offsets(const Wavefront *wave, const SliceAccess *access,
-                    uint64_t offsets[MOST_LANES]) {
+const LaneValues *memory_offsets(const Wavefront *wave, const SliceAccess *access,
+                                 uint64_t offsets[MOST_LANES]) {
+    static const LaneValues scattered = {0};
     const LaneValues *address = &wave->values[access->address];
-    subtract_base(address, offsets);
     uint64_t size = (uint64_t)wave->state->plan->contents[access->object].bytes;
+    if (plan_draws_address(wave->state->plan, access)) {
+        for (uint64_t lane = 0; lane < MOST_LANES; lane++)
+            offsets[lane] = random_hash(size, lane) % (size / access->bytes) * access->bytes;
+        return &scattered;
+    }
+    subtract_base(address, offsets);
     if (!size)
         size = access->space == SPACE_GLOBAL ? UINT64_C(1) << 36 : CONSTANT_SPACE_BYTES;
     FOR_EACH_LANE(lane, wave->active & ~address->known) {
         if (offsets[lane] >= size)
-            offsets[lane] =
-                (int64_t)offsets[lane] < 0 ? -offsets[lane] % size : offsets[lane] % size;
+            offsets[lane] = ((int64_t)offsets[lane] < 0 ? -offsets[lane] : offsets[lane]) % size;
     }
+    return address;
 }

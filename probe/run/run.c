@@ -202,9 +202,8 @@ static void evaluate(Wavefront *wave, const SliceOp *op) {
 static void report_access(Wavefront *wave, int index) {
     const RunOptions *options = &wave->state->options;
     const SliceAccess *access = &wave_slice(wave)->accesses.items[index];
-    const LaneValues *address = &wave->values[access->address];
     uint64_t offsets[MOST_LANES];
-    memory_offsets(wave, access, offsets);
+    const LaneValues *address = memory_offsets(wave, access, offsets);
     wave->steps += 16;
     if (options->observer.take)
         options->observer.take(options->observer.context, index, offsets, address, wave->active,
