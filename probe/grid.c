@@ -121,6 +121,16 @@ bool grid_shrink(Grid *grid) {
     return grid->group_count < before;
 }
 
+void grid_collapse(Grid *grid, int dimension) {
+    int next = (dimension + 1) % grid->dimensions;
+    grid->local[next] *= grid->local[dimension];
+    grid->global[dimension] = grid->local[dimension] = 1;
+    grid->local[next] =
+        grid->local[next] < grid->global[next] ? grid->local[next] : grid->global[next];
+    grid->dimensions = dimensions_of(grid->global);
+    count_threads(grid);
+}
+
 void grid_record_guesses(Arena *arena, const Kernel *kernel, const Launch *launch, const Grid *grid,
                          Guesses *guesses) {
     int64_t asked[3];

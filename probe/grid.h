@@ -20,6 +20,9 @@ bool grid_choose(const Program *program, const Launch *launch, Grid *grid,
 // To about a quarter of the groups. False if there is only one.
 bool grid_shrink(Grid *grid);
 
+// To one thread along a dimension. The next takes over its part of a group.
+void grid_collapse(Grid *grid, int dimension);
+
 void grid_record_guesses(Arena *arena, const Kernel *kernel, const Launch *launch, const Grid *grid,
                          Guesses *guesses);
 

@@ -156,9 +156,14 @@ static void add_counts(json_t *object, const VliwCounts *counts) {
     const struct {
         const char *name;
         int64_t total;
-    } rows[] = {{"bundles", counts->bundles}, {"alu_ops", counts->alu_ops},
-                {"fetches", counts->fetches}, {"stores", counts->stores},
-                {"lds_ops", counts->lds_ops}, {"barriers", counts->barriers}};
+    } rows[] = {{"bundles", counts->bundles},
+                {"alu_ops", counts->alu_ops},
+                {"fetches", counts->fetches},
+                {"stores", counts->stores},
+                {"lds_ops", counts->lds_ops},
+                {"barriers", counts->barriers},
+                {"fetched_bytes", counts->fetched_bytes},
+                {"stored_bytes", counts->stored_bytes}};
     json_t *totals = json_pack("{sI}", "wavefronts", (json_int_t)counts->wavefronts),
            *means = json_object();
     for (int i = 0; i < COUNT_OF(rows); i++) {

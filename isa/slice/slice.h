@@ -217,6 +217,7 @@ typedef struct {
     Location barrier; // of its first one; else line 0
     bool has_effect;  // it writes to memory that other threads see, or to an output
     bool has_result;  // to memory that the host sees, or to an output
+    int copied_bytes; // that a thread writes to buffers by memcpy or memset, which are no accesses
     int condition;    // NO_SLOT unless it ends in a two-way branch; side 0 is for true
     int branch;
     Location location;

@@ -9,14 +9,16 @@ enum {
     USUAL_SHARED_COUNT = 1024,
     USUAL_REACH = 4, // of a window
     USUAL_MASK = 1023,
-    SEARCH_STEPS = 600000, // for other values, at each size of the launch, and twice that in all
+    SEARCH_STEPS = 600000, // for other values, at each size of the launch
     LAST_RANK = 5,
+    MOST_CANDIDATES = 11,
 };
 
 typedef struct {
     Plan *plan;
     const InputRole *roles;
     Runner *runner;
+    long last_step;    // of the search at this size
     uint64_t integers; // the guessed inputs that are
 } Guesser;
 
@@ -46,9 +48,13 @@ static double fitting_bound(const Grid *grid, const InputRole *role) {
     return is_product ? ceil(pow(threads, 1.0 / role->factors) - 1e-6) : threads;
 }
 
+static double usual_width(const Grid *grid) {
+    return grid->dimensions > 1 ? (double)grid->global[0]
+                                : exp2(ceil(log2(grid->thread_count) / 2));
+}
+
 static double usual_value(const Grid *grid, const InputRole *role) {
-    double width =
-        grid->dimensions > 1 ? (double)grid->global[0] : exp2(ceil(log2(grid->thread_count) / 2));
+    double width = usual_width(grid);
     switch (role->role) {
     case ROLE_OTHER:
     case ROLE_FACTOR:
@@ -62,7 +68,7 @@ static double usual_value(const Grid *grid, const InputRole *role) {
                                              : 1;
     case ROLE_COUNT:
     case ROLE_SHARED_COUNT:
-        if (role->ends_nest)
+        if (role->is_reach)
             return USUAL_REACH;
         if (role->stride_access >= 0 && grid->dimensions > 1) // the side of a matrix
             return width;
@@ -150,10 +156,12 @@ static void fit_strides(const Guesser *guesser) {
             FOR_EACH_LANE(other, role->stride_inputs) {
                 unit *= fmax(1, value_of(guesser, other));
             }
+            // An index that wraps round without the stride says nothing of it.
+            double bytes = range_bytes(patterns.accesses[role->stride_access].range);
+            const Grid *grid = &guesser->plan->grid;
+            bool wraps = bytes > 0x1p31 && bytes > 64 * grid->thread_count;
             set_guess(guesser, i,
-                      round_size(&guesser->plan->grid,
-                                 fmax(1, range_bytes(patterns.accesses[role->stride_access].range) /
-                                             unit)));
+                      wraps ? usual_width(grid) : round_size(grid, fmax(1, bytes / unit)));
         }
     }
     if (strides)
@@ -162,36 +170,51 @@ static void fit_strides(const Guesser *guesser) {
 
 // ---- Other guesses
 
-// Moves one input to whichever of some other values does best.
-static void improve_input(const Guesser *guesser, uint64_t input, Verdict *verdict,
-                          long last_step) {
+// The other values that may be worth a trial. A size is made smaller only if the launch can't be.
+static int list_candidates(const Guesser *guesser, uint64_t input, const Verdict *verdict,
+                           bool may_shrink, double candidates[MOST_CANDIDATES]) {
     const Grid *grid = &guesser->plan->grid;
-    double value = value_of(guesser, input), best = value;
-    bool lacks_threads = verdict->checked_inputs >> input & 1;
-    const double wider[] = {
-        0, 1, 2 * value, 4 * value, (double)grid->global[0], grid->thread_count, 16 * value};
-    const double narrower[] = {value / 2, value / 4, value / 16, value / 256};
     Role role = guesser->roles[input].role;
-    for (int i = 0; i < COUNT_OF(wider) + COUNT_OF(narrower) && verdict_penalty(verdict) > 0 &&
-                    guesser->runner->steps < last_step;
+    double value = value_of(guesser, input);
+    int count = 0;
+    if (verdict->checked_inputs >> input & 1) {
+        const double wider[] = {role < ROLE_STRIDE ? 0 : 1, 2 * value,          4 * value,
+                                (double)grid->global[0],    grid->thread_count, 16 * value};
+        memcpy(candidates, wider, sizeof wider);
+        count = COUNT_OF(wider);
+    }
+    // A border keeps a neighbour's index from wrapping round below 0.
+    if (verdict->buffer_excess > 1 && value == 0)
+        candidates[count++] = USUAL_REACH;
+    if (!may_shrink || verdict->array_excess > 1 || verdict->checked_inputs >> input & 1) {
+        for (double part = 2; part <= 256 && value / part >= USUAL_REACH; part *= part)
+            candidates[count++] = floor(value / part);
+    }
+    return count;
+}
+
+// Moves one input to whichever of its candidates does best.
+static void improve_input(const Guesser *guesser, uint64_t input, Verdict *verdict,
+                          bool may_shrink) {
+    double candidates[MOST_CANDIDATES], best = value_of(guesser, input);
+    int count = list_candidates(guesser, input, verdict, may_shrink, candidates);
+    for (int i = 0;
+         i < count && verdict_penalty(verdict) > 0 && guesser->runner->steps < guesser->last_step;
          i++) {
-        double other = i < COUNT_OF(wider) ? wider[i] : floor(narrower[i - COUNT_OF(wider)]);
-        bool is_size = role >= ROLE_STRIDE && role != ROLE_LOWER_BOUND;
-        if (other == value || (i < COUNT_OF(wider) ? !lacks_threads || (other == 0 && is_size)
-                                                   : other < USUAL_REACH || role == ROLE_STRIDE))
+        if (candidates[i] == best)
             continue;
         Patterns patterns;
-        set_guess(guesser, input, other);
+        set_guess(guesser, input, candidates[i]);
         Verdict tried = try_guesses(guesser, &patterns);
         if (verdict_penalty(&tried) < verdict_penalty(verdict) - 0.01) {
             *verdict = tried;
-            best = other;
+            best = candidates[i];
         }
     }
     set_guess(guesser, input, best);
 }
 
-static Verdict guess_for_grid(const Guesser *guesser, bool may_shrink) {
+static Verdict guess_for_grid(Guesser *guesser, bool may_shrink) {
     FOR_EACH_LANE(i, guesser->integers) {
         set_guess(guesser, i, usual_value(&guesser->plan->grid, &guesser->roles[i]));
     }
@@ -199,15 +222,13 @@ static Verdict guess_for_grid(const Guesser *guesser, bool may_shrink) {
     fit_strides(guesser);
     Patterns patterns;
     Verdict verdict = try_guesses(guesser, &patterns);
-    // A smaller launch keeps the kernel's shape, which smaller arguments might not.
-    if (may_shrink && (verdict.buffer_excess > 1 || verdict.work_excess > 1))
-        return verdict;
-    long last_step = (long)fmin((double)guesser->runner->steps + SEARCH_STEPS, 3 * SEARCH_STEPS);
+    guesser->last_step = (long)fmin((double)guesser->runner->steps + SEARCH_STEPS,
+                                    may_shrink ? 2 * SEARCH_STEPS : INFINITY);
     for (double before = INFINITY;
          verdict_penalty(&verdict) > 0 && verdict_penalty(&verdict) < before;) {
         before = verdict_penalty(&verdict);
         FOR_EACH_LANE(i, guesser->integers) {
-            improve_input(guesser, i, &verdict, last_step);
+            improve_input(guesser, i, &verdict, may_shrink);
         }
     }
     return verdict;
@@ -218,17 +239,46 @@ static bool is_sane(const Verdict *verdict) {
            verdict->work_excess <= 1;
 }
 
-static void search(const Guesser *guesser, bool may_shrink) {
+static void search(Guesser *guesser, bool may_shrink) {
     Plan *plan = guesser->plan;
     Grid first = plan->grid;
     for (Grid grid = first; may_shrink; plan_set_grid(plan, &grid)) {
         Verdict verdict = guess_for_grid(guesser, true);
         if (is_sane(&verdict))
             return;
-        may_shrink = grid_shrink(&grid) && guesser->runner->steps < 6 * SEARCH_STEPS;
+        may_shrink = grid_shrink(&grid);
+        // Buffers grow no faster than the square of the threads.
+        while (may_shrink &&
+               verdict.buffer_excess > pow(plan->grid.thread_count / grid.thread_count, 2) &&
+               grid_shrink(&grid))
+            continue;
     }
     plan_set_grid(plan, &first);
     guess_for_grid(guesser, false);
+}
+
+// A kernel that starts by turning away all but the first thread along a dimension is launched with
+// one thread along it.
+static void collapse_dimensions(Guesser *guesser, Arena *arena, const Roles *roles) {
+    Plan *plan = guesser->plan;
+    for (int d = 0; d < plan->grid.dimensions; d++) {
+        if (roles->first_thread_tests[d] == NO_SLOT ||
+            (!plan->grid.local_assumed && plan->grid.local[d] > 1))
+            continue;
+        const SliceOp *test = slice_op(plan->slice, roles->first_thread_tests[d]);
+        const Wavefront *last = runner_run_straight(guesser->runner);
+        uint64_t lane = (uint64_t)first_lane(last->launched);
+        uint64_t a = value_lane(&last->values[test->operands[0]], lane),
+                 b = value_lane(&last->values[test->operands[1]], lane);
+        // The plain id is large in the last wavefront, and a remainder of it is not.
+        if (fabs((double)as_signed(a - b, test->operand_bits)) <
+            (double)(plan->grid.global[d] - plan->grid.local[d]))
+            continue;
+        Grid grid = plan->grid;
+        grid_collapse(&grid, d);
+        plan_set_grid(plan, &grid);
+        guesser->runner = runner_create(arena, plan);
+    }
 }
 
 void guess_inputs(Arena *arena, Plan *plan) {
@@ -258,6 +308,8 @@ void guess_inputs(Arena *arena, Plan *plan) {
                       !stage_is_graphics(plan->kernel->stage);
     if (guesser.integers || may_shrink) {
         guesser.runner = runner_create(scratch, plan);
+        if (may_shrink)
+            collapse_dimensions(&guesser, scratch, roles);
         search(&guesser, may_shrink);
     }
     arena_destroy(scratch);

@@ -9,6 +9,8 @@ typedef struct {
     Roles *roles;
     int *seen; // by slot: the latest walk that got there
     int walk;
+    bool is_at_start; // the check that is being walked comes before all the work
+
 } RoleFinder;
 
 static bool is_constant(const Slice *slice, int slot) {
@@ -61,7 +63,7 @@ static void note_count(RoleFinder *finder, uint64_t inputs, Dependence counter, 
     note_role(finder, inputs, counter.sources & FROM_THREAD ? ROLE_SHARED_COUNT : ROLE_COUNT, 0);
     FOR_EACH_LANE(i, loop == NO_LOOP ? 0 : inputs) {
         InputRole *own = &finder->roles->inputs[i];
-        own->ends_nest |= own->loop != NO_LOOP && nest(&finder->slice->graph, loop, own->loop);
+        own->is_reach |= own->loop != NO_LOOP && nest(&finder->slice->graph, loop, own->loop);
         own->loop = loop;
     }
 }
@@ -92,8 +94,11 @@ static void note_operand(RoleFinder *finder, const SliceOp *op, int side, int lo
                   !(other.sources & FROM_DATA);
     bool divides =
         op->kind >= SLICE_DIVIDE_SIGNED && op->kind <= SLICE_REMAINDER_UNSIGNED && side == 1;
-    if (op->kind == SLICE_ADD || op->kind == SLICE_SUBTRACT || limits)
-        note_role(finder, limits && origin_is_fixed(other) ? 0 : inputs, ROLE_OFFSET, 0);
+    if ((op->kind == SLICE_ADD || op->kind == SLICE_SUBTRACT || limits) && !origin_is_fixed(other))
+        note_role(finder, inputs, ROLE_OFFSET, 0);
+    if ((op->kind == SLICE_MIN_SIGNED || op->kind == SLICE_MIN_UNSIGNED) &&
+        other.sources & FROM_DATA)
+        note_role(finder, rising_inputs(finder->slice, own, 0), ROLE_MASK, 0);
     if (limits && (op->kind == SLICE_MAX_SIGNED || op->kind == SLICE_MAX_UNSIGNED))
         return;
     if (limits && other.sources & FROM_GROUP)
@@ -108,11 +113,35 @@ static void note_operand(RoleFinder *finder, const SliceOp *op, int side, int lo
         note_role(finder, inputs, ROLE_FACTOR, 0);
 }
 
+static bool ends_loop(const Slice *slice, int loop, int slot) {
+    for (int i = 0; i < slice->loops[loop].tests.count; i++)
+        if (slice->loops[loop].tests.items[i].slot == slot)
+            return true;
+    return false;
+}
+
+// A loop from one position of the thread's to another: over its own run, or a window around it.
+static void note_span(RoleFinder *finder, int end, int counter, int loop) {
+    uint64_t rising = rising_inputs(finder->slice, end, 0),
+             in_start = rising_inputs(finder->slice, counter, 0);
+    uint64_t inputs = rising & ~in_start ? rising & ~in_start : rising;
+    note_count(finder, inputs, (Dependence){0}, loop);
+    FOR_EACH_LANE(i, inputs & ~in_start & slice_origin(finder->slice, counter).inputs) {
+        finder->roles->inputs[i].is_reach = true;
+    }
+}
+
 static void note_op(RoleFinder *finder, const SliceOp *op, int loop) {
     for (int side = 0; side < 2 && op->kind >= SLICE_COPY; side++) {
         Dependence own = slice_origin(finder->slice, op->operands[side]);
         if (own.inputs && origin_is_fixed(own))
             note_operand(finder, op, side, loop);
+        else if (own.inputs && op_compares(op) && !(own.sources & FROM_DATA) && loop != NO_LOOP &&
+                 !(own.loops & index_bit(loop)) &&
+                 slice_origin(finder->slice, op->operands[!side]).loops & index_bit(loop) &&
+                 ends_loop(finder->slice, loop, op->result))
+            note_span(finder, op->operands[side], op->operands[!side], loop);
+
         // A counter that starts at an input, and runs down to a constant.
         else if (own.inputs && own.loops && !(own.sources & (FROM_DATA | FROM_GROUP)) &&
                  op_compares(op) && is_constant(finder->slice, op->operands[!side]))
@@ -138,29 +167,34 @@ static void note_step(RoleFinder *finder, int slot, int depth) {
 
 // ---- Bounds checks
 
-// Walks back through a condition that must come out as `wanted` for a thread to work. Returns
+// Walks back through a condition that is `wanted` for a thread to work, and perhaps needed. Returns
 // whether it is made of nothing but tests of the launch's bounds, and of the inputs themselves.
-static bool walk_check(RoleFinder *finder, int slot, bool wanted) {
+static bool walk_check(RoleFinder *finder, int slot, bool wanted, bool is_needed) {
     const Slice *slice = finder->slice;
     if (!is_new(finder, slot) || origin_is_fixed(slice_origin(slice, slot)))
         return true;
     const SliceOp *op = slice_op(slice, slot);
     if (!op || !op_compares(op)) {
         bool flips = op && op->kind == SLICE_XOR, is_check = !op || op->operand_bits == 1;
+        is_needed &= !op || op->kind != (wanted ? SLICE_OR : SLICE_AND);
         IntList operands = slice_operands(slice, slot);
         for (int k = 0; k < operands.count && (!op || op->operand_bits == 1); k++)
-            is_check &= walk_check(finder, operands.items[k], wanted != flips);
+            is_check &= walk_check(finder, operands.items[k], wanted != flips, is_needed);
         return is_check;
     }
     int outcomes = (wanted ? op->outcomes : ~op->outcomes) & (IF_LESS | IF_GREATER);
-    for (int side = 0; side < 2; side++)
+    for (int side = 0; side < 2 && is_needed; side++)
         if (outcomes == (side ? IF_GREATER : IF_LESS) &&
             origin_is_fixed(slice_origin(slice, op->operands[side])))
             note_role(finder,
                       rising_inputs(slice, op->operands[side], 0) &
                           ~slice_origin(slice, op->operands[!side]).inputs,
                       ROLE_LOWER_BOUND, 0);
-    return outcomes && slice_origin(slice, slot).sources & FROM_GROUP;
+    Dependence origin = slice_origin(slice, slot);
+    for (int d = 0; d < 3 && !outcomes && is_needed && !origin.inputs && finder->is_at_start; d++)
+        if (origin.sources == (unsigned)(FROM_GROUP_X | FROM_LOCAL_X) << d)
+            finder->roles->first_thread_tests[d] = slot;
+    return outcomes && origin.sources & FROM_GROUP;
 }
 
 static void find_bounds_checks(RoleFinder *finder) {
@@ -172,8 +206,9 @@ static void find_bounds_checks(RoleFinder *finder) {
             slice->graph.nodes[index].loop != NO_LOOP)
             continue;
         finder->walk++;
+        finder->is_at_start = !block->accesses.count && !block->has_effect && index == 0;
         finder->roles->is_bounds_check[index] =
-            walk_check(finder, block->condition, block->idle_side == 1);
+            walk_check(finder, block->condition, block->idle_side == 1, true);
     }
 }
 
@@ -193,10 +228,29 @@ static int rank_of(Dependence multiplied) {
     return multiplied.sources & FROM_LOCAL_X ? 0 : dimensions ? 2 + __builtin_ctz(dimensions) : 1;
 }
 
+// The inputs to which a factor is about proportional. Of `width + 2 * padding`, the first.
+static uint64_t factor_inputs(const Slice *slice, int slot) {
+    const SliceOp *op = slice_op(slice, slot);
+    if (!op || op->kind < SLICE_COPY || !slice_origin(slice, slot).inputs)
+        return slice_origin(slice, slot).inputs;
+    uint64_t first = factor_inputs(slice, op->operands[0]);
+    if (op->kind == SLICE_MULTIPLY)
+        return first | factor_inputs(slice, op->operands[1]);
+    if (op->kind != SLICE_ADD || is_constant(slice, op->operands[1]))
+        return first;
+    // Added to a size of the launch, an input is a border.
+    uint64_t second = factor_inputs(slice, op->operands[1]);
+    const SliceOp *scaled = slice_op(slice, op->operands[0]);
+    return !first || !second                                    ? 0
+           : scaled && slice_constant_factor(slice, scaled) > 1 ? second
+                                                                : first;
+}
+
 // Takes a factor that is the same for the whole launch into the scale.
 static AddressScale scale_by(RoleFinder *finder, AddressScale scale, int factor, int rank) {
     const Slice *slice = finder->slice;
-    uint64_t inputs = rising_inputs(slice, factor, 0);
+    uint64_t inputs = factor_inputs(slice, factor);
+    note_role(finder, slice_origin(slice, factor).inputs, ROLE_OFFSET, 0);
     if (is_constant(slice, factor))
         scale.bytes *= (double)(uint32_t)slice->slots.items[factor].constant;
     for (const SliceOp *op; inputs && (op = slice_op(slice, factor)); factor = op->operands[0])
@@ -253,6 +307,8 @@ Roles *roles_find(Arena *arena, const Slice *slice) {
     roles->is_bounds_check = ARENA_ARRAY(arena, bool, slice->graph.node_count);
     for (int i = 0; i < TRACKED_INPUTS; i++)
         roles->inputs[i] = (InputRole){.loop = NO_LOOP, .stride_access = -1};
+    for (int d = 0; d < 3; d++)
+        roles->first_thread_tests[d] = NO_SLOT;
     RoleFinder finder = {slice, roles, .seen = ARENA_ARRAY(arena, int, slice->slots.count)};
     for (int block = 0; block < slice->graph.node_count; block++)
         for (int i = 0; i < slice->blocks[block].ops.count; i++)
@@ -267,6 +323,9 @@ Roles *roles_find(Arena *arena, const Slice *slice) {
     find_bounds_checks(&finder);
     finder.walk++;
     for (int i = 0; i < slice->accesses.count; i++) {
+        if (slice->accesses.items[i].is_builtin &&
+            slice->objects.items[slice->accesses.items[i].object].argument == NO_ARGUMENT)
+            continue;
         roles->is_in_address |= slice_origin(slice, slice->accesses.items[i].address).inputs;
         walk_address(&finder, slice->accesses.items[i].address, (AddressScale){i, .bytes = 1});
     }

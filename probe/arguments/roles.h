@@ -26,7 +26,7 @@ typedef struct {
     int factors;         // of a bound: the inputs that it takes to make it, as in width * height
     int position, bound; // and the slots that are compared
     int loop;            // that it ends, or NO_LOOP
-    bool ends_nest;      // it ends two loops, one inside the other
+    bool is_reach;       // of a window: it ends two nested loops, or both ends of one
 
     int stride_access;      // that it is a stride of, or -1
     int stride_rank;        // from 0 for the innermost
@@ -36,8 +36,10 @@ typedef struct {
 
 typedef struct {
     InputRole inputs[TRACKED_INPUTS];
-    uint64_t is_in_address; // a bit for each
-    bool *is_bounds_check;  // by block
+    uint64_t is_in_address;    // a bit for each
+    int first_thread_tests[3]; // by dimension: an equality of the id that all work hangs on, or
+                               // NO_SLOT
+    bool *is_bounds_check;     // by block
 } Roles;
 
 Roles *roles_find(Arena *arena, const Slice *slice);

@@ -20,9 +20,13 @@ static int64_t end_of_array(const Plan *plan, int index, int64_t offset) {
     return plan->contents[index].bytes;
 }
 
-static void judge_addresses(const Plan *plan, const Patterns *patterns, Verdict *verdict) {
+static void judge_addresses(const Plan *plan, const Counts *mean, const Patterns *patterns,
+                            Verdict *verdict) {
     const Slice *slice = plan->slice;
     double bytes = 0;
+    for (int block = 0; block < slice->graph.node_count; block++)
+        bytes += fmin(mean->blocks[block].lanes, mean->threads) * plan->grid.wave_count *
+                 slice->blocks[block].copied_bytes;
     for (int object = 0; object < slice->objects.count; object++) {
         AddressRange whole = {0, 0};
         for (int i = 0; i < slice->accesses.count; i++) {
@@ -56,7 +60,7 @@ Verdict verdict_of(const RunState *state, const Counts *mean, const Patterns *pa
             verdict.checked_inputs |=
                 slice_origin(plan->slice, plan->slice->blocks[block].condition).inputs &
                 plan->guessed_inputs;
-    judge_addresses(plan, patterns, &verdict);
+    judge_addresses(plan, mean, patterns, &verdict);
     return verdict;
 }
 

@@ -224,6 +224,11 @@ LANEWISE static void subtract_base(const LaneValues *address, uint64_t *restrict
             offsets[lane] = address->lanes[lane] - OBJECT_BASE;
 }
 
+static uint64_t largest_buffer(const Grid *grid) {
+    return grid->global_assumed ? 1 << 29
+                                : (uint64_t)fmin(fmax(0x1p32, 256 * grid->thread_count), 0x1p39);
+}
+
 const LaneValues *memory_offsets(const Wavefront *wave, const SliceAccess *access,
                                  uint64_t offsets[MOST_LANES]) {
     static const LaneValues scattered = {0};
@@ -236,7 +241,8 @@ const LaneValues *memory_offsets(const Wavefront *wave, const SliceAccess *acces
     }
     subtract_base(address, offsets);
     if (!size)
-        size = access->space == SPACE_GLOBAL ? UINT64_C(1) << 36 : CONSTANT_SPACE_BYTES;
+        size = access->space == SPACE_GLOBAL ? largest_buffer(&wave->state->plan->grid)
+                                             : CONSTANT_SPACE_BYTES;
     FOR_EACH_LANE(lane, wave->active & ~address->known) {
         if (offsets[lane] >= size)
             offsets[lane] = ((int64_t)offsets[lane] < 0 ? -offsets[lane] : offsets[lane]) % size;

@@ -119,7 +119,7 @@ static void start_wave(Runner *runner, Wavefront *wave, int index, WaveTrace *tr
     wave->loop = NO_LOOP;
     wave->weight = 1;
     wave->trace = trace;
-    wave->effective = wave->idle = wave->storing = 0;
+    wave->idle = wave->storing = 0;
     wave->steps = 10 + wave->counts.block_count / 2;
     counts_clear(&wave->counts);
     for (int i = 0; i < runner->escaping.count; i++)
@@ -223,7 +223,7 @@ static void report_access(Wavefront *wave, int index) {
 static void finish_block(Wavefront *wave, const SliceBlock *block) {
     wave->counts.blocks[wave->block].runs += wave->weight;
     wave->counts.blocks[wave->block].lanes += wave->weight * lane_count(wave->active);
-    wave->effective |= block->has_effect ? wave->active : 0;
+
     wave->storing |= block->has_result ? wave->active : 0;
     if (block->barrier.line && wave->active != wave->launched)
         wave->state->blocks[wave->block].barrier_diverges = true;

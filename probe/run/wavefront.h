@@ -86,7 +86,7 @@ typedef struct {
     double weight;    // how many runs the present one stands for, in loops that are sampled
     WaveTrace *trace; // NULL while nothing is recorded
     long steps;
-    Lanes effective, idle, storing;
+    Lanes idle, storing;
     Counts counts;
 } Wavefront;
 

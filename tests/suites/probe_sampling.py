@@ -10,7 +10,7 @@ from workspace import Workspace
 
 KERNELS = int(os.environ.get("KANALYZE_SAMPLED_KERNELS", 12))
 FIRST_SEED = int(os.environ.get("KANALYZE_FIRST_SEED", 0))
-WAVE_TRIPS = 60000  # the wavefronts of a launch times the trips of a thread, at most
+WAVE_TRIPS = 240000 # the wavefronts of a launch times the trips of a thread, at most
 
 
 class Generator:
@@ -18,7 +18,7 @@ class Generator:
 
     def __init__(self, seed):
         self.rng = rng = random.Random(seed)
-        waves = rng.choice([16, 200, 1024, 1500, 4096, 6000])
+        waves = rng.choice([16, 200, 1024, 1500, 4096, 6000, 16384, 20000])
         self.trips = WAVE_TRIPS // waves
         if rng.random() < 0.3:
             self.local, groups = (16, rng.choice([4, 8, 16])), rng.choice([4, 10, 16])

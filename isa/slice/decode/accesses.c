@@ -70,6 +70,8 @@ static void note_bulk_write(SliceDecoder *decoder, SliceBlock *block, LLVMValueR
     object->is_written = object->is_aliased = true;
     block->has_effect |= object->space != SPACE_PRIVATE;
     block->has_result |= !space_is_on_chip(object->space);
+    if (!space_is_on_chip(object->space) && LLVMIsAConstantInt(LLVMGetOperand(call, 2)))
+        block->copied_bytes += ir_constant_operand(call, 2);
 }
 
 static void note_neutral(SliceDecoder *decoder, int index, LLVMValueRef call) {
