@@ -63,8 +63,10 @@ static void record_inputs(Recorder *recorder, uint64_t culprits) {
     for (int i = 0; i < min_int(plan->slice->inputs.count, TRACKED_INPUTS); i++) {
         const SliceInput *input = &plan->slice->inputs.items[i];
         const FixedValue *fixed = &plan->fixed[input->slot];
-        double value = integer_bits(input->scalar)
-                           ? (double)fixed->bits
+        int bits = integer_bits(input->scalar);
+        double value = bits
+                           ? (scalar_is_signed(input->scalar) ? (double)as_signed(fixed->bits, bits)
+                                                              : (double)fixed->bits)
                            : to_float(fixed->bits, 8 * scalar_bytes(input->scalar));
         if (plan->guessed_inputs & index_bit(i))
             record(recorder, (Guess){GUESS_ARGUMENT, input->name, .value = value});

@@ -181,7 +181,7 @@ static const char *sentence_about(const Topic *topic) {
     case GUESS_RESOURCE_SIZES:
         return "Images and buffers have one element for each thread.";
     case GUESS_ORDINARY_FLOATS:
-        return "No float is huge, tiny or NaN, which would take a slower path.";
+        return "No number is huge, tiny or NaN, which would take a slower path.";
     case GUESS_TRIPS:
     case GUESS_NO_EARLY_EXIT:
     case GUESS_ENDLESS_LOOP:

@@ -333,6 +333,10 @@ static inline int integer_bits(Scalar scalar) {
     return scalar >= SCALAR_I8 && scalar <= SCALAR_U64 ? 8 << (scalar - SCALAR_I8) / 2 : 0;
 }
 
+static inline bool scalar_is_signed(Scalar scalar) {
+    return integer_bits(scalar) && (scalar - SCALAR_I8) % 2 == 0;
+}
+
 static inline int scalar_bytes(Scalar scalar) {
     return scalar >= SCALAR_F16 ? 2 << (scalar - SCALAR_F16) : max_int(1, integer_bits(scalar) / 8);
 }

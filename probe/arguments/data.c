@@ -47,11 +47,6 @@ static bool is_float(Scalar scalar) {
     return scalar == SCALAR_F16 || scalar == SCALAR_F32 || scalar == SCALAR_F64;
 }
 
-static bool is_signed(Scalar scalar) {
-    return scalar == SCALAR_I8 || scalar == SCALAR_I16 || scalar == SCALAR_I32 ||
-           scalar == SCALAR_I64;
-}
-
 static uint64_t bits_of_real(Scalar scalar, double value) {
     if (scalar == SCALAR_F64)
         return double_bits(value);
@@ -87,7 +82,7 @@ static bool parse_integer(const char *text, Scalar scalar, uint64_t *bits) {
     uint64_t largest = UINT64_MAX >> (64 - 8 * scalar_bytes(scalar));
     if (is_negative)
         largest = largest / 2 + 1;
-    else if (is_signed(scalar) && base_of(text) == 10)
+    else if (scalar_is_signed(scalar) && base_of(text) == 10)
         largest /= 2;
     *bits = is_negative ? 0 - magnitude : magnitude;
     return magnitude <= largest && (!*end || strcasecmp(end, "u") == 0);
@@ -211,8 +206,8 @@ static bool is_ordered(Scalar scalar, uint64_t low, uint64_t high) {
         return real_of(scalar, low) <= real_of(scalar, high) &&
                isfinite(real_of(scalar, high) - real_of(scalar, low));
     int bits = integer_bits(scalar);
-    return is_signed(scalar) ? as_signed(low, bits) <= as_signed(high, bits)
-                             : (low & width_mask(bits)) <= (high & width_mask(bits));
+    return scalar_is_signed(scalar) ? as_signed(low, bits) <= as_signed(high, bits)
+                                    : (low & width_mask(bits)) <= (high & width_mask(bits));
 }
 
 static bool read_random(const Spelling *spelling, const char *text, Data *data) {
@@ -394,7 +389,7 @@ NumberText number_text(Scalar scalar, const uint8_t *bytes) {
     if (is_float(scalar))
         return real_text(scalar, bits);
     NumberText number = {.is_finite = true};
-    if (is_signed(scalar))
+    if (scalar_is_signed(scalar))
         snprintf(number.text, sizeof number.text, "%" PRId64,
                  (int64_t)(bits << unused_bits) >> unused_bits);
     else

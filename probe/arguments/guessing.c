@@ -32,8 +32,8 @@ static double value_of(const Guesser *guesser, uint64_t input) {
 
 static void set_guess(const Guesser *guesser, uint64_t input, double value) {
     Scalar scalar = guesser->plan->slice->inputs.items[input].scalar;
-    bool is_signed = (scalar - SCALAR_I8) % 2 == 0;
-    double most = fmin(ldexp(1, integer_bits(scalar) - is_signed) - 1, 0x1p62);
+
+    double most = fmin(ldexp(1, integer_bits(scalar) - scalar_is_signed(scalar)) - 1, 0x1p62);
     fixed_of(guesser, input)->bits = (uint64_t)fmin(value, most);
 }
 
@@ -281,6 +281,22 @@ static void collapse_dimensions(Guesser *guesser, Arena *arena, const Roles *rol
     }
 }
 
+// A uniform that is declared with a value is taken to keep it.
+static bool takes_declared_value(const Plan *plan, const SliceInput *input, FixedValue *fixed) {
+    int argument = plan->slice->objects.items[input->object].argument;
+    const Uniform *member =
+        argument == NO_ARGUMENT
+            ? NULL
+            : argument_member_at(&plan->kernel->arguments.items[argument], input->offset_bytes);
+    int within = member ? input->offset_bytes - member->offset_bytes : 0;
+    if (!member || !member->initial || within + scalar_bytes(input->scalar) > member->type.bytes)
+        return false;
+    *fixed = (FixedValue){.is_known = true, .is_guessed = true};
+    memcpy(&fixed->bits, (const uint8_t *)member->initial + within,
+           (size_t)scalar_bytes(input->scalar));
+    return true;
+}
+
 void guess_inputs(Arena *arena, Plan *plan) {
     const Slice *slice = plan->slice;
     Arena *scratch = arena_create();
@@ -291,6 +307,8 @@ void guess_inputs(Arena *arena, Plan *plan) {
         Scalar scalar = slice->inputs.items[i].scalar;
         FixedValue *fixed = fixed_of(&guesser, (uint64_t)i);
         has_given |= fixed->is_known && integer_bits(scalar);
+        if (!fixed->is_known && takes_declared_value(plan, &slice->inputs.items[i], fixed))
+            continue;
         if (fixed->is_known || !roles->inputs[i].role || scalar == SCALAR_F16)
             continue;
         // A float that goes into an address is taken for a scale.

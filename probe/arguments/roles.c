@@ -167,6 +167,21 @@ static void note_step(RoleFinder *finder, int slot, int depth) {
 
 // ---- Bounds checks
 
+// Whether a value goes round and round as the id grows, as in a test of a pixel's colour.
+static bool is_cyclic(const Slice *slice, int slot, int depth) {
+    enum { LARGEST_CYCLE = 1024 };
+    const SliceOp *op = slot == NO_SLOT || depth == 0 ? NULL : slice_op(slice, slot);
+    if (!op || op->kind < SLICE_COPY || !(slice_origin(slice, slot).sources & FROM_GROUP))
+        return false;
+    bool cuts = op->kind == SLICE_AND || op->kind == SLICE_REMAINDER_SIGNED ||
+                op->kind == SLICE_REMAINDER_UNSIGNED;
+    if (cuts && is_constant(slice, op->operands[1]) &&
+        slice->slots.items[op->operands[1]].constant < LARGEST_CYCLE)
+        return true;
+    return is_cyclic(slice, op->operands[0], depth - 1) ||
+           is_cyclic(slice, op->operands[1], depth - 1);
+}
+
 // Walks back through a condition that is `wanted` for a thread to work, and perhaps needed. Returns
 // whether it is made of nothing but tests of the launch's bounds, and of the inputs themselves.
 static bool walk_check(RoleFinder *finder, int slot, bool wanted, bool is_needed) {
@@ -194,7 +209,8 @@ static bool walk_check(RoleFinder *finder, int slot, bool wanted, bool is_needed
     for (int d = 0; d < 3 && !outcomes && is_needed && !origin.inputs && finder->is_at_start; d++)
         if (origin.sources == (unsigned)(FROM_GROUP_X | FROM_LOCAL_X) << d)
             finder->roles->first_thread_tests[d] = slot;
-    return outcomes && origin.sources & FROM_GROUP;
+    return outcomes && origin.sources & FROM_GROUP &&
+           !is_cyclic(slice, slot, DEEPEST_EXPRESSION / 2);
 }
 
 static void find_bounds_checks(RoleFinder *finder) {

@@ -120,7 +120,7 @@ class Generator:
 
 
 def bytes_moved(result, kind):
-    return sum(access["bytes"] * access["frequency"] * access.get("lanes", 0)
+    return sum(access["bytes"] * access["frequency"] * access["lanes"]
                for access in result["accesses"] if access["kind"] == kind)
 
 

@@ -57,6 +57,10 @@ static float chance_of(LLVMValueRef comparison, int outcomes) {
     if (fabs(threshold) >= huge || (threshold > 0 && threshold < tiny))
         return outcomes & (threshold >= huge ? IF_LESS : IF_GREATER) ? 1 - FREAK_CHANCE
                                                                      : FREAK_CHANCE;
+    // LLVM divides 64-bit numbers the short way where they fit in 32 bits, as most do.
+    if (has_constant_operand(left, LLVMAnd) &&
+        LLVMConstIntGetZExtValue(LLVMGetOperand(left, 1)) == ~(uint64_t)UINT32_MAX)
+        return sides ? FREAK_CHANCE : 1 - FREAK_CHANCE;
     return has_two_values(left) ? 0.5F : (float)sides / 2;
 }
 
