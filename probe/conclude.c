@@ -1,7 +1,5 @@
 #include "probe/conclude.h"
 
-enum { PIECE_BYTES = 16 };
-
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
@@ -26,7 +24,7 @@ static AccessProfile profile_of_access(const Profile *profile, int index,
                             own->region,
                             own->bytes,
                             .name = profile->slice->objects.items[own->object].name,
-                            .pieces = (int)divide_up(own->bytes, PIECE_BYTES),
+
                             .frequency = block->frequency,
                             .lanes = block->lanes,
                             .known = pattern->weight > 0 && !pattern->is_scattered,

@@ -103,7 +103,7 @@ void record_guesses(Arena *arena, Profile *profile, const Counts *mean, const Pa
         record_branch(&recorder, block);
     for (int i = 0; i < slice->accesses.count; i++)
         if (patterns->accesses[i].is_guessed && slice->accesses.items[i].space != SPACE_PRIVATE &&
-            !plan_draws_address(profile->plan, &slice->accesses.items[i]))
+            !slice_reads_builtin_table(slice, &slice->accesses.items[i]))
             record_address(&recorder, &slice->accesses.items[i]);
     Verdict verdict = verdict_of(patterns->state, mean, patterns);
     record_inputs(&recorder, verdict_culprits(&verdict, profile->plan));

@@ -76,8 +76,5 @@ static inline bool plan_rests_on_guess(const Plan *plan, int slot) {
 // Where data picks from a built-in's own table, any place in it will do. Following stand-ins
 // through the built-in's arithmetic would only take time.
 static inline bool plan_draws_address(const Plan *plan, const SliceAccess *access) {
-    const SliceObject *object = &plan->slice->objects.items[access->object];
-    return access->is_builtin && object->argument == NO_ARGUMENT &&
-           object->space == SPACE_CONSTANT && object->bytes >= access->bytes &&
-           !plan->may_be_known[access->address];
+    return slice_reads_builtin_table(plan->slice, access) && !plan->may_be_known[access->address];
 }

@@ -6,7 +6,6 @@
 #include "probe/grid.h"
 
 enum {
-    REUSE_BUCKETS = 24,
     CHANNEL_PERIOD = 384, // a multiple of every GPU's number of channels
 };
 
@@ -43,22 +42,6 @@ typedef struct {
     bool is_reported;        // it runs, and if it ends a loop, not for all threads at once
 } BranchProfile;
 
-// Who has asked for a line before, when a wavefront asks for it for the first time.
-typedef enum {
-    SHARED_WITH_NONE = 0,
-    SHARED_ALONG_X = 1, // the group before, in x
-    SHARED_ALONG_Y = 2, // the group before, in y or z
-    SHARED_ALONG_BOTH = SHARED_ALONG_X | SHARED_ALONG_Y,
-    SHARED_IN_GROUP = 4,
-    SHARING_COUNT = 5,
-} Sharing;
-
-// Requests for lines that the wavefront has had before, and how many it has asked for since.
-typedef struct {
-    double share, distance_lines;
-    double carried; // the part of `share` that had the line on an earlier trip of a loop
-} Reuse;
-
 // Where the wavefronts of a launch point at one moment, in runs of CHANNEL_INTERLEAVE_BYTES.
 typedef struct {
     uint64_t runs[CHANNEL_PERIOD / 64]; // a bit for each, modulo the period, in one group
@@ -71,27 +54,25 @@ typedef struct {
     int region;       // in `regions`; -1 unless it is in a buffer
     int bytes;        // for one thread
     const char *name; // of the argument or the variable that it is in; NULL if that has none
-    int pieces;       // of at most 16 bytes, which the hardware moves one at a time
     double frequency, lanes;
     bool known;   // else how its lanes lie to each other rests on stand-ins for data
     bool assumed; // it rests on a guessed argument
     double stride;
-    double lines, ideal_lines; // for one piece
-    double conflict;           // n-way in local memory; for an atomic, the threads on one address
+    double lines,
+        ideal_lines; // for one piece of at most 16 bytes, which the hardware moves at once
+    double conflict; // n-way in local memory; for an atomic, the threads on one address
     ChannelPattern channels;
-    double first_use[SHARING_COUNT]; // shares of its requests for lines; with `reuse`, they make 1
-    Reuse reuse[REUSE_BUCKETS];
 } AccessProfile;
 
 // The part of one buffer that the launch reads, or the part that it writes.
 typedef struct {
     int argument; // -1 for a table of the program's own
     bool written;
-    bool has_slow_store;       // an atomic, or a store of less than 32 bits
-    double bytes, group_bytes; // from its lowest address to its highest
-    uint64_t lowest_address;   // as a trace has it
-    double compulsory_bytes;   // of the lines that it touches, which no order of execution avoids
-    double group_reuse;        // how many times one group asks for each byte that it asks for
+    bool has_slow_store;     // an atomic, or a store of less than 32 bits
+    double bytes;            // from its lowest address to its highest
+    uint64_t lowest_address; // as a trace has it
+    double compulsory_bytes; // of the lines that it touches, which no order of execution avoids
+    double group_reuse;      // how many times one group asks for each byte that it asks for
 } RegionProfile;
 
 typedef struct {

@@ -274,6 +274,13 @@ static inline bool slice_reads_argument(const Slice *slice, int argument) {
     return slice->objects.items[argument].is_loaded;
 }
 
+// Whether an access reads a table that came with a built-in function.
+static inline bool slice_reads_builtin_table(const Slice *slice, const SliceAccess *access) {
+    const SliceObject *object = &slice->objects.items[access->object];
+    return access->is_builtin && object->argument == NO_ARGUMENT &&
+           object->space == SPACE_CONSTANT && object->bytes >= access->bytes;
+}
+
 // The operation that computes a slot, or NULL.
 static inline SliceOp *slice_op(const Slice *slice, int slot) {
     const SliceSlot *found = &slice->slots.items[slot];

@@ -339,8 +339,7 @@ Roles *roles_find(Arena *arena, const Slice *slice) {
     find_bounds_checks(&finder);
     finder.walk++;
     for (int i = 0; i < slice->accesses.count; i++) {
-        if (slice->accesses.items[i].is_builtin &&
-            slice->objects.items[slice->accesses.items[i].object].argument == NO_ARGUMENT)
+        if (slice_reads_builtin_table(slice, &slice->accesses.items[i]))
             continue;
         roles->is_in_address |= slice_origin(slice, slice->accesses.items[i].address).inputs;
         walk_address(&finder, slice->accesses.items[i].address, (AddressScale){i, .bytes = 1});

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     uint64_t first_address[TYPICAL + 1]; // by group; 0 if that never made it
     double lanes, new_lines;             // in the typical group, the second shared out
-    double requests;
+
     int wave, wave_runs;
 } AccessFootprint;
 
@@ -84,7 +84,7 @@ static void touch_lines(Footprint *footprint, const TraceAccess *traced, int gro
             part = min_int(left, LINE_BYTES - (int)(at % LINE_BYTES));
             if (!line || at / LINE_BYTES != latest) {
                 line = line_at(footprint, access->region, latest = at / LINE_BYTES);
-                own->requests += group == TYPICAL ? weight : 0;
+
                 if (group == TYPICAL && !(line->groups >> TYPICAL))
                     own->new_lines +=
                         weight * share_of_line(&footprint->profile->grid, own, line->groups);
@@ -186,7 +186,7 @@ static double new_bytes(const Profile *profile, const AccessProfile *access,
                         const AccessFootprint *own) {
     double runs = access->frequency * profile->grid.wave_count;
     if (own->lanes == 0)
-        return runs * access->pieces * access->lines * min_int(profile->line_bytes, LINE_BYTES);
+        return runs * access->lines * LINE_BYTES;
     return runs * access->lanes * own->new_lines / own->lanes * LINE_BYTES;
 }
 
@@ -210,13 +210,8 @@ static void conclude_region(Footprint *footprint, const Patterns *patterns, int 
             access->channels = own->channels;
             access->channels.step = channel_step(&profile->grid, &footprint->accesses[i]);
         }
-        access->first_use[SHARED_WITH_NONE] =
-            footprint->accesses[i].requests > 0
-                ? footprint->accesses[i].new_lines / footprint->accesses[i].requests
-                : 1;
-        access->first_use[SHARED_IN_GROUP] = 1 - access->first_use[SHARED_WITH_NONE];
     }
-    region->bytes = region->group_bytes = range_bytes(whole);
+    region->bytes = range_bytes(whole);
     region->lowest_address =
         (uint64_t)profile->plan->contents[profile->slice->regions.items[index].object].base +
         (uint64_t)(region->bytes > 0 ? whole.low : 0);

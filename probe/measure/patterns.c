@@ -4,7 +4,7 @@
 #include "probe/random.h"
 
 enum {
-    PIECE_BYTES = 16,
+
     MEASURED_VISITS = 16, // the first wavefronts to reach an access are a sample like any other
     MEASURED_RUNS = 4,    // of each of those, all; and then ever fewer
 };

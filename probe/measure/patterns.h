@@ -4,6 +4,8 @@
 
 #include "probe/run/wavefront.h"
 
+enum { PIECE_BYTES = 16 }; // the most that the hardware moves for a thread at once
+
 // Of offsets in an object. It is empty unless `high` is more than `low`.
 typedef struct {
     int64_t low, high;
