@@ -161,12 +161,22 @@ ProgramList isa_pack_expression(Arena *arena, const SourceFile *expression, cons
     return programs;
 }
 
+// As a report does, which may hold listings of both families.
+static bool names_a_chip(VliwReads reads) {
+    for (int i = 0; i < reads.count; i++)
+        if (reads.items[i].readable && reads.items[i].chip)
+            return true;
+    return false;
+}
+
 ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Target *target,
                              const CompileOptions *options, Diagnostics *diagnostics) {
-    if (gcn_claims_listing(listing))
+    bool has_gcn = gcn_claims_listing(listing);
+    VliwReads reads =
+        has_gcn && !arch_is_vliw(target->arch) ? (VliwReads){0} : vliw_read(arena, listing);
+    if (has_gcn && !names_a_chip(reads))
         return gcn_read_listing(arena, listing, target, diagnostics);
     ProgramList programs = {0};
-    VliwReads reads = vliw_read(arena, listing);
     if (reads.count == 0)
         diagnose(diagnostics, DIAGNOSTIC_ERROR, (Location){.file = listing->path},
                  "no VLIW instruction found, and none of GCN; a listing has lines such as "

@@ -105,7 +105,7 @@ void record_guesses(Arena *arena, Profile *profile, const Counts *mean, const Pa
         if (patterns->accesses[i].is_guessed && slice->accesses.items[i].space != SPACE_PRIVATE &&
             !slice_reads_builtin_table(slice, &slice->accesses.items[i]))
             record_address(&recorder, &slice->accesses.items[i]);
-    Verdict verdict = verdict_of(patterns->state, mean, patterns);
+    GuessVerdict verdict = verdict_of(patterns->state, mean, patterns);
     record_inputs(&recorder, verdict_culprits(&verdict, profile->plan));
     record_sizes(&recorder);
 }

@@ -17,7 +17,7 @@ static uint64_t launch_size(const Plan *plan, const SliceSlot *slot) {
     case START_OF_BUFFER:
         return plan->contents[slot->constant].is_null ? 0 : OBJECT_BASE;
     case SIZE_OF_BUFFER: {
-        const Contents *contents = &plan->contents[slot->constant];
+        const ObjectContents *contents = &plan->contents[slot->constant];
         int element = max_int(plan->slice->objects.items[slot->constant].type.bytes, 4);
         bool has_size = contents->is_given && contents->data.size != SIZE_MAX;
         return (uint64_t)fmin(has_size ? (double)contents->data.size : grid->thread_count * element,
@@ -59,7 +59,7 @@ static void read_line_options(Plan *plan) {
 }
 
 Plan *plan_create(Arena *arena, const Kernel *kernel, const Slice *slice, const Launch *launch,
-                  const Contents *contents, const Grid *grid) {
+                  const ObjectContents *contents, const Grid *grid) {
     Plan *plan = ARENA_NEW(arena, Plan);
     *plan = (Plan){kernel,
                    slice,

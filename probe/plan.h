@@ -34,7 +34,7 @@ typedef struct Plan {
     const Kernel *kernel;
     const Slice *slice;
     const Launch *launch;
-    const Contents *contents; // by object
+    const ObjectContents *contents; // by object
     Grid grid;
     FixedValue *fixed; // by slot
     BlockPlan *blocks;
@@ -50,7 +50,7 @@ typedef struct Plan {
 } Plan;
 
 Plan *plan_create(Arena *arena, const Kernel *kernel, const Slice *slice, const Launch *launch,
-                  const Contents *contents, const Grid *grid);
+                  const ObjectContents *contents, const Grid *grid);
 
 // Once it is settled which inputs are guessed. Their values and the grid may still change.
 void plan_analyse(Arena *arena, Plan *plan);

@@ -5,8 +5,9 @@
 #include "probe/conclude.h"
 #include "probe/guess_records.h"
 #include "probe/measure/footprint.h"
+#include "probe/measure/trial.h"
 
-static bool size_local_memory(Arena *arena, const Program *program, const Contents *contents,
+static bool size_local_memory(Arena *arena, const Program *program, const ObjectContents *contents,
                               Profile *profile, Diagnostics *diagnostics) {
     const Kernel *kernel = program->kernel;
     int64_t bytes = program->lds_bytes;
@@ -33,7 +34,7 @@ static bool has_unreached_loop(const Profile *profile) {
     return false;
 }
 
-static void run_slice(Arena *arena, const Kernel *kernel, const Contents *contents,
+static void run_slice(Arena *arena, const Kernel *kernel, const ObjectContents *contents,
                       Profile *profile) {
     Plan *plan =
         plan_create(arena, kernel, profile->slice, profile->launch, contents, &profile->grid);
@@ -51,7 +52,7 @@ static void run_slice(Arena *arena, const Kernel *kernel, const Contents *conten
     conclude_branches(profile, &runner->state, &sample.mean);
     record_guesses(arena, profile, &sample.mean, &patterns);
     if (has_unreached_loop(profile))
-        conclude_unreached_loops(profile, sample_unlikely_paths(runner, profile->typical_group));
+        conclude_unreached_loops(profile, trial_of_unlikely_paths(runner, profile->typical_group));
     arena_destroy(scratch);
 }
 
@@ -62,7 +63,7 @@ const Profile *probe(Arena *arena, const Program *program, const Launch *launch,
                          .slice = program->slice,
                          .line_bytes = generation_facts(gpu->generation)->l1_line_bytes,
                          .lds_banks = gpu->lds_banks};
-    const Contents *contents =
+    const ObjectContents *contents =
         contents_read(arena, program->kernel, program->slice, launch, diagnostics);
     if (!contents || !grid_choose(program, launch, &profile->grid, diagnostics) ||
         !size_local_memory(arena, program, contents, profile, diagnostics))

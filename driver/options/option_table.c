@@ -131,8 +131,8 @@ static const OptionInfo OPTIONS[] = {
      COMPILING, STRING(global)},
     {LAUNCH, "--local", NULL, "N[,N,N]", "the threads of a group", COMPILING, STRING(local)},
     {LAUNCH, "--arg", NULL, "NAME=VALUE",
-     "a scalar argument or uniform; local:BYTES sizes a __local pointer. For emulate, a buffer is "
-     "1,2,3 or @FILE or zeros:BYTES",
+     "an argument, a uniform or a member such as p.w. A buffer is 1,2,3 or @FILE or "
+     "random:LOW..HIGH; local:BYTES sizes a __local pointer",
      COMPILING, IN(option_add_named_value, launch.arguments)},
     {LAUNCH, "--trips", NULL, "[FILE:]LINE=N", "how often a loop that depends on data goes round",
      ESTIMATING, IN(option_add_line_value, launch.trips), RANGE(0, 1e18)},

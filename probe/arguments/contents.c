@@ -4,12 +4,12 @@
 
 enum { ON_CHIP_ALIGNMENT = 16, BUFFER_SPACING_BITS = 40 };
 
-static void give_bytes(Contents *contents, const uint8_t *bytes, size_t size) {
+static void give_bytes(ObjectContents *contents, const uint8_t *bytes, size_t size) {
     contents->data = (Data){.size = size, .listed = bytes, .period = size};
     contents->is_given = bytes && size;
 }
 
-static bool read_buffer(const Spelling *spelling, ValueType type, Contents *contents) {
+static bool read_buffer(const Spelling *spelling, ValueType type, ObjectContents *contents) {
     contents->is_null = string_equal(spelling->text, "null");
     if (contents->is_null)
         return true;
@@ -19,7 +19,8 @@ static bool read_buffer(const Spelling *spelling, ValueType type, Contents *cont
     return contents->data.size || spelling_error(spelling, "this is empty");
 }
 
-static bool read_whole(const Spelling *spelling, const Argument *argument, Contents *contents) {
+static bool read_whole(const Spelling *spelling, const Argument *argument,
+                       ObjectContents *contents) {
     switch (argument->kind) {
     case ARGUMENT_LOCAL:
         return data_read_local(spelling, &contents->bytes);
@@ -37,7 +38,8 @@ static bool read_whole(const Spelling *spelling, const Argument *argument, Conte
     }
 }
 
-static bool read_member(const Spelling *spelling, ValueType type, int offset, Contents *contents) {
+static bool read_member(const Spelling *spelling, ValueType type, int offset,
+                        ObjectContents *contents) {
     if (!spelling->text)
         return true;
     uint8_t *bytes = ARENA_ARRAY(spelling->arena, uint8_t, type.bytes);
@@ -46,7 +48,7 @@ static bool read_member(const Spelling *spelling, ValueType type, int offset, Co
 }
 
 static bool read_argument(Spelling spelling, const Launch *launch, const Argument *argument,
-                          Contents *contents) {
+                          ObjectContents *contents) {
     if (spelling.text && !read_whole(&spelling, argument, contents))
         return false;
     for (int i = 0; i < argument->uniforms.count; i++) {
@@ -64,8 +66,8 @@ static Spelling spelling_of(Arena *arena, const Launch *launch, const char *name
     return (Spelling){arena, name, text, diagnostics, launch->files, .seed = seed};
 }
 
-static bool read_variables(Arena *arena, const Slice *slice, const Launch *launch, Contents *all,
-                           Diagnostics *diagnostics) {
+static bool read_variables(Arena *arena, const Slice *slice, const Launch *launch,
+                           ObjectContents *all, Diagnostics *diagnostics) {
     int64_t used[SPACE_IMAGE] = {0};
     for (int i = 0; i < slice->objects.count; i++) {
         const SliceObject *object = &slice->objects.items[i];
@@ -91,10 +93,10 @@ static bool read_variables(Arena *arena, const Slice *slice, const Launch *launc
     return true;
 }
 
-Contents *contents_read(Arena *arena, const Kernel *kernel, const Slice *slice,
-                        const Launch *launch, Diagnostics *diagnostics) {
-    Contents *all =
-        ARENA_ARRAY(arena, Contents, slice ? slice->objects.count : kernel->arguments.count);
+ObjectContents *contents_read(Arena *arena, const Kernel *kernel, const Slice *slice,
+                              const Launch *launch, Diagnostics *diagnostics) {
+    ObjectContents *all =
+        ARENA_ARRAY(arena, ObjectContents, slice ? slice->objects.count : kernel->arguments.count);
     for (int i = 0; i < launch->caught.count; i++) {
         const CaughtArgument *caught = &launch->caught.items[i];
         if (caught->argument >= kernel->arguments.count)
@@ -111,7 +113,7 @@ Contents *contents_read(Arena *arena, const Kernel *kernel, const Slice *slice,
     return !slice || read_variables(arena, slice, launch, all, diagnostics) ? all : NULL;
 }
 
-static const GivenMember *member_at(const Contents *contents, int64_t offset) {
+static const GivenMember *member_at(const ObjectContents *contents, int64_t offset) {
     for (int i = contents->members.count - 1; i >= 0; i--) {
         const GivenMember *member = &contents->members.items[i];
         if (offset >= member->offset && offset < member->offset + member->size)
@@ -120,7 +122,7 @@ static const GivenMember *member_at(const Contents *contents, int64_t offset) {
     return NULL;
 }
 
-bool contents_load(const Contents *contents, int64_t offset, int bytes, uint64_t *bits) {
+bool contents_load(const ObjectContents *contents, int64_t offset, int bytes, uint64_t *bits) {
     *bits = contents->is_given ? data_load(&contents->data, (uint64_t)offset, bytes) : 0;
     int given = 0;
     for (int i = 0; i < bytes && contents->members.count; i++) {

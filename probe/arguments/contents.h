@@ -17,12 +17,12 @@ typedef struct {
     ARRAY(GivenMember) members;
     int64_t bytes; // 0 if its size is not known
     int64_t base;  // its first address: in the group's LDS, in a thread's scratch, or among buffers
-} Contents;
+} ObjectContents;
 
 // One for each of the kernel's arguments, and then for the slice's other objects, if there is a
 // slice. NULL, with the reason in `diagnostics`, if an --arg doesn't suit its argument.
-Contents *contents_read(Arena *arena, const Kernel *kernel, const Slice *slice,
-                        const Launch *launch, Diagnostics *diagnostics);
+ObjectContents *contents_read(Arena *arena, const Kernel *kernel, const Slice *slice,
+                              const Launch *launch, Diagnostics *diagnostics);
 
 // False unless all the bytes are given.
-bool contents_load(const Contents *contents, int64_t offset, int bytes, uint64_t *bits);
+bool contents_load(const ObjectContents *contents, int64_t offset, int bytes, uint64_t *bits);

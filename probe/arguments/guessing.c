@@ -2,7 +2,7 @@
 
 #include "probe/arguments/roles.h"
 #include "probe/arguments/verdict.h"
-#include "probe/measure/sample.h"
+#include "probe/measure/trial.h"
 
 enum {
     USUAL_COUNT = 64,
@@ -95,7 +95,7 @@ static double round_size(const Grid *grid, double size) {
 
 // A bound must fit what it is compared with, which may be other than the plain id, such as 4 * id.
 static void fit_bounds(const Guesser *guesser) {
-    const Wavefront *last = NULL;
+    const SliceWave *last = NULL;
     FOR_EACH_LANE(i, guesser->integers) {
         const InputRole *role = &guesser->roles[i];
         if (role->role != ROLE_BOUND || !guesser->plan->needs[role->position] ||
@@ -123,10 +123,10 @@ static void fit_bounds(const Guesser *guesser) {
     }
 }
 
-static Verdict try_guesses(const Guesser *guesser, Patterns *patterns) {
+static GuessVerdict try_guesses(const Guesser *guesser, Patterns *patterns) {
     runner_reset(guesser->runner);
     *patterns = patterns_create(guesser->runner->state.arena, &guesser->runner->state, 0, 0);
-    Counts mean = sample_roughly(guesser->runner, patterns);
+    Counts mean = trial_run(guesser->runner, patterns, TRIAL_LIMIT);
     return verdict_of(&guesser->runner->state, &mean, patterns);
 }
 
@@ -171,7 +171,7 @@ static void fit_strides(const Guesser *guesser) {
 // ---- Other guesses
 
 // The other values that may be worth a trial. A size is made smaller only if the launch can't be.
-static int list_candidates(const Guesser *guesser, uint64_t input, const Verdict *verdict,
+static int list_candidates(const Guesser *guesser, uint64_t input, const GuessVerdict *verdict,
                            bool may_shrink, double candidates[MOST_CANDIDATES]) {
     const Grid *grid = &guesser->plan->grid;
     Role role = guesser->roles[input].role;
@@ -194,7 +194,7 @@ static int list_candidates(const Guesser *guesser, uint64_t input, const Verdict
 }
 
 // Moves one input to whichever of its candidates does best.
-static void improve_input(const Guesser *guesser, uint64_t input, Verdict *verdict,
+static void improve_input(const Guesser *guesser, uint64_t input, GuessVerdict *verdict,
                           bool may_shrink) {
     double candidates[MOST_CANDIDATES], best = value_of(guesser, input);
     int count = list_candidates(guesser, input, verdict, may_shrink, candidates);
@@ -205,7 +205,7 @@ static void improve_input(const Guesser *guesser, uint64_t input, Verdict *verdi
             continue;
         Patterns patterns;
         set_guess(guesser, input, candidates[i]);
-        Verdict tried = try_guesses(guesser, &patterns);
+        GuessVerdict tried = try_guesses(guesser, &patterns);
         if (verdict_penalty(&tried) < verdict_penalty(verdict) - 0.01) {
             *verdict = tried;
             best = candidates[i];
@@ -214,14 +214,14 @@ static void improve_input(const Guesser *guesser, uint64_t input, Verdict *verdi
     set_guess(guesser, input, best);
 }
 
-static Verdict guess_for_grid(Guesser *guesser, bool may_shrink) {
+static GuessVerdict guess_for_grid(Guesser *guesser, bool may_shrink) {
     FOR_EACH_LANE(i, guesser->integers) {
         set_guess(guesser, i, usual_value(&guesser->plan->grid, &guesser->roles[i]));
     }
     fit_bounds(guesser);
     fit_strides(guesser);
     Patterns patterns;
-    Verdict verdict = try_guesses(guesser, &patterns);
+    GuessVerdict verdict = try_guesses(guesser, &patterns);
     guesser->last_step = (long)fmin((double)guesser->runner->steps + SEARCH_STEPS,
                                     may_shrink ? 2 * SEARCH_STEPS : INFINITY);
     for (double before = INFINITY;
@@ -234,7 +234,7 @@ static Verdict guess_for_grid(Guesser *guesser, bool may_shrink) {
     return verdict;
 }
 
-static bool is_sane(const Verdict *verdict) {
+static bool is_sane(const GuessVerdict *verdict) {
     return verdict->working_share >= FEWEST_WORKING && verdict->buffer_excess <= 1 &&
            verdict->work_excess <= 1;
 }
@@ -243,7 +243,7 @@ static void search(Guesser *guesser, bool may_shrink) {
     Plan *plan = guesser->plan;
     Grid first = plan->grid;
     for (Grid grid = first; may_shrink; plan_set_grid(plan, &grid)) {
-        Verdict verdict = guess_for_grid(guesser, true);
+        GuessVerdict verdict = guess_for_grid(guesser, true);
         if (is_sane(&verdict))
             return;
         may_shrink = grid_shrink(&grid);
@@ -266,7 +266,7 @@ static void collapse_dimensions(Guesser *guesser, Arena *arena, const Roles *rol
             (!plan->grid.local_assumed && plan->grid.local[d] > 1))
             continue;
         const SliceOp *test = slice_op(plan->slice, roles->first_thread_tests[d]);
-        const Wavefront *last = runner_run_straight(guesser->runner);
+        const SliceWave *last = runner_run_straight(guesser->runner);
         uint64_t lane = (uint64_t)first_lane(last->launched);
         uint64_t a = value_lane(&last->values[test->operands[0]], lane),
                  b = value_lane(&last->values[test->operands[1]], lane);

@@ -1,7 +1,5 @@
 #include "probe/arguments/verdict.h"
 
-#include "probe/measure/sample.h"
-
 // Most cards have this much memory. A launch that the user asks for may take more.
 static const double CARD_BYTES = 0x1p31, THREAD_BYTES = 256;
 // Instructions of all threads: seconds on most cards, and hours.
@@ -21,7 +19,7 @@ static int64_t end_of_array(const Plan *plan, int index, int64_t offset) {
 }
 
 static void judge_addresses(const Plan *plan, const Counts *mean, const Patterns *patterns,
-                            Verdict *verdict) {
+                            GuessVerdict *verdict) {
     const Slice *slice = plan->slice;
     double bytes = 0;
     for (int block = 0; block < slice->graph.node_count; block++)
@@ -48,13 +46,13 @@ static void judge_addresses(const Plan *plan, const Counts *mean, const Patterns
         fmax(CARD_BYTES, plan->grid.global_assumed ? 0 : THREAD_BYTES * plan->grid.thread_count);
 }
 
-Verdict verdict_of(const RunState *state, const Counts *mean, const Patterns *patterns) {
+GuessVerdict verdict_of(const RunState *state, const Counts *mean, const Patterns *patterns) {
     const Plan *plan = state->plan;
     double work =
         counts_instructions(mean, plan->slice) * plan->grid.wave_count * plan->grid.wave_size;
-    Verdict verdict = {.working_share =
-                           mean->threads > 0 ? 1 - mean->idle_threads / mean->threads : 1,
-                       .work_excess = plan->guessed_inputs ? work / MUCH_WORK : 0};
+    GuessVerdict verdict = {.working_share =
+                                mean->threads > 0 ? 1 - mean->idle_threads / mean->threads : 1,
+                            .work_excess = plan->guessed_inputs ? work / MUCH_WORK : 0};
     for (int block = 0; block < plan->slice->graph.node_count; block++)
         if (state->blocks[block].turns_away)
             verdict.checked_inputs |=
@@ -64,14 +62,14 @@ Verdict verdict_of(const RunState *state, const Counts *mean, const Patterns *pa
     return verdict;
 }
 
-double verdict_penalty(const Verdict *verdict) {
+double verdict_penalty(const GuessVerdict *verdict) {
     const double idle_weight = 100; // no saving of memory is worth the threads' work
     return idle_weight * fmax(0, ENOUGH_WORKING - verdict->working_share) +
            log2(fmax(1, verdict->buffer_excess)) + log2(fmax(1, verdict->array_excess)) +
            log2(fmax(1, verdict->work_excess));
 }
 
-uint64_t verdict_culprits(const Verdict *verdict, const Plan *plan) {
+uint64_t verdict_culprits(const GuessVerdict *verdict, const Plan *plan) {
     uint64_t large = 0, counting = 0;
     FOR_EACH_LANE(i, plan->guessed_inputs) {
         const SliceInput *input = &plan->slice->inputs.items[i];

@@ -11,16 +11,16 @@ typedef struct {
     double work_excess;      // and for the instructions, against a few seconds' worth
     uint64_t checked_inputs; // the guessed ones in the checks that turned threads away
     uint64_t address_inputs; // those in addresses
-} Verdict;
+} GuessVerdict;
 
 // `mean` is what the launch's mean wavefront does.
-Verdict verdict_of(const RunState *state, const Counts *mean, const Patterns *patterns);
+GuessVerdict verdict_of(const RunState *state, const Counts *mean, const Patterns *patterns);
 
 // 0 if all is well, and else the more, the worse it is.
-double verdict_penalty(const Verdict *verdict);
+double verdict_penalty(const GuessVerdict *verdict);
 
 // The guessed inputs to blame, if a time would be absurd; else 0.
-uint64_t verdict_culprits(const Verdict *verdict, const Plan *plan);
+uint64_t verdict_culprits(const GuessVerdict *verdict, const Plan *plan);
 
 // Half, less what a sample may miss that by.
 static const double FEWEST_WORKING = 0.47;

@@ -5,21 +5,19 @@
 // least sure, until the rounds agree or the steps are used up.
 #include "probe/measure/sample.h"
 
+#include "probe/measure/trial.h"
 #include "probe/random.h"
 
 enum {
     BUDGET_STEPS = 2000000,
     WHOLE_STEPS = 150000,   // a launch that costs no more is run whole at once
     ADDRESS_STEPS = 300000, // past these, addresses are no longer followed
-    WHOLE_UNITS = 32,       // and so is one of no more than these
-    PLANNED_UNITS = 256,    // that the budget must do for, if their loops are sampled
+    WHOLE_UNITS = 64,       // and so is one of no more than these
+    PLANNED_UNITS = 600,    // that the budget must do for, if their loops are sampled
     GROWTH = 8,             // from one stratum to the next
     MOST_STRATA = 24,
     FIRST_ROUNDS = 4,   // of the largest stratum; the others start with one
     SEARCH_PAIRS = 512, // up to which a stratum is searched for wavefronts that are rare
-    ROUGH_PAIRS = 5,
-    ROUGH_ALLOWANCE = 200,
-    ROUGH_LIMIT = 10000,
     MOST_CANDIDATES = 256,
 };
 // The standard errors to reach. A guessed share is not worth much precision.
@@ -49,7 +47,6 @@ typedef struct {
     double work;
 } Candidate;
 
-// A unit is what is run at once: a wavefront, or a group.
 typedef struct {
     Runner *runner;
     Patterns *patterns;
@@ -67,62 +64,6 @@ typedef struct {
     ARRAY(Candidate) candidates;
     LaunchSample result;
 } Sampler;
-
-double counts_instructions(const Counts *counts, const Slice *slice) {
-    double instructions = 0;
-    for (int block = 0; block < counts->block_count; block++)
-        instructions += counts->blocks[block].runs * slice->blocks[block].size;
-    return instructions;
-}
-
-static void place_sizes(const Plan *plan, int64_t sizes[4]) {
-    sizes[0] = plan->runs_groups ? 1 : plan->grid.group_waves;
-    memcpy(sizes + 1, plan->grid.groups, sizeof plan->grid.groups);
-}
-
-// ---- A rough sample
-
-static Counts run_a_few(Runner *runner, Patterns *patterns, long limit) {
-    const Plan *plan = runner->state.plan;
-    Counts mean = counts_create(runner->state.arena, plan->slice);
-    int64_t sizes[4], place[4] = {0};
-    place_sizes(plan, sizes);
-    uint64_t random = 0;
-    RunOptions options = {
-        .allowance = ROUGH_ALLOWANCE, .limit = limit, .observer = patterns_observer(patterns)};
-    long last_step = runner->steps + ADDRESS_STEPS;
-    // The ends come last, and don't count.
-    for (int pair = 1; pair <= ROUGH_PAIRS + 1; pair++) {
-        pair = pair > 1 && runner->steps > last_step ? ROUGH_PAIRS + 1 : pair;
-        for (int d = 0; d < 4; d++) { // each dimension has its own order of the strata
-            double at = (pair * (d + 1) % ROUGH_PAIRS + random_fraction(random_next(&random))) /
-                        (2 * ROUGH_PAIRS);
-            at = d > 1 && pair >> (d - 2) & 1 ? 1 - at : at;
-            place[d] =
-                pair > ROUGH_PAIRS ? 0 : (int64_t)fmin(at * (double)sizes[d], (double)sizes[d] - 1);
-        }
-        for (int side = 0; side < 2; side++) {
-            options.seed = random_next(&random);
-            runner_run(runner, place + 1, (int)place[0], 1, options);
-            for (int i = 0; i < runner->wave_count && pair <= ROUGH_PAIRS; i++)
-                counts_add(&mean, &runner->waves[i].counts, 1);
-            for (int d = 0; d < 4; d++)
-                place[d] = sizes[d] - 1 - place[d];
-        }
-    }
-    counts_add(&mean, &mean, 1 / fmax(1, mean.blocks[0].runs) - 1);
-    return mean;
-}
-
-Counts sample_roughly(Runner *runner, Patterns *patterns) {
-    return run_a_few(runner, patterns, ROUGH_LIMIT);
-}
-
-const Counts *sample_unlikely_paths(Runner *runner, const int64_t group[3]) {
-    runner_run(runner, group, 0, 1,
-               (RunOptions){.allowance = ROUGH_LIMIT, .limit = WHOLE_STEPS, .explores = true});
-    return &runner->waves[0].counts;
-}
 
 // ---- Running units
 
@@ -149,10 +90,10 @@ static void add_figures(const Sampler *sampler, const Counts *counts,
 static void run_at(Sampler *sampler, const int64_t place[4], bool is_end,
                    double figures[FIGURE_COUNT]) {
     Runner *runner = sampler->runner;
-    long left = has_endless_loop(&runner->state) ? 0 : (BUDGET_STEPS - steps_used(sampler)) / 2;
+    long left = has_endless_loop(&runner->state) ? 0 : BUDGET_STEPS - steps_used(sampler);
     RunOptions options = {.seed = random_next(&sampler->random),
                           .allowance = sampler->allowance,
-                          .limit = (long)fmax(fmin(8.0 * (double)sampler->allowance, BUDGET_STEPS),
+                          .limit = (long)fmax(fmin(16.0 * (double)sampler->allowance, BUDGET_STEPS),
                                               (double)left / runner->wave_count)};
     if (is_end || steps_used(sampler) < ADDRESS_STEPS)
         options.observer = patterns_observer(sampler->patterns);
@@ -314,8 +255,8 @@ static void number_units(Sampler *sampler) {
     for (int d = 0; d < 4; d++)
         units *= sampler->differs[d] ? (double)sampler->sizes[d] : 1;
     sampler->units = (uint64_t)fmin(units, 0x1p62);
-    sampler->allowance =
-        (long)(BUDGET_STEPS / fmin(2 * units, PLANNED_UNITS) / sampler->runner->wave_count);
+    sampler->allowance = (long)(BUDGET_STEPS / fmin(units > 1 ? 3 * units : 2, PLANNED_UNITS) /
+                                sampler->runner->wave_count);
 }
 
 // From the middle outwards. Where units are dear, the ends get a stratum and no more.
@@ -323,11 +264,11 @@ static void draw_first_rounds(Sampler *sampler, double unit_steps) {
     uint64_t end = (sampler->units + 1) / 2;
     double units = (double)sampler->units;
     bool is_small = units * unit_steps <= WHOLE_STEPS ||
-                    (units <= WHOLE_UNITS && units * unit_steps <= BUDGET_STEPS);
+                    (units <= WHOLE_UNITS && units * unit_steps <= 2 * BUDGET_STEPS);
     double pairs = fmin(8, fmax(2, WHOLE_STEPS / unit_steps / (2 * FIRST_ROUNDS)));
     for (sampler->stratum_count = 0; end > 0; sampler->stratum_count++) {
         bool is_dear =
-            unit_steps * PLANNED_UNITS > 4 * BUDGET_STEPS || steps_used(sampler) > BUDGET_STEPS;
+            unit_steps * WHOLE_UNITS > BUDGET_STEPS || steps_used(sampler) > BUDGET_STEPS;
         uint64_t begin = is_small || end == 1 ? 0 : is_dear || end < 2 * GROWTH ? 1 : end / GROWTH;
         Stratum *stratum = &sampler->strata[sampler->stratum_count];
         *stratum =
@@ -358,7 +299,7 @@ static void draw_sample(Sampler *sampler) {
 static void toss_coins_again(Sampler *sampler) {
     Stratum *all = &sampler->strata[0];
     while (sampler->runner->state.tossed_coins && all->is_whole &&
-           sampler->units_run < 2 * WHOLE_UNITS && steps_used(sampler) < WHOLE_STEPS)
+           sampler->units_run < WHOLE_UNITS && steps_used(sampler) < WHOLE_STEPS)
         for (int rounds = all->rounds; rounds > 0; rounds--)
             run_round(sampler, all, (Comb){0, 1, (int)all->size});
 }
@@ -411,7 +352,7 @@ LaunchSample sample_launch(Runner *runner, Patterns *patterns) {
     Sampler sampler = {runner, patterns, plan, .first_step = runner->steps,
                        .result = {.mean = counts_create(arena, plan->slice),
                                   .longest = counts_create(arena, plan->slice)}};
-    place_sizes(plan, sampler.sizes);
+    unit_extents(plan, sampler.sizes);
     weigh_blocks(&sampler);
     for (int i = 0; i < FIGURE_COUNT; i++)
         sampler.least[i] = INFINITY;
@@ -421,7 +362,7 @@ LaunchSample sample_launch(Runner *runner, Patterns *patterns) {
         // These only widen the ranges of the addresses, so what they cut short is no guess.
         LoopNotes *notes = runner->state.loops;
         runner->state.loops = ARENA_ARRAY(arena, LoopNotes, plan->slice->graph.loops.count);
-        run_a_few(runner, patterns, (long)fmin(2.0 * (double)steps_used(&sampler), ADDRESS_STEPS));
+        trial_run(runner, patterns, (long)fmin(2.0 * (double)steps_used(&sampler), ADDRESS_STEPS));
         runner->state.loops = notes;
     }
     conclude(&sampler);

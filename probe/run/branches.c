@@ -3,7 +3,7 @@
 #include "probe/run/loops.h"
 
 // Picks an evenly spread share of the lanes; if they must agree, that share of the times.
-static Lanes pick_share(Wavefront *wave, Lanes lanes, double share, bool together) {
+static Lanes pick_share(SliceWave *wave, Lanes lanes, double share, bool together) {
     if (share <= 0 || share >= 1)
         return share >= 1 ? lanes : 0;
     wave->state->tossed_coins |= together || fmin(share, 1 - share) * lane_count(lanes) < 4;
@@ -20,7 +20,7 @@ static Lanes pick_share(Wavefront *wave, Lanes lanes, double share, bool togethe
     return picked;
 }
 
-static Lanes guess_true_lanes(Wavefront *wave, Lanes unknown) {
+static Lanes guess_true_lanes(SliceWave *wave, Lanes unknown) {
     const Plan *plan = wave->state->plan;
     const SliceBlock *block = &plan->slice->blocks[wave->block];
     const LaneValues *condition = &wave->values[block->condition];
@@ -48,7 +48,7 @@ static Lanes guess_true_lanes(Wavefront *wave, Lanes unknown) {
 }
 
 // Later branches on the same condition must agree with a guess.
-static void remember_guess(Wavefront *wave, int slot, Lanes guessed, Lanes holding) {
+static void remember_guess(SliceWave *wave, int slot, Lanes guessed, Lanes holding) {
     LaneValues *condition = &wave->values[slot];
     if (wave_slice(wave)->slots.items[slot].block == NO_NODE)
         return;
@@ -66,7 +66,7 @@ static void remember_guess(Wavefront *wave, int slot, Lanes guessed, Lanes holdi
     wave->steps += lane_count(guessed) / 4;
 }
 
-static Lanes true_lanes(Wavefront *wave) {
+static Lanes true_lanes(SliceWave *wave) {
     const Plan *plan = wave->state->plan;
     const SliceBlock *block = &plan->slice->blocks[wave->block];
     const LaneValues *condition = &wave->values[block->condition];
@@ -88,7 +88,7 @@ static Lanes true_lanes(Wavefront *wave) {
     return holding;
 }
 
-void branch_from_block(Wavefront *wave) {
+void branch_from_block(SliceWave *wave) {
     const Plan *plan = wave->state->plan;
     const SliceBlock *block = &plan->slice->blocks[wave->block];
     IntList successors = plan->slice->graph.nodes[wave->block].successors;

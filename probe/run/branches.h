@@ -4,4 +4,4 @@
 
 #include "probe/run/wavefront.h"
 
-void branch_from_block(Wavefront *wave);
+void branch_from_block(SliceWave *wave);

@@ -28,3 +28,10 @@ void counts_add(Counts *sum, const Counts *counts, double times) {
     sum->idle_threads += times * counts->idle_threads;
     sum->storing_threads += times * counts->storing_threads;
 }
+
+double counts_instructions(const Counts *counts, const Slice *slice) {
+    double instructions = 0;
+    for (int block = 0; block < counts->block_count; block++)
+        instructions += counts->blocks[block].runs * slice->blocks[block].size;
+    return instructions;
+}

@@ -24,3 +24,6 @@ typedef struct {
 Counts counts_create(Arena *arena, const Slice *slice);
 void counts_clear(Counts *counts);
 void counts_add(Counts *sum, const Counts *counts, double times);
+
+// How many instructions of the IR these runs come to.
+double counts_instructions(const Counts *counts, const Slice *slice);

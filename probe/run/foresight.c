@@ -5,20 +5,20 @@
 enum { LANE_BY_LANE_STEPS = 40 };
 static const double MOST_TRIPS = 0x1p53;
 
-static const SliceBlock *header_of(const Foresight *foresight, const Wavefront *wave) {
+static const SliceBlock *header_of(const Foresight *foresight, const SliceWave *wave) {
     const Slice *slice = wave_slice(wave);
     return &slice->blocks[slice->graph.loops.items[foresight->loop].header];
 }
 
-static bool is_counter(const Wavefront *wave, const SlicePhi *phi) {
+static bool is_counter(const SliceWave *wave, const SlicePhi *phi) {
     return phi->is_induction && wave_needs(wave, phi->result);
 }
 
-static double runs_of_test(const Wavefront *wave, const LoopTest *test) {
+static double runs_of_test(const SliceWave *wave, const LoopTest *test) {
     return wave->counts.blocks[wave_slice(wave)->slots.items[test->slot].block].runs;
 }
 
-void foresight_begin(Foresight *foresight, Wavefront *wave, int loop) {
+void foresight_begin(Foresight *foresight, SliceWave *wave, int loop) {
     const SliceLoop *own = &wave_slice(wave)->loops[loop];
     foresight->loop = loop;
     if (!foresight->tests) {
@@ -37,7 +37,7 @@ static bool tests_equality(const SliceOp *test) {
     return !(test->outcomes & IF_LESS) == !(test->outcomes & IF_GREATER);
 }
 
-static double gap_of(const Wavefront *wave, const SliceOp *test, uint64_t lane) {
+static double gap_of(const SliceWave *wave, const SliceOp *test, uint64_t lane) {
     uint64_t a = value_lane(&wave->values[test->operands[0]], lane);
     uint64_t b = value_lane(&wave->values[test->operands[1]], lane);
     int bits = test->operand_bits;
@@ -50,19 +50,19 @@ static double gap_of(const Wavefront *wave, const SliceOp *test, uint64_t lane) 
     return a > b ? (double)(a - b) : -(double)(b - a);
 }
 
-static bool has_uniform_operands(const Wavefront *wave, const SliceOp *test) {
+static bool has_uniform_operands(const SliceWave *wave, const SliceOp *test) {
     return wave->values[test->operands[0]].uniform && wave->values[test->operands[1]].uniform;
 }
 
 // Whether the test ran in the trip that is just over.
-static bool sight(TestWatch *watch, const Wavefront *wave, const LoopTest *test) {
+static bool sight(TestWatch *watch, const SliceWave *wave, const LoopTest *test) {
     bool ran = runs_of_test(wave, test) > watch->runs;
     watch->runs = runs_of_test(wave, test);
     watch->sightings += ran;
     return ran;
 }
 
-void foresight_watch(Foresight *foresight, Wavefront *wave, Lanes lanes) {
+void foresight_watch(Foresight *foresight, SliceWave *wave, Lanes lanes) {
     const Slice *slice = wave_slice(wave);
     const SliceBlock *header = header_of(foresight, wave);
     for (int i = 0; i < header->phis.count; i++)
@@ -102,7 +102,7 @@ static double trips_to_flip(const SliceOp *test, double now, double step) {
     return INFINITY;
 }
 
-static void foresee_test(Foresight *foresight, Wavefront *wave, const SliceOp *test,
+static void foresee_test(Foresight *foresight, SliceWave *wave, const SliceOp *test,
                          const TestWatch *watch, Lanes lanes, double trip) {
     bool is_uniform = watch->is_uniform && has_uniform_operands(wave, test);
     double last = NAN;
@@ -117,13 +117,13 @@ static void foresee_test(Foresight *foresight, Wavefront *wave, const SliceOp *t
 }
 
 // A truth value that has been guessed looks known, so a comparison is judged by its operands.
-static Lanes lanes_that_know(const Wavefront *wave, const SliceOp *test) {
+static Lanes lanes_that_know(const SliceWave *wave, const SliceOp *test) {
     if (!op_compares(test))
         return wave->state->plan->may_be_known[test->result] ? UINT64_MAX : 0;
     return wave->values[test->operands[0]].known & wave->values[test->operands[1]].known;
 }
 
-static void measure_steps(Foresight *foresight, Wavefront *wave) {
+static void measure_steps(Foresight *foresight, SliceWave *wave) {
     const SliceBlock *header = header_of(foresight, wave);
     for (int i = 0; i < header->phis.count; i++) {
         const SlicePhi *phi = &header->phis.items[i];
@@ -139,7 +139,7 @@ static void measure_steps(Foresight *foresight, Wavefront *wave) {
     }
 }
 
-void foresight_conclude(Foresight *foresight, Wavefront *wave, Lanes lanes, double trip) {
+void foresight_conclude(Foresight *foresight, SliceWave *wave, Lanes lanes, double trip) {
     const Plan *plan = wave->state->plan;
     const SliceLoop *loop = &plan->slice->loops[foresight->loop];
     measure_steps(foresight, wave);
@@ -183,7 +183,7 @@ static uint64_t advanced(const SlicePhi *phi, uint64_t start, uint64_t step, dou
     return (start + (uint64_t)(int64_t)trips * step) & width_mask(phi->bits);
 }
 
-void foresight_jump(const Foresight *foresight, Wavefront *wave, Lanes lanes, double trip) {
+void foresight_jump(const Foresight *foresight, SliceWave *wave, Lanes lanes, double trip) {
     const SliceBlock *header = header_of(foresight, wave);
     bool is_in_step = trip <= foresight->earliest || foresight->earliest == foresight->latest;
     FOR_EACH_LANE(lane, is_in_step ? 0 : lanes) {

@@ -23,11 +23,11 @@ typedef struct {
 } Foresight;
 
 // Call these before a trip, after it, and after the next, whose number is `trip`.
-void foresight_begin(Foresight *foresight, Wavefront *wave, int loop);
-void foresight_watch(Foresight *foresight, Wavefront *wave, Lanes lanes);
-void foresight_conclude(Foresight *foresight, Wavefront *wave, Lanes lanes, double trip);
+void foresight_begin(Foresight *foresight, SliceWave *wave, int loop);
+void foresight_watch(Foresight *foresight, SliceWave *wave, Lanes lanes);
+void foresight_conclude(Foresight *foresight, SliceWave *wave, Lanes lanes, double trip);
 
 void foresight_cap(Foresight *foresight, Lanes lanes, double last_trip);
 
 // Sets the counters for a trip, or in each lane for its last if that comes sooner.
-void foresight_jump(const Foresight *foresight, Wavefront *wave, Lanes lanes, double trip);
+void foresight_jump(const Foresight *foresight, SliceWave *wave, Lanes lanes, double trip);

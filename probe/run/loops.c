@@ -5,12 +5,13 @@
 
 enum {
     INNER_SHARE = 8,     // an inner loop gets this part of the allowance, until the trips are known
-    STATE_FACTOR = 8,    // times the allowance, for a loop that a sample may misjudge
+    STATE_FACTOR = 16,   // times the allowance, for a loop that a sample may misjudge
     FEWEST_SKIPPED = 16, // trips, where they differ
     MOST_SAMPLES = 16384, // where they differ
     ADDRESS_SAMPLES = 8,  // where only the addresses do
     GUESS_SAMPLES = 16,   // where guessed branches do
     RAGGED_SAMPLES = 256, // where only the lanes that are left do
+    CUT_SAMPLES = 32,     // where the steps are used up
     LONGEST_PATTERN = 40, // of trips, that a large sample is sure not to keep step with
     FEWEST_ENDLESS_TRIPS = 64,
     MOST_STRETCHES = 8,
@@ -26,7 +27,7 @@ typedef struct LoopVisit {
     double trip;              // the number of the one that is running, from 0
     double limit;             // the trips after which a lane leaves if only data could say
     bool is_overruled;        // the user has set that, and it holds whatever the code says
-    bool is_guessed, diverged;
+    bool is_guessed, diverged, is_cut_short;
     int stretches;
     Foresight foresight;
     long allowance, inner_allowance, first_step;
@@ -45,7 +46,7 @@ LoopVisit *loop_visits_create(Arena *arena, const Slice *slice) {
     return ARENA_ARRAY(arena, LoopVisit, slice->graph.loops.count);
 }
 
-Lanes loop_choose_leavers(Wavefront *wave, int block, Lanes leaving, Lanes unknown) {
+Lanes loop_choose_leavers(SliceWave *wave, int block, Lanes leaving, Lanes unknown) {
     if (wave->loop == NO_LOOP) // a jump into the middle of the loop
         return leaving | unknown;
     LoopVisit *visit = &wave->visits[wave->loop];
@@ -59,7 +60,7 @@ Lanes loop_choose_leavers(Wavefront *wave, int block, Lanes leaving, Lanes unkno
 }
 
 // Runs the trip that the header's phis are set for, as if it were `weight` trips.
-static void start_trip(Wavefront *wave, LoopVisit *visit, Lanes lanes, double weight) {
+static void start_trip(SliceWave *wave, LoopVisit *visit, Lanes lanes, double weight) {
     bool is_traced = visit->outer_trace && visit->phase < PHASE_SAMPLE &&
                      visit->trip == visit->traced_trips &&
                      visit->trip < wave->state->options.windows[wave->loop];
@@ -70,7 +71,7 @@ static void start_trip(Wavefront *wave, LoopVisit *visit, Lanes lanes, double we
     wave->active = visit->running = lanes;
 }
 
-static void start_stretch(Wavefront *wave, LoopVisit *visit) {
+static void start_stretch(SliceWave *wave, LoopVisit *visit) {
     visit->phase = PHASE_FIRST;
     visit->inner_allowance = visit->allowance / INNER_SHARE;
     visit->stretches++;
@@ -78,7 +79,7 @@ static void start_stretch(Wavefront *wave, LoopVisit *visit) {
     start_trip(wave, visit, visit->remaining, 1);
 }
 
-void loop_enter(Wavefront *wave, int loop) {
+void loop_enter(SliceWave *wave, int loop) {
     const Plan *plan = wave->state->plan;
     LoopVisit *visit = &wave->visits[loop],
               *outer = wave->loop == NO_LOOP ? NULL : &wave->visits[wave->loop];
@@ -86,7 +87,7 @@ void loop_enter(Wavefront *wave, int loop) {
     visit->trip = visit->stretches = visit->traced_trips = 0;
     visit->limit = fmin(plan_assumed_trips(plan, loop), 0x1p53);
     visit->is_overruled = !isnan(plan->loops[loop].given_trips);
-    visit->is_guessed = visit->diverged = false;
+    visit->is_guessed = visit->diverged = visit->is_cut_short = false;
     visit->allowance = outer ? outer->inner_allowance : wave->state->options.allowance;
     visit->first_step = wave->steps;
     visit->random = random_hash(outer ? random_next(&outer->random) : wave->state->options.seed,
@@ -101,7 +102,7 @@ void loop_enter(Wavefront *wave, int loop) {
 }
 
 // Sends the lanes out by the loop's own test, or else by the last way out that there is.
-static void evict(Wavefront *wave, Lanes lanes) {
+static void evict(SliceWave *wave, Lanes lanes) {
     const Slice *slice = wave_slice(wave);
     FlowLoop range = slice->graph.loops.items[wave->loop];
     int from = NO_NODE, to = NO_NODE;
@@ -123,7 +124,7 @@ static void evict(Wavefront *wave, Lanes lanes) {
 }
 
 // After `trips` in all.
-static void leave(Wavefront *wave, LoopVisit *visit, double trips) {
+static void leave(SliceWave *wave, LoopVisit *visit, double trips) {
     if (visit->remaining)
         evict(wave, visit->remaining);
     WaveTrace *trace = wave->trace = visit->outer_trace;
@@ -135,7 +136,7 @@ static void leave(Wavefront *wave, LoopVisit *visit, double trips) {
     wave->loop = wave_slice(wave)->graph.loops.items[wave->loop].parent;
 }
 
-static void foresee(Wavefront *wave, LoopVisit *visit) {
+static void foresee(SliceWave *wave, LoopVisit *visit) {
     Foresight *foresight = &visit->foresight;
     foresight_conclude(foresight, wave, visit->remaining, visit->trip - 1);
     if (!visit->is_overruled && isfinite(foresight->latest) &&
@@ -149,7 +150,7 @@ static void foresee(Wavefront *wave, LoopVisit *visit) {
 }
 
 // Whether branches depend on known values that only running every trip would give.
-static bool has_state(const Wavefront *wave, Lanes lanes) {
+static bool has_state(const SliceWave *wave, Lanes lanes) {
     const Plan *plan = wave->state->plan;
     const SliceBlock *header =
         &plan->slice->blocks[plan->slice->graph.loops.items[wave->loop].header];
@@ -162,7 +163,7 @@ static bool has_state(const Wavefront *wave, Lanes lanes) {
     return plan->loops[wave->loop].has_stores;
 }
 
-static void start_last_trip(Wavefront *wave, LoopVisit *visit) {
+static void start_last_trip(SliceWave *wave, LoopVisit *visit) {
     visit->phase = PHASE_LAST;
     visit->trip = visit->foresight.latest;
     foresight_jump(&visit->foresight, wave, visit->remaining, visit->trip);
@@ -177,7 +178,7 @@ static Lanes lanes_beyond(const Foresight *foresight, Lanes lanes, double trip) 
 }
 
 // A lane's own last trip is left out, so that all can leave together afterwards.
-static void start_sampled_trip(Wavefront *wave, LoopVisit *visit) {
+static void start_sampled_trip(SliceWave *wave, LoopVisit *visit) {
     for (;;) {
         if (visit->sample == visit->comb.count && visit->passes_left-- == 0) {
             start_last_trip(wave, visit);
@@ -201,7 +202,7 @@ static void start_sampled_trip(Wavefront *wave, LoopVisit *visit) {
 }
 
 // Many samples of few trips would lie too close together, so they are taken in several passes.
-static void start_sampling(Wavefront *wave, LoopVisit *visit, double samples) {
+static void start_sampling(SliceWave *wave, LoopVisit *visit, double samples) {
     double span = visit->foresight.latest - visit->trip;
     double stride = fmax(span / samples, fmin(samples / 4, LONGEST_PATTERN));
     visit->phase = PHASE_SAMPLE;
@@ -215,7 +216,7 @@ static void start_sampling(Wavefront *wave, LoopVisit *visit, double samples) {
 }
 
 // How many samples tell what the trips that are left do; 0 if they had better all be run.
-static double samples_needed(const Wavefront *wave, const LoopVisit *visit, bool keeps_state) {
+static double samples_needed(const SliceWave *wave, const LoopVisit *visit, bool keeps_state) {
     const LoopPlan *plan = &wave->state->plan->loops[wave->loop];
     double left = visit->foresight.latest - visit->trip, allowance = (double)visit->allowance;
     double affordable = allowance * visit->trip / (double)(wave->steps - visit->first_step);
@@ -241,20 +242,25 @@ static double samples_needed(const Wavefront *wave, const LoopVisit *visit, bool
 }
 
 // The wavefront's steps are used up, and the loop's end is still not sure.
-static void cut_short(Wavefront *wave, LoopVisit *visit) {
+static void cut_short(SliceWave *wave, LoopVisit *visit) {
     LoopNotes *notes = &wave->state->loops[wave->loop];
     if (isfinite(visit->foresight.latest)) {
         notes->ran_to_bound = true;
     } else {
-        notes->cut_trips = fmax(visit->trip + 1, ENDLESS_TRIPS);
-        foresight_cap(&visit->foresight, visit->remaining, notes->cut_trips - 1);
-        visit->stretches = MOST_STRETCHES;
+        // It is taken to go on for as long as it did where there were steps enough, or else for
+        // long.
+        bool has_ended = notes->most_trips >= FEWEST_ENDLESS_TRIPS || wave->state->options.is_trial;
+        double trips = fmax(visit->trip + 1, has_ended ? notes->most_trips : ENDLESS_TRIPS);
+        notes->skipped_state |= has_ended;
+        notes->cut_trips = has_ended ? notes->cut_trips : trips;
+        foresight_cap(&visit->foresight, visit->remaining, trips - 1);
+        visit->is_cut_short = true;
     }
-    start_sampling(wave, visit, GUESS_SAMPLES);
+    start_sampling(wave, visit, CUT_SAMPLES);
 }
 
 // The trips that a trace leaves out matter only for what they store, and for their number.
-static bool skip_untraced(Wavefront *wave, LoopVisit *visit, bool is_foreseen) {
+static bool skip_untraced(SliceWave *wave, LoopVisit *visit, bool is_foreseen) {
     const RunOptions *options = &wave->state->options;
     if (!options->traces || wave->state->plan->loops[wave->loop].has_stores)
         return false;
@@ -265,7 +271,7 @@ static bool skip_untraced(Wavefront *wave, LoopVisit *visit, bool is_foreseen) {
     return true;
 }
 
-static void choose_next_trip(Wavefront *wave, LoopVisit *visit) {
+static void choose_next_trip(SliceWave *wave, LoopVisit *visit) {
     const Foresight *foresight = &visit->foresight;
     const RunOptions *options = &wave->state->options;
     bool is_foreseen = foresight->is_complete && isfinite(foresight->latest);
@@ -290,7 +296,7 @@ static void choose_next_trip(Wavefront *wave, LoopVisit *visit) {
     start_trip(wave, visit, visit->remaining, 1);
 }
 
-void loop_continue(Wavefront *wave) {
+void loop_continue(SliceWave *wave) {
     LoopVisit *visit = &wave->visits[wave->loop];
     Lanes staying = wave_enter_block(wave, wave_slice(wave)->graph.loops.items[wave->loop].header);
     visit->remaining = (visit->remaining & ~visit->running) | staying;
@@ -300,11 +306,14 @@ void loop_continue(Wavefront *wave) {
     bool is_sampling = visit->phase == PHASE_SAMPLE;
     bool ends_stretch =
         visit->phase >= PHASE_WHOLE && !is_sampling && visit->trip > visit->foresight.latest;
-    if (!visit->remaining || (visit->is_overruled && visit->trip >= visit->limit)) {
+    LoopNotes *notes = &wave->state->loops[wave->loop];
+    if (!visit->remaining && !visit->is_cut_short)
+        notes->most_trips = fmax(notes->most_trips, visit->trip);
+    if (!visit->remaining || (visit->is_overruled && visit->trip >= visit->limit) ||
+        (visit->is_cut_short && ends_stretch)) {
         leave(wave, visit, visit->trip);
     } else if (!is_sampling && (wave->steps > wave->state->options.limit + DESPAIR_STEPS ||
                                 (ends_stretch && visit->stretches >= MOST_STRETCHES))) {
-        LoopNotes *notes = &wave->state->loops[wave->loop];
         notes->cut_trips = fmax(notes->cut_trips, visit->trip);
         leave(wave, visit, visit->trip);
     } else if (is_sampling) {

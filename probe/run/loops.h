@@ -9,10 +9,10 @@
 struct LoopVisit *loop_visits_create(Arena *arena, const Slice *slice);
 
 // Lanes have been sent to a loop's header from outside. Sets the wavefront up for the first trip.
-void loop_enter(Wavefront *wave, int loop);
+void loop_enter(SliceWave *wave, int loop);
 
 // A trip of the innermost loop is over. Sets the wavefront up for another, or leaves the loop.
-void loop_continue(Wavefront *wave);
+void loop_continue(SliceWave *wave);
 
 // Which lanes leave the running loop at a branch, given those that would and those that can't tell.
-Lanes loop_choose_leavers(Wavefront *wave, int block, Lanes leaving, Lanes unknown);
+Lanes loop_choose_leavers(SliceWave *wave, int block, Lanes leaving, Lanes unknown);

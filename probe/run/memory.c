@@ -11,12 +11,12 @@ enum {
     LOCAL_SPACE_BYTES = 65536,
 };
 
-static bool wants_stand_ins(const Wavefront *wave, const SliceOp *op) {
+static bool wants_stand_ins(const SliceWave *wave, const SliceOp *op) {
     return wave->state->plan->needs[op->result] & wave->state->needs & FOR_ADDRESSES;
 }
 
 // How far apart the rows start that a loop walks through, so that each follows the one before.
-static uint64_t row_length(const Wavefront *wave, const SliceOp *op) {
+static uint64_t row_length(const SliceWave *wave, const SliceOp *op) {
     const Slice *slice = wave_slice(wave);
     const SlicePhi *counter = slice_phi(slice, op->row_counter);
     int loop = slice->graph.nodes[slice->slots.items[op->row_counter].block].loop;
@@ -32,7 +32,7 @@ static uint64_t row_length(const Wavefront *wave, const SliceOp *op) {
         1, fmin(plan_assumed_trips(wave->state->plan, loop) * fabs(step) / op->row_scale, 0x1p40));
 }
 
-static uint64_t stand_in(const Wavefront *wave, const SliceOp *op, uint64_t offset) {
+static uint64_t stand_in(const SliceWave *wave, const SliceOp *op, uint64_t offset) {
     uint64_t element = offset / (uint64_t)(op->bits / 8);
     uint64_t bits =
         random_hash((uint64_t)wave_slice(wave)->accesses.items[op->access].object, offset);
@@ -58,7 +58,7 @@ static uint64_t stand_in(const Wavefront *wave, const SliceOp *op, uint64_t offs
 }
 
 // Sets up a result that is the same in all lanes if `uniform`, and gives the lanes to compute.
-static Lanes start_result(Wavefront *wave, bool uniform, LaneValues *out) {
+static Lanes start_result(SliceWave *wave, bool uniform, LaneValues *out) {
     *out = (LaneValues){
         .lanes = out->lanes, .written = out->written, .uniform = uniform, .chance = 0.5F};
     if (!uniform)
@@ -71,12 +71,12 @@ static void set_lane(LaneValues *out, uint64_t lane, uint64_t bits, bool is_know
     out->known |= !is_known ? 0 : out->uniform ? UINT64_MAX : index_bit((int)lane);
 }
 
-static uint64_t offset_in_lane(const Wavefront *wave, const SliceOp *op, uint64_t lane) {
+static uint64_t offset_in_lane(const SliceWave *wave, const SliceOp *op, uint64_t lane) {
     return value_lane(&wave->values[op->operands[0]], lane) - OBJECT_BASE +
            (uint64_t)op->offset_bytes;
 }
 
-void memory_stand_in(Wavefront *wave, const SliceOp *op, LaneValues *out) {
+void memory_stand_in(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     const Grid *grid = &wave->state->plan->grid;
     const int64_t *at = wave->state->group;
     Lanes lanes = start_result(wave, false, out);
@@ -92,9 +92,9 @@ void memory_stand_in(Wavefront *wave, const SliceOp *op, LaneValues *out) {
     wave->steps += LANE_BY_LANE_STEPS / 2;
 }
 
-static void load_given(Wavefront *wave, const SliceOp *op, LaneValues *out) {
+static void load_given(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     const SliceAccess *access = &wave_slice(wave)->accesses.items[op->access];
-    const Contents *contents = &wave->state->plan->contents[access->object];
+    const ObjectContents *contents = &wave->state->plan->contents[access->object];
     const LaneValues *address = &wave->values[op->operands[0]];
     Lanes lanes = start_result(wave, address->uniform && access->space != SPACE_PRIVATE, out);
     bool has_data = (contents->is_given || contents->members.count) && !access->is_ambiguous;
@@ -122,7 +122,7 @@ typedef struct {
     uint32_t serial;
 } MemoryView;
 
-static MemoryView view_of(Wavefront *wave, const SliceAccess *access) {
+static MemoryView view_of(SliceWave *wave, const SliceAccess *access) {
     RunState *state = wave->state;
     bool is_local = access->space == SPACE_LOCAL;
     KeptMemory *memory = &(is_local ? state->local_memory : wave->private_memory)[access->object];
@@ -159,7 +159,7 @@ static void write_cell(MemoryView view, uint64_t offset, int bytes, uint64_t bit
     }
 }
 
-static void access_kept(Wavefront *wave, const SliceOp *op, LaneValues *out) {
+static void access_kept(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     const SliceAccess *access = &wave_slice(wave)->accesses.items[op->access];
     const LaneValues *address = &wave->values[op->operands[0]];
     const LaneValues *value = op->kind == SLICE_LOAD ? NULL : &wave->values[op->operands[1]];
@@ -189,7 +189,7 @@ static void access_kept(Wavefront *wave, const SliceOp *op, LaneValues *out) {
 
 // Of the lanes that meet at an address, the first finds what it expects, and changes it for the
 // rest.
-static void compare_exchange(Wavefront *wave, const SliceOp *op, LaneValues *out) {
+static void compare_exchange(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     const LaneValues *address = &wave->values[op->operands[0]];
     Lanes lanes = start_result(wave, false, out);
     Lanes placed = address->uniform ? lanes : lanes & address->known;
@@ -204,7 +204,7 @@ static void compare_exchange(Wavefront *wave, const SliceOp *op, LaneValues *out
     wave->steps += address->uniform ? LANE_BY_LANE_STEPS : 4 * LANE_BY_LANE_STEPS;
 }
 
-void memory_run(Wavefront *wave, const SliceOp *op, LaneValues *out) {
+void memory_run(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     if (op->kind == SLICE_COMPARE_EXCHANGE)
         compare_exchange(wave, op, out);
     else if (wave->state->plan->is_kept[wave_slice(wave)->accesses.items[op->access].object])
@@ -229,7 +229,7 @@ static uint64_t largest_buffer(const Grid *grid) {
                                 : (uint64_t)fmin(fmax(0x1p32, 256 * grid->thread_count), 0x1p39);
 }
 
-const LaneValues *memory_offsets(const Wavefront *wave, const SliceAccess *access,
+const LaneValues *memory_offsets(const SliceWave *wave, const SliceAccess *access,
                                  uint64_t offsets[MOST_LANES]) {
     static const LaneValues scattered = {0};
     const LaneValues *address = &wave->values[access->address];

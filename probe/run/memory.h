@@ -5,12 +5,12 @@
 
 #include "probe/run/wavefront.h"
 
-void memory_run(Wavefront *wave, const SliceOp *op, LaneValues *out);
+void memory_run(SliceWave *wave, const SliceOp *op, LaneValues *out);
 
 // For a value that comes from neither memory nor arithmetic, such as a texel.
-void memory_stand_in(Wavefront *wave, const SliceOp *op, LaneValues *out);
+void memory_stand_in(SliceWave *wave, const SliceOp *op, LaneValues *out);
 
 // Gives each lane's offset in the access's object, and returns what is known of the address. An
 // offset that rests on stand-ins is kept within the object.
-const LaneValues *memory_offsets(const Wavefront *wave, const SliceAccess *access,
+const LaneValues *memory_offsets(const SliceWave *wave, const SliceAccess *access,
                                  uint64_t offsets[MOST_LANES]);

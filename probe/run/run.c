@@ -10,11 +10,11 @@ static const LaneValues ZERO = {.known = UINT64_MAX, .uniform = true};
 
 // ---- Setting up
 
-static Wavefront create_wave(RunState *state) {
+static SliceWave create_wave(RunState *state) {
     Arena *arena = state->arena;
     const Slice *slice = state->plan->slice;
     int blocks = slice->graph.node_count, most_phis = 0;
-    Wavefront wave = {.state = state,
+    SliceWave wave = {.state = state,
                       .values = ARENA_ARRAY(arena, LaneValues, slice->slots.count),
                       .private_memory = ARENA_ARRAY(arena, KeptMemory, slice->objects.count),
                       .arrivals = ARENA_ARRAY(arena, Lanes *, blocks),
@@ -60,7 +60,7 @@ Runner *runner_create(Arena *arena, const Plan *plan) {
                                .loops = ARENA_ARRAY(arena, LoopNotes, slice->graph.loops.count),
                                .ran_past_data = ARENA_ARRAY(arena, bool, slice->objects.count)};
     runner->wave_count = plan->runs_groups ? plan->grid.group_waves : 1;
-    runner->waves = ARENA_ARRAY(arena, Wavefront, runner->wave_count);
+    runner->waves = ARENA_ARRAY(arena, SliceWave, runner->wave_count);
     for (int i = 0; i < runner->wave_count; i++)
         runner->waves[i] = create_wave(&runner->state);
     runner->local_ids =
@@ -77,7 +77,7 @@ Runner *runner_create(Arena *arena, const Plan *plan) {
 void runner_reset(Runner *runner) {
     RunState *state = &runner->state;
     const Slice *slice = state->plan->slice;
-    for (Wavefront *wave = runner->waves; wave < runner->waves + runner->wave_count; wave++) {
+    for (SliceWave *wave = runner->waves; wave < runner->waves + runner->wave_count; wave++) {
         for (int slot = 0; slot < slice->slots.count; slot++) {
             const FixedValue *fixed = &state->plan->fixed[slot];
             wave->values[slot] = (LaneValues){
@@ -110,7 +110,7 @@ static Lanes launched_lanes(const Runner *runner, int index) {
     return lanes;
 }
 
-static void start_wave(Runner *runner, Wavefront *wave, int index, WaveTrace *trace) {
+static void start_wave(Runner *runner, SliceWave *wave, int index, WaveTrace *trace) {
     wave->index = index;
     wave->local_ids = runner->local_ids[index];
     wave->launched = launched_lanes(runner, index);
@@ -132,7 +132,7 @@ static void start_wave(Runner *runner, Wavefront *wave, int index, WaveTrace *tr
 
 // ---- Operations
 
-static void read_id(Wavefront *wave, const SliceOp *op, LaneValues *out) {
+static void read_id(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     Arena *arena = wave->state->arena;
     value_copy(arena, out, op->kind == SLICE_LOCAL_ID ? &wave->local_ids[op->dimension] : &ZERO);
     if (op->kind == SLICE_GROUP_ID)
@@ -145,7 +145,7 @@ static void read_id(Wavefront *wave, const SliceOp *op, LaneValues *out) {
     wave->steps += out->uniform ? 1 : 4;
 }
 
-static void read_other_lanes(Wavefront *wave, const SliceOp *op, const LaneValues *const in[3],
+static void read_other_lanes(SliceWave *wave, const SliceOp *op, const LaneValues *const in[3],
                              LaneValues *out) {
     const LaneValues *value = in[0];
     int last_lane = wave->state->plan->grid.wave_size - 1;
@@ -172,7 +172,7 @@ static void read_other_lanes(Wavefront *wave, const SliceOp *op, const LaneValue
     wave->steps += out->uniform ? 4 : 30;
 }
 
-static void evaluate(Wavefront *wave, const SliceOp *op) {
+static void evaluate(SliceWave *wave, const SliceOp *op) {
     const RunState *state = wave->state;
     const LaneValues *in[3];
     for (int i = 0; i < 3; i++)
@@ -199,7 +199,7 @@ static void evaluate(Wavefront *wave, const SliceOp *op) {
 
 // ---- Blocks
 
-static void report_access(Wavefront *wave, int index) {
+static void report_access(SliceWave *wave, int index) {
     const RunOptions *options = &wave->state->options;
     const SliceAccess *access = &wave_slice(wave)->accesses.items[index];
     uint64_t offsets[MOST_LANES];
@@ -220,7 +220,7 @@ static void report_access(Wavefront *wave, int index) {
         (TraceAccess){index + 1, wave->active, !value_is_known(address, wave->active), addresses});
 }
 
-static void finish_block(Wavefront *wave, const SliceBlock *block) {
+static void finish_block(SliceWave *wave, const SliceBlock *block) {
     wave->counts.blocks[wave->block].runs += wave->weight;
     wave->counts.blocks[wave->block].lanes += wave->weight * lane_count(wave->active);
 
@@ -241,7 +241,7 @@ static void finish_block(Wavefront *wave, const SliceBlock *block) {
 }
 
 // False once there is none.
-static bool find_next_block(Wavefront *wave) {
+static bool find_next_block(SliceWave *wave) {
     const FlowGraph *graph = &wave_slice(wave)->graph;
     while (wave->block == NO_NODE) {
         FlowLoop range = wave->loop == NO_LOOP ? (FlowLoop){.begin = -1, .end = graph->order.count}
@@ -262,7 +262,7 @@ static bool find_next_block(Wavefront *wave) {
 }
 
 // Returns whether it stopped at a barrier, and not at its end.
-static bool advance(Wavefront *wave) {
+static bool advance(SliceWave *wave) {
     while (find_next_block(wave)) {
         const SliceBlock *block = &wave_slice(wave)->blocks[wave->block];
         while (wave->op < block->ops.count) {
@@ -277,7 +277,7 @@ static bool advance(Wavefront *wave) {
     return false;
 }
 
-static void finish_wave(Runner *runner, Wavefront *wave) {
+static void finish_wave(Runner *runner, SliceWave *wave) {
     wave->counts.threads = lane_count(wave->launched);
     wave->counts.idle_threads = lane_count(wave->idle);
     wave->counts.storing_threads = lane_count(wave->storing);
@@ -313,10 +313,10 @@ void runner_run(Runner *runner, const int64_t group[3], int first, int count, Ru
     }
 }
 
-const Wavefront *runner_run_straight(Runner *runner) {
+const SliceWave *runner_run_straight(Runner *runner) {
     const Slice *slice = runner->state.plan->slice;
     const Grid *grid = &runner->state.plan->grid;
-    Wavefront *wave = &runner->waves[0];
+    SliceWave *wave = &runner->waves[0];
     start_run(runner, (int64_t[]){grid->groups[0] - 1, grid->groups[1] - 1, grid->groups[2] - 1},
               (RunOptions){0});
     runner->state.needs |= FOR_ADDRESSES;

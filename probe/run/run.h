@@ -7,7 +7,7 @@
 
 typedef struct {
     RunState state;
-    Wavefront *waves; // those of the latest run, if the plan runs groups; else its last
+    SliceWave *waves; // those of the latest run, if the plan runs groups; else its last
     int wave_count;
     LaneValues (*local_ids)[3]; // by wavefront
     IntList escaping;           // the slots that keep what earlier lanes left in them
@@ -24,4 +24,4 @@ void runner_reset(Runner *runner);
 void runner_run(Runner *runner, const int64_t group[3], int first, int count, RunOptions options);
 
 // Computes every value once in the last wavefront of the launch, whatever the branches say.
-const Wavefront *runner_run_straight(Runner *runner);
+const SliceWave *runner_run_straight(Runner *runner);

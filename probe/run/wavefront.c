@@ -1,6 +1,6 @@
 #include "probe/run/wavefront.h"
 
-void wave_send(Wavefront *wave, int from, int to, Lanes lanes) {
+void wave_send(SliceWave *wave, int from, int to, Lanes lanes) {
     const FlowNode *node = &wave_slice(wave)->graph.nodes[to];
     int k = 0;
     while (node->predecessors.items[k] != from)
@@ -9,7 +9,7 @@ void wave_send(Wavefront *wave, int from, int to, Lanes lanes) {
     wave->pending[node->position / 64] |= lanes ? index_bit(node->position) : 0;
 }
 
-int wave_next_pending(const Wavefront *wave, int begin, int end) {
+int wave_next_pending(const SliceWave *wave, int begin, int end) {
     for (int position = begin; position < end; position = (position | 63) + 1) {
         uint64_t later = wave->pending[position / 64] >> position % 64;
         if (later)
@@ -19,7 +19,7 @@ int wave_next_pending(const Wavefront *wave, int begin, int end) {
 }
 
 // A block's phis all read their sources before any of them changes.
-static void run_phis(Wavefront *wave, const SliceBlock *block, const Lanes *arrivals, int ways,
+static void run_phis(SliceWave *wave, const SliceBlock *block, const Lanes *arrivals, int ways,
                      Lanes active) {
     Arena *arena = wave->state->arena;
     for (int i = 0; i < block->phis.count; i++) {
@@ -51,7 +51,7 @@ static void run_phis(Wavefront *wave, const SliceBlock *block, const Lanes *arri
     }
 }
 
-Lanes wave_enter_block(Wavefront *wave, int index) {
+Lanes wave_enter_block(SliceWave *wave, int index) {
     const Slice *slice = wave_slice(wave);
     const FlowNode *node = &slice->graph.nodes[index];
     Lanes *arrivals = wave->arrivals[index], active = index == 0 ? wave->launched : 0;

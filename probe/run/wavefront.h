@@ -17,6 +17,7 @@ typedef struct {
     uint64_t seed;
     long allowance; // of steps, past which an outermost loop is sampled
     long limit;     // of a wavefront's steps, past which a loop with no end in sight is cut short
+    bool is_trial;  // such a loop is left there and then
     bool explores;  // both ways at every branch that is guessed
     AccessObserver observer;
 
@@ -39,6 +40,7 @@ typedef struct {
 typedef struct {
     bool is_guessed;    // data decides its end
     bool ran_to_bound;  // an earlier end was possible, and was taken not to come
+    double most_trips;  // after which it was seen to end by itself
     double cut_trips;   // where it was taken to end, with no end in sight; else 0
     bool skipped_state; // trips were skipped that would have changed how later code runs
 } LoopNotes;
@@ -88,20 +90,20 @@ typedef struct {
     long steps;
     Lanes idle, storing;
     Counts counts;
-} Wavefront;
+} SliceWave;
 
-void wave_send(Wavefront *wave, int from, int to, Lanes lanes);
+void wave_send(SliceWave *wave, int from, int to, Lanes lanes);
 
 // Takes the lanes that have been sent to a block, gives its phis their values, and returns them.
-Lanes wave_enter_block(Wavefront *wave, int index);
+Lanes wave_enter_block(SliceWave *wave, int index);
 
 // The first position from `begin` on, and before `end`, that lanes have been sent to; else `end`.
-int wave_next_pending(const Wavefront *wave, int begin, int end);
+int wave_next_pending(const SliceWave *wave, int begin, int end);
 
-static inline const Slice *wave_slice(const Wavefront *wave) {
+static inline const Slice *wave_slice(const SliceWave *wave) {
     return wave->state->plan->slice;
 }
 
-static inline bool wave_needs(const Wavefront *wave, int slot) {
+static inline bool wave_needs(const SliceWave *wave, int slot) {
     return wave->state->plan->needs[slot] & wave->state->needs;
 }

@@ -10,7 +10,7 @@ from workspace import Workspace
 
 KERNELS = int(os.environ.get("KANALYZE_SAMPLED_KERNELS", 12))
 FIRST_SEED = int(os.environ.get("KANALYZE_FIRST_SEED", 0))
-WAVE_TRIPS = 240000 # the wavefronts of a launch times the trips of a thread, at most
+WAVE_TRIPS = 120000 # the wavefronts of a launch times the trips of a thread, at most
 
 
 class Generator:

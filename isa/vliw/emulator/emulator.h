@@ -39,7 +39,8 @@ typedef struct {
 // Summed over the wavefronts. An instruction counts once for each that runs it with a lane active.
 typedef struct {
     int64_t wavefronts, bundles, alu_ops, fetches, stores, lds_ops, barriers;
-    int64_t bundle_lanes; // the active lanes of all those bundles
+    int64_t fetched_bytes, stored_bytes; // that threads asked of buffers and scratch
+    int64_t bundle_lanes;                // the active lanes of all those bundles
 } VliwCounts;
 
 typedef struct {

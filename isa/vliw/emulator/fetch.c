@@ -95,6 +95,8 @@ static bool load(Fetching *fetching) {
             if (fetch->is_signed)
                 value[i] = vliw_sign_extend(value[i], fetch->element_bytes);
         }
+        fetching->machine->run->counts.fetched_bytes +=
+            bytes ? fetch->elements * fetch->element_bytes : 0;
         set_result(fetching, lane, value);
     }
     return true;

@@ -32,6 +32,7 @@ static bool store_dwords(Storing *storing, unsigned channels, bool to_scratch) {
     for (int channel = first; bytes && channel <= last; channel++)
         if (channels >> channel & 1)
             vliw_store_bytes(bytes + 4 * (channel - first), storing->data[channel], 4);
+    storing->machine->run->counts.stored_bytes += size;
     return bytes;
 }
 
@@ -44,6 +45,7 @@ static bool store_masked(Storing *storing) {
     uint8_t *bytes = locate_global(storing, first, last - first + 1);
     for (int i = first; bytes && i <= last; i++)
         bytes[i - first] = (uint8_t)((bytes[i - first] & ~(mask >> 8 * i)) | value >> 8 * i);
+    storing->machine->run->counts.stored_bytes += last - first + 1;
     return bytes;
 }
 

@@ -284,6 +284,10 @@ static void read_comment(ListingReader *reader, LineScanner *scanner) {
     Draft *draft = &reader->draft;
     bool has_code = draft->trailer.program->code.count > 0;
     LineScanner ahead = *scanner, comment = *scanner;
+    if (!has_code && strstr(scanner->at, ".target gfx")) {
+        start_draft(reader); // a report also holds listings for later chips, which are passed over
+        return;
+    }
     bool opens = scan_peek(scanner) == '-' && strstr(scanner->at, "- Disassembly -");
     if (has_code && (opens || (scan_keyword(&ahead, ".kernel") && draft->trailer.kernel->name)))
         next_draft(reader);
