@@ -44,7 +44,7 @@ def compare(path: Path, gpus: str | None) -> tuple[float, float]:
 
 
 def main() -> None:
-    print("| File | GPUs | Save to diagnostics | Clang, for Tahiti | Ratio (aim: 5) |")
+    print("| File | GPUs | Save to diagnostics | Clang, for Tahiti | Ratio |")
     print("|---|---|---:|---:|---|")
     with tempfile.TemporaryDirectory() as work:
         for name, gpus in CASES:

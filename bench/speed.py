@@ -33,7 +33,6 @@ class Row:
     ours: str
     peer: str
     ratio: str
-    aim: str
 
 
 def kanalyze(*arguments: object) -> Command:
@@ -78,15 +77,14 @@ def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.0f} ms"
 
 
-def speed_row(what: str, ours: float, peer: float, aim: int) -> Row:
-    return Row(what, milliseconds(ours), milliseconds(peer), f"{peer / ours:.1f} times as fast",
-               f"at least {aim}")
+def speed_row(what: str, ours: float, peer: float) -> Row:
+    return Row(what, milliseconds(ours), milliseconds(peer), f"{peer / ours:.1f} times as fast")
 
 
-def growth_row(what: str, rounds: int, small: Command, large: Command, aim: int) -> Row:
+def growth_row(what: str, rounds: int, small: Command, large: Command) -> Row:
     before, after = median_seconds(rounds, lambda: run(small), lambda: run(large))
     return Row(what, milliseconds(after), milliseconds(before),
-               f"{after / before:.1f} times as long", f"at most {aim}")
+               f"{after / before:.1f} times as long")
 
 
 def one_sample() -> list[Row]:
@@ -94,9 +92,9 @@ def one_sample() -> list[Row]:
     peers = [clang(path, *target) for target in CLANG_TARGETS]
     ours, peer = median_seconds(21, lambda: run(kanalyze(path)), lambda: run_all(peers, 1))
     our_memory, peer_memory = peak_mib(kanalyze(path)), min(map(peak_mib, peers))
-    return [speed_row("hsv.cl, against both Clang runs", ours, peer, 4),
+    return [speed_row("hsv.cl, against both Clang runs", ours, peer),
             Row("Its memory, against the smaller run", f"{our_memory:.0f} MiB",
-                f"{peer_memory:.0f} MiB", f"{our_memory / peer_memory:.2f}", "at most 1")]
+                f"{peer_memory:.0f} MiB", f"{our_memory / peer_memory:.2f}")]
 
 
 def ufo_filters() -> Row:
@@ -106,7 +104,7 @@ def ufo_filters() -> Row:
     command = kanalyze(*(file.path for file in files), *options, "-j", CORES)
     peers = [clang(file.path, *target, file.options) for file in files for target in CLANG_TARGETS]
     ours, peer = median_seconds(3, lambda: run(command), lambda: run_all(peers, CORES, False))
-    return speed_row(f"ufo-filters' {len(files)} files, against Clang", ours, peer, 5)
+    return speed_row(f"ufo-filters' {len(files)} files, against Clang", ours, peer)
 
 
 def more_files(work: Path) -> Row:
@@ -114,7 +112,7 @@ def more_files(work: Path) -> Row:
         (work / str(count)).mkdir()
         for i in range(count):
             shutil.copy(harness.SAMPLES / "hsv.cl", work / str(count) / f"{i}.cl")
-    return growth_row("200 files, against 20", 3, kanalyze(work / "20"), kanalyze(work / "200"), 12)
+    return growth_row("200 files, against 20", 3, kanalyze(work / "20"), kanalyze(work / "200"))
 
 
 def arithmetic(i: int) -> str:
@@ -158,7 +156,7 @@ def longer_kernels(work: Path) -> list[Row]:
         (work / "short.cl").write_text(long_kernel(step, steps))
         (work / "long.cl").write_text(long_kernel(step, 10 * steps))
         rows.append(growth_row(f"{10 * steps:,} {what}, against {steps}", 5,
-                               kanalyze(work / "short.cl"), kanalyze(work / "long.cl"), 15))
+                               kanalyze(work / "short.cl"), kanalyze(work / "long.cl")))
     return rows
 
 
@@ -168,8 +166,8 @@ def processor() -> str:
 
 
 def table(rows: Sequence[Row]) -> str:
-    lines = ["| Case | kanalyze | Against | Ratio | Aim |", "|---|---:|---:|---|---|"]
-    lines += [f"| {row.what} | {row.ours} | {row.peer} | {row.ratio} | {row.aim} |" for row in rows]
+    lines = ["| Case | kanalyze | Against | Ratio |", "|---|---:|---:|---|"]
+    lines += [f"| {row.what} | {row.ours} | {row.peer} | {row.ratio} |" for row in rows]
     return "\n".join([*lines, "", f"Measured on {CORES} cores of: {processor()}.", ""])
 
 
