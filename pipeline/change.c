@@ -70,37 +70,66 @@ static CostClass single_precision(CostClass cost) {
                                                                      : cost;
 }
 
-// Copies a block's instructions, but for those that the ideal does without. A share of the ALU's
-// goes evenly, and on VLIW by whole bundles.
-static void copy_block(Arena *arena, const Result *result, const Change *change, Block *block,
-                       Program *copy) {
+static bool holds_edited_access(const Program *program, const Block *block,
+                                const AccessEdit *edits) {
+    for (int i = 0; i < block->instruction_count; i++) {
+        int access = program->instructions.items[block->first_instruction + i].ir_access;
+        if (access && edits[access - 1] != AS_WRITTEN)
+            return true;
+    }
+    return false;
+}
+
+// The share of a block's instructions for a unit that the ideal does without.
+static double share_gone(const Result *result, const Change *change, const AccessEdit *edits,
+                         const Block *block, Unit unit) {
+    bool computes = unit == UNIT_ALU || unit == UNIT_SALU;
+    switch (change->ideal) {
+    case IDEAL_PACKED:
+        return unit == UNIT_ALU ? change->share : 0;
+    case IDEAL_TILED:
+        return computes && holds_edited_access(result->program, block, edits) ? change->share : 0;
+    case IDEAL_CONVERGED: // fewer wavefronts come here, but they move the same bytes
+        return computes || unit == UNIT_LDS
+                   ? fmin(change->share, idle_share(result->profile, block, change->branch))
+                   : 0;
+    default:
+        return 0;
+    }
+}
+
+// Copies a block's instructions, but for those that the ideal does without. They go evenly, and on
+// VLIW by whole bundles.
+static void copy_block(Arena *arena, const Result *result, const Change *change,
+                       const AccessEdit *edits, Block *block, Program *copy) {
     const Program *program = result->program;
-    double share = change->ideal == IDEAL_PACKED ? change->share
-                   : change->ideal == IDEAL_CONVERGED
-                       ? fmin(change->share, idle_share(result->profile, block, change->branch))
-                       : 0;
+    double shares[UNIT_CONTROL + 1], owed[UNIT_CONTROL + 1];
+    for (Unit unit = 0; unit <= UNIT_CONTROL; unit++) {
+        shares[unit] = share_gone(result, change, edits, block, unit);
+        owed[unit] = 0.5;
+    }
     int first = block->first_instruction, end = first + block->instruction_count;
     block->first_instruction = copy->instructions.count;
-    double owed = 0;
     bool goes = false;
     for (int i = first; i < end; i++) {
         Instruction instruction = program->instructions.items[i];
-        if (instruction.unit != UNIT_ALU) {
-            goes = change->ideal == IDEAL_IN_REGISTERS && instruction.traits & TRAIT_SCRATCH;
-        } else if (instruction.bundle < 0 || starts_bundle(program, i)) {
-            owed += share;
-            goes = owed >= 1;
-            owed -= goes;
+        if (instruction.bundle < 0 || starts_bundle(program, i)) {
+            Unit unit = instruction.bundle < 0 ? instruction.unit : UNIT_ALU;
+            owed[unit] += shares[unit];
+            goes = owed[unit] >= 1;
+            owed[unit] -= goes;
         }
         if (change->ideal == IDEAL_SINGLE_PRECISION)
             instruction.cost = single_precision(instruction.cost);
-        if (!goes || i == first)
+        bool is_freed = change->ideal == IDEAL_IN_REGISTERS && instruction.traits & TRAIT_SCRATCH;
+        if (!(goes || is_freed) || i == first || instruction.traits & TRAIT_BARRIER)
             ARRAY_PUSH(arena, &copy->instructions, instruction);
     }
     block->instruction_count = copy->instructions.count - block->first_instruction;
 }
 
-static Program changed_program(Arena *arena, const Result *result, const Change *change) {
+static Program changed_program(Arena *arena, const Result *result, const Change *change,
+                               const AccessEdit *edits) {
     Program copy = *result->program;
     copy.gprs = change->gprs ? change->gprs : copy.gprs;
     copy.sgprs = change->sgprs ? change->sgprs : copy.sgprs;
@@ -110,15 +139,32 @@ static Program changed_program(Arena *arena, const Result *result, const Change 
         arena_copy(arena, copy.blocks.items, (size_t)copy.blocks.count * sizeof(Block));
     copy.instructions.count = copy.instructions.capacity = 0;
     for (int i = 0; i < copy.blocks.count; i++)
-        copy_block(arena, result, change, &copy.blocks.items[i], &copy);
+        copy_block(arena, result, change, edits, &copy.blocks.items[i], &copy);
     return copy;
 }
 
+// One for each of the profile's accesses.
+static const AccessEdit *access_edits(Arena *arena, const Result *result, const Change *change) {
+    static const AccessEdit EDITS[IDEAL_COUNT] = {[IDEAL_COALESCED] = AS_COALESCED,
+                                                  [IDEAL_CONFLICT_FREE] = AS_CONFLICT_FREE,
+                                                  [IDEAL_SPREAD] = AS_SPREAD_OVER_CHANNELS,
+                                                  [IDEAL_UNCONTENDED] = AS_FROM_LDS,
+                                                  [IDEAL_TILED] = AS_FROM_LDS};
+    AccessEdit *edits = ARENA_ARRAY(arena, AccessEdit, result->profile->accesses.count);
+    for (int i = 0; i < change->accesses.count; i++) {
+        int site = result->estimate->accesses.items[change->accesses.items[i]].site;
+        if (site >= 0)
+            edits[site] = EDITS[change->ideal];
+    }
+    return edits;
+}
+
 const Estimate *changed_estimate(Arena *arena, const Result *result, const Change *change) {
-    Program program = changed_program(arena, result, change);
+    const AccessEdit *edits = access_edits(arena, result, change);
+    Program program = changed_program(arena, result, change, edits);
     Profile profile = *result->profile;
     profile.lds_bytes = change->lds_bytes ? change->lds_bytes : profile.lds_bytes;
-    return estimate(arena, &program, &profile, result->gpu, (EstimateOptions){0},
+    return estimate(arena, &program, &profile, result->gpu, (EstimateOptions){.edits = edits},
                     &(Diagnostics){.arena = arena});
 }
 

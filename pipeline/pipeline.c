@@ -146,8 +146,7 @@ static void try_findings(Pipeline *pipeline, const Result *result, SourceFiles s
     for (int i = 0; i < result->findings.count && isfinite(result->estimate->seconds); i++) {
         Finding *finding = &result->findings.items[i];
         bool compiles = change_needs_compile(&finding->change);
-        if (finding->trial != TRIAL_WAITING || finding->change.accesses.count ||
-            ++trials > MAX_TRIALS)
+        if (finding->trial != TRIAL_WAITING || ++trials > MAX_TRIALS)
             continue;
         instructions += compiles ? result->program->instructions.count : 0;
         if (compiles && instructions > MAX_RECOMPILED_INSTRUCTIONS)

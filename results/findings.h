@@ -13,7 +13,7 @@ typedef enum {
     IDEAL_CONFLICT_FREE,
     IDEAL_SPREAD,
     IDEAL_UNCONTENDED,
-    IDEAL_TILED,
+    IDEAL_TILED,            // and `share` of the arithmetic beside them goes
     IDEAL_IN_REGISTERS,     // nothing is in scratch
     IDEAL_SINGLE_PRECISION, // doubles cost what floats do
     IDEAL_CONVERGED,        // no lanes idle under `branch`, if that sheds at most `share` there
@@ -51,6 +51,8 @@ typedef struct {
     const char *message, *hint;
     const char *summary; // what the rule looks for
     const char *cause;   // findings that share it are merged into one
+
+    const char *yields_to; // the rule whose advice, if it is given, is to be followed first
 
     Change change;
     TrialState trial;

@@ -74,10 +74,23 @@ static json_t *occupancy_facts(const Occupancy *occupancy) {
 }
 
 static json_t *access_facts(const Access *access, int index) {
-    return json_pack("{si si so so so sb}", "index", index + 1, "column", access->location.column,
+    return json_pack("{si so si so so so sb}", "index", index + 1, "lanes",
+                     json_from_number(access->lanes), "column", access->location.column,
                      "ideal_lines", json_from_number(access->ideal_lines), "channels",
                      json_from_number(access->channels), "ideal_channels",
                      json_from_number(access->ideal_channels), "assumed", access->assumed);
+}
+
+// What the probe saw of the buffer that an access is in.
+static json_t *buffer_facts(const Profile *profile, const Access *access) {
+    const AccessProfile *seen = profile_access(profile, access->site + 1);
+    if (!seen || seen->region < 0)
+        return json_object();
+    const RegionProfile *region = &profile->regions.items[seen->region];
+    return json_pack(
+        "{so so so}", "buffer", json_from_text(seen->name), "reuse",
+        json_from_number(region->group_reuse), "addresses",
+        json_from_count(ceil(fmin(region->bytes, region->compulsory_bytes) / seen->bytes)));
 }
 
 static json_t *loop_facts(const Loop *loop, SourceLines *sources) {
@@ -149,8 +162,11 @@ json_t *facts_of(const Result *result, const SourceFacts *source, SourceLines *s
     json_object_update_new(json_object_get(facts, "launch"), launch_facts(result));
     json_object_update_new(facts, json_pack("{sb sb}", "has_barrier", has_barrier(program),
                                             "reads_after_writes", reads_after_writes(result)));
-    for (int i = 0; i < estimate->accesses.count; i++)
-        extend_item(facts, "accesses", i, access_facts(&estimate->accesses.items[i], i));
+    for (int i = 0; i < estimate->accesses.count; i++) {
+        const Access *access = &estimate->accesses.items[i];
+        extend_item(facts, "accesses", i, access_facts(access, i));
+        extend_item(facts, "accesses", i, buffer_facts(result->profile, access));
+    }
     for (int i = 0; i < estimate->loops.count; i++) {
         const Loop *loop = &estimate->loops.items[i];
         extend_item(facts, "loops", i, loop_facts(loop, sources));

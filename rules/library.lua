@@ -37,6 +37,7 @@
 ---@field fix Range[]? Edits that follow the advice. They are tried, and then offered.
 ---@field changes_results boolean? The fix does.
 ---@field try Change? What stands for the advice where there is no fix.
+---@field yields_to string? It is left out if this rule has advice for the result.
 ---@field at_most number? A bound on the saving, which spares a hopeless trial.
 
 ---@class Rule
@@ -293,6 +294,7 @@ local RULE_KEYS = {
 local FINDING_KEYS = {
     message = "string", hint = "string", at = "table", severity = SEVERITY, guessed = "boolean",
     cause = "string", fix = "table", changes_results = "boolean", try = "table", at_most = "number",
+    yields_to = "string",
 }
 local CHANGE_KEYS = {
     edits = "table", global_size = "table", local_size = "table", gprs = "number", sgprs = "number",
@@ -386,7 +388,7 @@ function host.check(rule, result)
             message = finding.message, hint = finding.hint, severity = finding.severity,
             guessed = finding.guessed, cause = finding.cause, try = change_of(finding),
             has_fix = finding.fix ~= nil, changes_results = finding.changes_results,
-            at_most = finding.at_most,
+            at_most = finding.at_most, yields_to = finding.yields_to,
         }
     end)
     return findings

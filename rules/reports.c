@@ -88,7 +88,7 @@ const char *report_change(Arena *arena, const json_t *report, const Result *resu
                        .sgprs = member_count(trial, "sgprs"),
                        .lds_bytes = member_count(trial, "lds_bytes"),
                        .branch = member_location(arena, json_object_get(trial, "branch"), result),
-                       .share = share ? fmin(fmax(json_number_value(share), 0), 1) : 1};
+                       .share = fmin(fmax(json_number_value(share), 0), 1)};
     read_sizes(json_object_get(trial, "global_size"), change->global);
     read_sizes(json_object_get(trial, "local_size"), change->local);
     const json_t *accesses = json_object_get(trial, "accesses");

@@ -202,6 +202,7 @@ static void add_report(RuleRunner *runner, const RunningRule *rule, const RuleLe
         .kernel = kernel->name,
         .message = member_text(arena, report, "message"),
         .hint = member_text(arena, report, "hint"),
+        .yields_to = member_text(arena, report, "yields_to"),
         .is_builtin = rule->rule.script.precompiled,
         .always_fires = level || rule->correctness || severity == SEVERITY_ERROR,
     };

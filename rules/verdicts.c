@@ -30,15 +30,22 @@ static const char *outcome_text(Arena *arena, const Finding *finding) {
                         figure_share(arena, finding->saving));
 }
 
-// Returns false for advice that is not to be given.
-static bool weigh(Arena *arena, Finding *finding) {
-    if (finding->trial == TRIAL_NONE)
-        return true;
+static bool is_useless(const Finding *finding) {
+    return !finding->always_fires &&
+           (finding->trial == TRIAL_DONE ? finding->saving < LEAST_SAVING
+                                         : finding->trial == TRIAL_FAILED && finding->is_builtin);
+}
+
+static bool yields(const Finding *finding, FindingList others) {
+    for (int i = 0; i < others.count && !finding->always_fires; i++)
+        if (string_equal(others.items[i].rule, finding->yields_to) && !is_useless(&others.items[i]))
+            return true;
+    return false;
+}
+
+// Sets the severity, the fix and the words of a finding by what its trial showed.
+static void weigh(Arena *arena, Finding *finding) {
     bool is_tried = finding->trial == TRIAL_DONE;
-    bool is_useless = is_tried ? finding->saving < LEAST_SAVING
-                               : finding->trial == TRIAL_FAILED && finding->is_builtin;
-    if (is_useless && !finding->always_fires)
-        return false;
     // A fix that would lose time is not offered.
     finding->has_fix &= is_tried && finding->saving > -LEAST_SAVING / 3;
     finding->saving = is_tried ? fmax(finding->saving, 0) : 0;
@@ -49,7 +56,6 @@ static bool weigh(Arena *arena, Finding *finding) {
         finding->hint = joined(arena, finding->hint, outcome_text(arena, finding));
     if (finding->has_fix && finding->changes_results)
         finding->hint = arena_printf(arena, "%s, and changes the results", finding->hint);
-    return true;
 }
 
 // The gravest report gives the words, then the one that saves most, then the first.
@@ -90,8 +96,10 @@ void findings_merge(Arena *arena, Analysis *analysis) {
         for (int k = 0; k < result->findings.count; k++) {
             Finding finding = result->findings.items[k];
             finding.quoted = result->gpu;
-            if (!weigh(arena, &finding))
+            if (is_useless(&finding) || yields(&finding, result->findings))
                 continue;
+            if (finding.trial != TRIAL_NONE)
+                weigh(arena, &finding);
             int index = string_set_index(&causes, finding.cause);
             if (!all.count || index == all.count)
                 ARRAY_PUSH(arena, &all, (MergedFinding){finding, .order = index});

@@ -43,8 +43,9 @@ return {
                 or kanalyze.percent(branch.divergent) .. " of",
                 branch.assumed and "are assumed to split" or "split",
                 kanalyze.percent(wasted)),
-            hint = ("order the work so that %d neighbouring threads go the same way"):format(
-                result.device.wave_size),
+            hint = ("order the work so that %d neighbouring threads go the same way%s"):format(
+                result.device.wave_size,
+                result.has_barrier and ", as by giving it to the group's first threads" or ""),
             try = { as = "converged", branch = branch, share = avoidable(result, branch) },
             at_most = kanalyze.most_saved(result, wasted),
             guessed = guessed,

@@ -76,6 +76,8 @@ return {
                 at_most = result.spill_bytes == 0 and kanalyze.most_saved(result, 1) or nil,
                 severity = "note",
                 cause = "required",
+                -- It would only polish a loop that is to be rewritten.
+                yields_to = "divergence",
             })
         end
     end,

@@ -3,6 +3,16 @@
 -- write in between can reach it.
 local MIN_REUSE = 4 -- times that a group reads each byte
 
+---A tile has a fixed size, so the loop over it is unrolled and loses its counter.
+---@param result Result
+---@return number share Of the loop that spends most on that.
+local function loop_overhead(result)
+    local lines = kanalyze.by_line(result.loops, function(loop)
+        return (loop.alu_share or 0) * (loop.overhead_share or 0)
+    end)
+    return lines[1] and lines[1].worst.overhead_share or 0
+end
+
 ---@param result Result
 ---@param report Report
 local function check_tiles(result, report)
@@ -21,7 +31,7 @@ local function check_tiles(result, report)
             kanalyze.elsewhere(lines)),
         hint = "let the group load a tile into local memory once, or let each thread compute "
             .. "several neighbouring results from values in registers",
-        try = { as = "tiled", accesses = kanalyze.items(lines) },
+        try = { as = "tiled", accesses = kanalyze.items(lines), share = loop_overhead(result) },
         guessed = access.assumed,
     })
 end

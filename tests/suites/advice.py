@@ -184,6 +184,34 @@ class WithoutATime(Advice):
                          {("--arg", "n"), ("--global", None)})
 
 
+class Textbook(Workspace):
+    """The first finding is the next step that a course takes, and its last step gets no warning."""
+    SQUARE = ("--global", "2048,2048", "--local", "16,16", "--arg", "n=2048")
+    STREAM = ("--global", 65536, "--local", 256, "--arg", "n=67108864")
+
+    def course(self, name, next_steps, launch, tuned_launch=None):
+        source = harness.ROOT / "tests/suites/Inputs/textbook.cl"
+        for gpu in "hd5870", "hd7970", "rx6800xt":
+            with self.subTest(gpu):
+                findings = self.report(source, "-k", name, "--gpu", gpu, *launch)["findings"]
+                self.assertIn(findings[0]["rule"], next_steps)
+                findings = self.report(source, "-k", f"{name}_tuned", "--gpu", gpu,
+                                       *(tuned_launch or launch))["findings"]
+                self.assertEqual([each for each in findings if each["severity"] != "note"], [])
+
+    def test_matrix_multiply(self):
+        self.course("multiply", ["missed-reuse"], self.SQUARE)
+
+    def test_transpose(self):
+        self.course("transpose", ["uncoalesced"], self.SQUARE)
+
+    def test_reduction(self):
+        self.course("reduce", ["divergence"], ("--local", 256, "--global", 1 << 24), self.STREAM)
+
+    def test_histogram(self):
+        self.course("histogram", ["contended-atomic"], self.STREAM)
+
+
 class OwnRules(Advice):
     EDIT = '{ line = 3, column = 12, end_line = 3, end_column = 15, text = "%s" }'
 

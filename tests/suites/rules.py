@@ -81,7 +81,7 @@ class Causes(Workspace):
         self.assertEqual(self.findings(*transpose, gpu="hd7870"), "")
         self.assertRegex(self.findings(*transpose, "--arg", "n=2048", gpu="hd7870"), "^note")
         self.assertRegex(self.findings(*transpose, "--arg", "n=2048", "--local", "16,16",
-                                       gpu="hd7870"), "1 of 8 memory channels")
+                                       gpu="hd7870"), "^warning")
 
     def test_vectors_are_no_cure_for_a_busy_t_slot(self):
         roots = "float x = v[i];\n" + "x = native_sqrt(native_log2(x));\n" * 30 + "v[i] = x;"
