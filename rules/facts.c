@@ -88,8 +88,8 @@ static json_t *buffer_facts(const Profile *profile, const Access *access) {
         return json_object();
     const RegionProfile *region = &profile->regions.items[seen->region];
     return json_pack(
-        "{so so so}", "buffer", json_from_text(seen->name), "reuse",
-        json_from_number(region->group_reuse), "addresses",
+        "{si sb so so so}", "region", seen->region + 1, "is_known", seen->known, "buffer",
+        json_from_text(seen->name), "reuse", json_from_number(region->group_reuse), "addresses",
         json_from_count(ceil(fmin(region->bytes, region->compulsory_bytes) / seen->bytes)));
 }
 

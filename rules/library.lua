@@ -37,7 +37,7 @@
 ---@field fix Range[]? Edits that follow the advice. They are tried, and then offered.
 ---@field changes_results boolean? The fix does.
 ---@field try Change? What stands for the advice where there is no fix.
----@field yields_to string? It is left out if this rule has advice for the result.
+---@field yields_to string? A rule whose advice is to be followed first.
 ---@field at_most number? A bound on the saving, which spares a hopeless trial.
 
 ---@class Rule

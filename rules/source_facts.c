@@ -79,7 +79,8 @@ json_t *source_loop_facts(const SourceFacts *facts, SourceLines *sources, Locati
     const SourceLoop *loop = source_loop_at(facts, location);
     if (!loop)
         return json_object();
-    return json_pack("{sb so*}", "has_unroll_hint", loop->has_unroll_hint, "statement",
+    return json_pack("{sb so* so*}", "has_unroll_hint", loop->has_unroll_hint, "unroll_hint",
+                     range_facts(sources, loop->unroll_pragma), "statement",
                      loop->statement.in_macro ? NULL : range_facts(sources, loop->statement.range));
 }
 

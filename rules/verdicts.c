@@ -10,6 +10,9 @@
 // only imagined, since no real edit quite reaches an ideal.
 static const double WARNING_SAVING = 0.1, IMAGINED_WARNING_SAVING = 0.2;
 
+// Advice gives way to other advice that wins at least this share of what it would.
+static const double YIELDING_SHARE = 1.0 / 3;
+
 typedef struct {
     Finding finding;
     bool varies; // other GPUs than the quoted one have other figures
@@ -37,9 +40,12 @@ static bool is_useless(const Finding *finding) {
 }
 
 static bool yields(const Finding *finding, FindingList others) {
-    for (int i = 0; i < others.count && !finding->always_fires; i++)
-        if (string_equal(others.items[i].rule, finding->yields_to) && !is_useless(&others.items[i]))
+    for (int i = 0; i < others.count && !finding->always_fires; i++) {
+        const Finding *other = &others.items[i];
+        if (string_equal(other->rule, finding->yields_to) && !other->yields_to &&
+            !is_useless(other) && other->saving >= YIELDING_SHARE * finding->saving)
             return true;
+    }
     return false;
 }
 

@@ -15,7 +15,8 @@ local function is_crowded(access)
     if not access.channels or not access.ideal_channels or access.stride == 0 then
         return false
     end
-    return 2 * access.channels <= access.ideal_channels
+    -- Where it is not the threads that are far apart but their groups, only a clear case counts.
+    return access.channels * (is_strided(access) and 2 or 4) <= access.ideal_channels
 end
 
 ---@type Rule
@@ -47,7 +48,7 @@ return {
             hint = ("pad each row by %d bytes, so that its pitch is no power of two"):format(
                 INTERLEAVE_BYTES),
             try = { as = "spread", accesses = kanalyze.items(lines) },
-            -- Where it is the groups that are far apart, it rests on which ones run together.
+            -- Which groups run together is for the hardware to choose.
             severity = not is_strided(access) and "note" or nil,
             guessed = access.assumed,
         })

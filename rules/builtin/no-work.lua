@@ -1,6 +1,7 @@
 -- A kernel whose threads leave at once, or whose loops the macros have emptied, is the fastest of
 -- all, and its figures say nothing of the work that was meant.
 local MIN_ACCESSES = 0.05 -- that a wavefront makes, on average
+local MIN_READS = 4 -- with so many, a kernel that writes nothing is a benchmark
 
 ---@param result Result
 ---@return number accesses To buffers and images.
@@ -46,7 +47,7 @@ return {
         end
         local all, writes = accesses_run(result)
         -- A guess that leaves no work is the guess's fault, and data may well decide to write.
-        if writes > 0 and all >= MIN_ACCESSES or result.launch.global_assumed
+        if all >= (writes > 0 and MIN_ACCESSES or MIN_READS) or result.launch.global_assumed
             or kanalyze.assumes(result, "--arg") or kanalyze.assumes(result, "--taken")
             or kanalyze.assumes(result, "--trips") then
             return

@@ -30,8 +30,10 @@ return {
         local by_threads = math.ceil(threads / device.wave_size)
         -- A group stays on one compute unit.
         local busy = math.min(by_threads, groups * result.occupancy.simds)
-        -- A launch that takes no longer than its start gains nothing from running faster.
-        local severity = result.seconds < (result.launch_seconds or 0) and "note" or nil
+        -- A launch that takes no longer than its start gains nothing from running faster, and a
+        -- single group with barriers is meant to be the only one.
+        local severity = (result.seconds < (result.launch_seconds or 0)
+            or groups == 1 and result.has_barrier) and "note" or nil
         if by_threads <= MOST_BUSY * device.simds then
             report({
                 message = ("%s can keep only %d of the %d SIMDs busy"):format(

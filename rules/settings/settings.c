@@ -153,7 +153,7 @@ static void read_local_size(Entry entry, Context into) {
     into.scope->local_size = (SizeSetting){whole_text(entry), entry_location(entry)};
 }
 
-// A table with keys stands for a struct's members, and `@FILE` is beside the settings.
+// A table with keys stands for a struct's members.
 static void add_named_value(Entry entry, const char *name, NamedValues *values) {
     Arena *arena = entry.reader->arena;
     if (json_is_object(entry.value)) {
@@ -163,11 +163,7 @@ static void add_named_value(Entry entry, const char *name, NamedValues *values) 
                             arena_printf(arena, "%s.%s", name, members.items[i].key), values);
         return;
     }
-    const char *text = whole_text(entry), *at = text ? strchr(text, '@') : NULL;
-    if (at && (at == text || at[-1] == ':'))
-        text = arena_printf(arena, "%.*s@%s", (int)(at - text), text,
-                            path_join(arena, path_folder(arena, entry.reader->path), at + 1));
-    ARRAY_PUSH(arena, values, (NamedValue){name, text});
+    ARRAY_PUSH(arena, values, (NamedValue){name, whole_text(entry)});
 }
 
 static NamedValues named_values(Entry entry, WrittenNames *names) {

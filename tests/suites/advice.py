@@ -252,7 +252,8 @@ class OwnRules(Advice):
     def test_the_example_of_the_manual(self):
         manual = (harness.ROOT / "docs" / "writing-rules.md").read_text()
         self.write("fused.lua", "--" + manual.split("-- fused.lua")[1].split("```")[0])
-        self.write("a.cl", FADE.replace("x * 0.9 + M_PI", "fma(x, x, 0.1f)"))
+        self.write("a.cl", FADE.replace("20; k++) x = x * 0.9 + M_PI",
+                                        "200; k++) x = fma(x, x, 0.1f)"))
         [finding] = self.findings("fused", "--gpu", "hd7870", "--rules", "fused.lua")
         self.assertEqual(finding["fix"][0]["text"], "mad")
 

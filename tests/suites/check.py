@@ -18,16 +18,11 @@ class Check(Workspace):
     def check(self, *arguments, status=0):
         return self.expect(status, "check", "--gpu", "hd7970", *arguments)
 
-    def test_each_finding_is_a_line_that_the_vs_code_task_matches(self):
+    def test_each_finding_is_a_line_in_a_compilers_format(self):
         self.write("a b.cl", BUSY + IDLE)
         process = self.check("a b.cl")
         self.assertEqual(process.stderr, "")
-        tasks = json.loads((harness.ROOT / "editors" / "vscode-tasks.json").read_text())
-        pattern = tasks["tasks"][0]["problemMatcher"]["pattern"]
-        [line] = process.stdout.splitlines()
-        match = re.match(pattern["regexp"], line)
-        self.assertEqual([match[pattern[part]] for part in ("file", "line", "severity", "code")],
-                         ["a b.cl", "4", "warning", "no-effect"])
+        self.assertRegex(process.stdout, r"\Aa b\.cl:4:13: warning: .+ \[no-effect\]\n\Z")
         self.check("a b.cl", "--fail-on", "warning", status=1)
 
     def test_one_cause_is_one_finding(self):

@@ -18,7 +18,8 @@ typedef struct {
 } Capture;
 
 static void start_capture(Capture *capture, Arena *arena) {
-    capture->console = (Console){arena, open_memstream(&capture->text, &capture->length), false};
+    capture->console =
+        (Console){arena, open_memstream(&capture->text, &capture->length), .colour = false};
 }
 
 static void assert_captured(Capture *capture, const char *expected) {

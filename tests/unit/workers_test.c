@@ -46,6 +46,11 @@ ProgramList isa_read_listing(Arena *arena, const SourceFile *listing, const Targ
     abort();
 }
 
+ProgramList isa_pack_expression(Arena *arena, const SourceFile *expression, const Target *target,
+                                const CompileOptions *options, Diagnostics *diagnostics) {
+    return isa_read_listing(arena, expression, target, options, diagnostics);
+}
+
 typedef struct {
     Text results, messages;
     StringList processes;
