@@ -10,7 +10,7 @@ enum { MAX_TEXT_BYTES = 400, MAX_CODE_BYTES = 40 };
 
 typedef struct {
     Location location;
-    double share, double_share;
+    double share, double_share, time_share;
     double memory_runs, scratch_runs;
     int alu_ops, transcendentals, integer_multiplies;
 } Expression;
@@ -21,6 +21,9 @@ static void add_instruction(Expression *expression, const Instruction *instructi
         expression->memory_runs += weight.frequency;
         expression->scratch_runs += instruction->traits & TRAIT_SCRATCH ? weight.frequency : 0;
     }
+    if (instruction->unit == UNIT_ALU || instruction->unit == UNIT_SALU ||
+        instruction->unit == UNIT_CONTROL)
+        expression->time_share += weight.time_share;
     if (instruction->unit != UNIT_ALU)
         return;
     CostClass cost = instruction->cost;
@@ -71,6 +74,7 @@ json_t *expression_facts(const Result *result, const SourceFacts *source, Source
                             result->estimate->weights[index]);
         }
         json_t *facts = to_json(&expression, sources);
+        json_object_set_new(facts, "time_share", json_from_number(expression.time_share));
         json_object_set_new(facts, "operations",
                             operation_facts(source, sources, expression.location));
         if (expression.double_share > 0)

@@ -113,23 +113,31 @@ static bool has_barrier(const Program *program) {
     return false;
 }
 
-// Whether a read of a buffer comes after a write with no barrier between, or both are in a loop.
-static bool reads_after_writes(const Result *result) {
-    bool has_written = false, repeats_read = false;
-    for (int i = 0; i < result->program->instructions.count; i++) {
-        const Instruction *instruction = &result->program->instructions.items[i];
-        double runs = result->estimate->weights[i].frequency;
-        if (instruction->traits & TRAIT_BARRIER)
-            has_written = repeats_read = false;
-        if (runs <= 0 || instruction->traits & (TRAIT_SCRATCH | TRAIT_IMAGE | TRAIT_ATOMIC))
-            continue;
-        bool reads = instruction->unit == UNIT_FETCH, writes = instruction->unit == UNIT_WRITE;
-        if ((reads && has_written) || (writes && repeats_read && runs > 1))
-            return true;
-        has_written |= writes;
-        repeats_read |= reads && runs > 1;
-    }
-    return false;
+// The share of the time that goes to data which is used again, but can't stay in a register: reads
+// that follow a write to another buffer or repeat with one, and writes that repeat.
+static double overlap_share(const Result *result) {
+    const Profile *profile = result->profile;
+    uint64_t written = 0, repeatedly_written = 0;
+    double share = 0;
+    for (int pass = 0; pass < 2; pass++, written = 0)
+        for (int i = 0; i < result->program->instructions.count; i++) {
+            const Instruction *instruction = &result->program->instructions.items[i];
+            const AccessProfile *access = profile_access(profile, instruction->ir_access);
+            InstructionWeight weight = result->estimate->weights[i];
+            written = instruction->traits & TRAIT_BARRIER ? 0 : written;
+            if (!access || access->space != SPACE_GLOBAL || access->region < 0 || !weight.frequency)
+                continue;
+            const RegionProfile *region = &profile->regions.items[access->region];
+            uint64_t buffer = UINT64_C(1) << (region->argument & 63);
+            bool repeats = weight.frequency > 1, writes = access->kind == ACCESS_WRITE;
+            bool is_held =
+                writes ? repeats : (written | (repeats ? repeatedly_written : 0)) & ~buffer;
+            if (pass && is_held && region->group_reuse >= 2)
+                share += weight.time_share;
+            written |= writes ? buffer : 0;
+            repeatedly_written |= writes && repeats ? buffer : 0;
+        }
+    return share;
 }
 
 static json_t *launch_facts(const Result *result) {
@@ -160,8 +168,9 @@ json_t *facts_of(const Result *result, const SourceFacts *source, SourceLines *s
     json_object_update_new(json_object_get(facts, "occupancy"),
                            occupancy_facts(&estimate->occupancy));
     json_object_update_new(json_object_get(facts, "launch"), launch_facts(result));
-    json_object_update_new(facts, json_pack("{sb sb}", "has_barrier", has_barrier(program),
-                                            "reads_after_writes", reads_after_writes(result)));
+    json_object_update_new(facts,
+                           json_pack("{sb so}", "has_barrier", has_barrier(program),
+                                     "overlap_share", json_from_number(overlap_share(result))));
     for (int i = 0; i < estimate->accesses.count; i++) {
         const Access *access = &estimate->accesses.items[i];
         extend_item(facts, "accesses", i, access_facts(access, i));

@@ -16,6 +16,9 @@
 
 extern const EmbeddedFile builtin_rule_files[], rule_library[];
 
+// Bounds are loose, so a trial that has to compile seldom pays where its bound is less.
+static const double LEAST_BOUND_TO_COMPILE = 0.1;
+
 typedef struct {
     Rule rule;
     const char *key; // under which its sandbox keeps it
@@ -174,8 +177,6 @@ static json_t *budget_facts(const Rules *rules, const Result *result) {
 static bool plan_trial(RuleRunner *runner, const RunningRule *rule, const Result *result,
                        const json_t *report, Finding *finding) {
     const json_t *bound = json_object_get(report, "at_most");
-    if (bound && json_number_value(bound) < LEAST_SAVING && !finding->always_fires)
-        return false;
     if (!json_object_get(report, "try"))
         return true;
     const char *problem =
@@ -186,7 +187,8 @@ static bool plan_trial(RuleRunner *runner, const RunningRule *rule, const Result
     if (problem && !finding->is_builtin)
         diagnose(&runner->diagnostics, DIAGNOSTIC_ERROR, (Location){.file = rule->rule.script.path},
                  "the advice can't be tried: %s", problem);
-    return true;
+    double least = change_needs_compile(&finding->change) ? LEAST_BOUND_TO_COMPILE : LEAST_SAVING;
+    return !bound || json_number_value(bound) >= least || finding->always_fires;
 }
 
 static void add_report(RuleRunner *runner, const RunningRule *rule, const RuleLevel *level,

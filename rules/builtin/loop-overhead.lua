@@ -1,6 +1,6 @@
 -- In a loop with a short body, counting and branching cost as much as the work.
 local UNROLL = 4
-local MIN_OVERHEAD = 0.2 -- of the loop's own cost
+local MIN_OVERHEAD = 0.3 -- of the loop's own cost
 local MAX_OVERHEAD = 0.85 -- above it the condition is the work, as in a search
 local MIN_TRIPS = 2 * UNROLL
 local MOST_WHOLE_TRIPS = 64 -- for HLSL, which unrolls a loop whole or not at all

@@ -75,7 +75,7 @@ local RESTRICT = { opencl = "restrict ", host = "restrict ", hip = "__restrict__
 ---@param report Report
 local function check_overlap(result, report)
     local keyword, buffers, edits = RESTRICT[result.language], 0, {}
-    for _, variable in ipairs(keyword and result.reads_after_writes and result.variables or {}) do
+    for _, variable in ipairs(keyword and result.variables or {}) do
         if variable.is_own and variable.is_parameter and variable.is_pointer
             and variable.space == "global" then
             buffers = buffers + 1
@@ -84,11 +84,12 @@ local function check_overlap(result, report)
             end
         end
     end
-    if buffers > 1 and edits[1] then
+    if buffers > 1 and edits[1] and (result.overlap_share or 0) > 0 then
         report({
             message = "reads wait for writes or are repeated, since the buffers might overlap",
             hint = ("declare them %sif no two ever do"):format(keyword),
             fix = edits,
+            at_most = result.overlap_share,
             severity = "note",
             cause = "overlap",
         })

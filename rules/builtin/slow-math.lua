@@ -83,16 +83,16 @@ local function disentangled(edits)
 end
 
 ---@param result Result
----@param cure fun(operation: table): string?, Range[]?
+---@param cure fun(operation: table, expression: table): string?, Range[]?
 ---@return table? survey The dearest `expression`, its `operation` and what it is replaced `by`;
----and for all of them their `share`, `count` and `edits`.
+---and for all of them their `share`, `count`, `edits` and `at_most`.
 local function survey(result, cure)
-    local worst, share, count, edits, seen = nil, 0, 0, {}, {}
+    local worst, share, time_share, count, edits, seen = nil, 0, 0, 0, {}, {}
     for _, expression in ipairs(result.expressions) do
         local is_dear = expression.share >= MIN_SHARE and expression.alu_ops >= MIN_OPERATIONS
         local is_cured = false
         for _, operation in ipairs(is_dear and expression.operations or {}) do
-            local replacement, more = cure(operation)
+            local replacement, more = cure(operation, expression)
             if more then
                 -- A macro's body is edited once for all its uses.
                 local key = ("%s:%d:%d"):format(more[1].file, more[1].line, more[1].column)
@@ -103,12 +103,30 @@ local function survey(result, cure)
                 end
             end
         end
-        share, count = share + (is_cured and expression.share or 0), count + (is_cured and 1 or 0)
+        if is_cured then
+            share, count = share + expression.share, count + 1
+            time_share = time_share + (expression.time_share or 0)
+        end
     end
     if worst then
         worst.share, worst.count, worst.edits = share, count, disentangled(edits)
+        -- The wavefronts that it keeps waiting are charged elsewhere.
+        worst.at_most = kanalyze.most_saved(result, math.min(share, 3 * time_share))
     end
     return worst
+end
+
+---All the code of a macro has one place, so that of whole loops tells nothing of one division.
+---@param result Result
+---@param place Place
+---@return boolean
+local function holds_loop(result, place)
+    for _, loop in ipairs(result.loops) do
+        if loop.line == place.line and loop.column == place.column then
+            return true
+        end
+    end
+    return false
 end
 
 ---@param name string
@@ -142,19 +160,21 @@ return {
                     name:find("^pow") and " and the base is never negative" or ""),
                 fix = precise.edits,
                 changes_results = true,
-                at_most = kanalyze.most_saved(result, precise.share),
+                at_most = precise.at_most,
             })
         end
-        local division = survey(result, function(operation)
-            return constant_divisor(operation, result)
+        local division = survey(result, function(operation, expression)
+            if not (operation.in_macro and holds_loop(result, expression)) then
+                return constant_divisor(operation, result)
+            end
         end)
-        if division then
+        if division and division.share >= MIN_TOTAL_SHARE then
             report({
                 at = division.expression,
                 message = cost_of("integer division", division),
                 hint = "use a divisor that is known at compile time",
                 try = { edits = division.edits },
-                at_most = kanalyze.most_saved(result, division.share),
+                at_most = division.at_most,
                 cause = "integers",
             })
         end
