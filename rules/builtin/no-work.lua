@@ -1,20 +1,17 @@
 -- A kernel whose threads leave at once, or whose loops the macros have emptied, is the fastest of
 -- all, and its figures say nothing of the work that was meant.
 local MIN_ACCESSES = 0.05 -- that a wavefront makes, on average
-local MIN_READS = 4 -- with so many, a kernel that writes nothing is a benchmark
 
 ---@param result Result
----@return number accesses To buffers and images.
----@return number writes
+---@return number accesses To buffers and images, by one wavefront.
 local function accesses_run(result)
-    local all, writes = 0, 0
+    local all = 0
     for _, access in ipairs(result.accesses) do
         if access.space == "global" or access.space == "image" then
             all = all + access.frequency
-            writes = writes + (access.kind ~= "read" and access.frequency or 0)
         end
     end
-    return all, writes
+    return all
 end
 
 ---@param result Result
@@ -45,18 +42,18 @@ return {
             end
             return
         end
-        local all, writes = accesses_run(result)
-        -- A guess that leaves no work is the guess's fault, and data may well decide to write.
-        if all >= (writes > 0 and MIN_ACCESSES or MIN_READS) or result.launch.global_assumed
+        local all = accesses_run(result)
+        -- A guess that leaves no work is the guess's fault.
+        if all >= MIN_ACCESSES or result.launch.global_assumed
             or kanalyze.assumes(result, "--arg") or kanalyze.assumes(result, "--taken")
             or kanalyze.assumes(result, "--trips") then
             return
         end
         report({
             at = deciding_branch(result),
-            message = writes > 0 and ("at most %s%% of the wavefronts of this launch read or write "
+            message = all > 0 and ("at most %s%% of the wavefronts of this launch read or write "
                 .. "memory"):format(kanalyze.number(100 * all))
-                or "no thread of this launch writes anything",
+                or "no thread of this launch reads or writes memory",
             hint = "check the launch's size against the arguments that bound it",
         })
     end,
