@@ -9,7 +9,7 @@
 // Borders and partial sums make the same work touch a little more or less.
 static const double LEAST_WORK_SHARE = 0.6;
 
-// Closer than this, the model's order of two variants is little better than chance.
+// The simulation samples the launch, which alone can move a time by a few percent.
 static const double TIE_FACTOR = 1.05;
 
 // In elements and not bytes, since a variant in a narrower type does the same work.

@@ -42,6 +42,11 @@ class ExtentFinder {
     SourceRange directive(clang::SourceLocation start) {
         if (start.isMacroID())
             return {};
+        // Clang places a pragma at its name, past the #.
+        start =
+            start.getLocWithOffset(1 - static_cast<int>(sources.getSpellingColumnNumber(start)));
+        start = start.getLocWithOffset(
+            static_cast<int>(strspn(sources.getCharacterData(start), " \t")));
         llvm::StringRef text = sources.getCharacterData(start);
         text = text.split('\n').first.split("//").first.split("/*").first.rtrim();
         return text.starts_with("#") && !text.ends_with("\\")

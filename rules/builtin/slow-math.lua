@@ -24,20 +24,22 @@ local FLOATING = { half = true, float = true, double = true }
 ---@param operation table
 ---@param faster table<string, string>
 ---@return string? replacement
----@return Range[]? edits
+---@return Range[]? edits None where the text can't be edited, as in a host program's string.
 local function approximation(operation, faster)
     local token, divisor = operation.token, operation.divisor
-    if operation.scalar ~= "float" or not token or token.text ~= operation.name then
+    local divides = operation.name:find("^/")
+    local name = faster[divides and "/" or operation.name]
+    if operation.scalar ~= "float" or not name or operation.constant_divisor then
         return nil
-    elseif not operation.name:find("^/") then
-        local name = faster[operation.name]
-        return name, name and { kanalyze.replace(token, name) }
-    elseif divisor and not operation.constant_divisor then
-        return faster["/"]:match("[%w_]+"), {
-            kanalyze.replace(token, "*" .. operation.name:sub(2)),
-            kanalyze.insert_before(divisor, faster["/"]), kanalyze.insert_after(divisor, ")"),
-        }
+    elseif not token or token.text ~= operation.name or divides and not divisor then
+        return name:match("[%w_]+"), {}
+    elseif not divides then
+        return name, { kanalyze.replace(token, name) }
     end
+    return name:match("[%w_]+"), {
+        kanalyze.replace(token, "*" .. operation.name:sub(2)),
+        kanalyze.insert_before(divisor, name), kanalyze.insert_after(divisor, ")"),
+    }
 end
 
 ---The trial of an integer division takes a constant for its divisor: the argument's value if that
@@ -48,9 +50,11 @@ end
 ---@return Range[]? edits
 local function constant_divisor(operation, result)
     local divisor = operation.divisor
-    if not operation.name:find("^[/%%]") or FLOATING[operation.scalar] or operation.constant_divisor
-        or not divisor then
+    if not operation.name:find("^[/%%]") or FLOATING[operation.scalar]
+        or operation.constant_divisor then
         return nil
+    elseif not divisor then
+        return "a constant", {}
     end
     local value = TYPICAL_DIVISOR
     for _, argument in ipairs(result.arguments) do
@@ -95,7 +99,8 @@ local function survey(result, cure)
             local replacement, more = cure(operation, expression)
             if more then
                 -- A macro's body is edited once for all its uses.
-                local key = ("%s:%d:%d"):format(more[1].file, more[1].line, more[1].column)
+                local first = more[1] or expression
+                local key = ("%s:%d:%d"):format(first.file, first.line, first.column)
                 table.move(more, 1, seen[key] and 0 or #more, #edits + 1, edits)
                 seen[key], is_cured = true, true
                 if not worst or expression.share > worst.expression.share then
@@ -158,7 +163,8 @@ return {
                 hint = ("use %s%s if less precision will do%s"):format(precise.by,
                     precise.count > 1 and " and the like" or "",
                     name:find("^pow") and " and the base is never negative" or ""),
-                fix = precise.edits,
+                fix = precise.edits[1] and precise.edits,
+                try = not precise.edits[1] and { as = "packed", share = precise.share } or nil,
                 changes_results = true,
                 at_most = precise.at_most,
             })
@@ -173,7 +179,8 @@ return {
                 at = division.expression,
                 message = cost_of("integer division", division),
                 hint = "use a divisor that is known at compile time",
-                try = { edits = division.edits },
+                try = division.edits[1] and { edits = division.edits }
+                    or { as = "packed", share = division.share },
                 at_most = division.at_most,
                 cause = "integers",
             })

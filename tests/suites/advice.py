@@ -116,6 +116,11 @@ class Fixes(Advice):
         self.assertIn("\n    #pragma unroll 4\n    for (", self.mended)
         self.assert_same_results(ITERATE, "64", "64", {"v": NUMBERS, "turns": 7})
 
+    def test_an_unroll_replaces_a_pragma_against_it(self):
+        source = ITERATE.replace("    for", "    #pragma unroll 1\n    for")
+        self.follow("loop-overhead", source, "--gpu", "hd5870", "--arg", "turns=1000")
+        self.assertEqual(self.mended, source.replace("unroll 1", "unroll 4"))
+
     def test_an_unroll_moves_no_line_that_an_option_names(self):
         source = ITERATE.replace("v[get_global_id(0)] = x", "if (x.x > 0) v[get_global_id(0)] = x")
         self.follow("loop-overhead", source, "--gpu", "hd5870", "--arg", "turns=1000", "--taken",
@@ -148,6 +153,30 @@ class Weighing(Advice):
         self.assertEqual([each["rule"] for each in findings],
                          ["double-precision", "slow-math", "no-effect"])
         self.assertEqual((findings[2]["saving"], findings[2]["fix"]), (None, None))
+
+    def test_an_integer_division_is_tried_with_a_constant(self):
+        steps = ("uint x = v[i];\nfor (uint k = 0; k < 256; k++) x = (x * 16777619u ^ k) %% %s;\n"
+                 "v[i] = x")
+        source = POW.replace("float gamma", "uint size").replace("v[i] = pow(v[i], gamma)", "%s")
+        for gpu in "hd5870", "hd7970":
+            options = ("--gpu", gpu, "--arg", "size=1000")
+            self.write("a.cl", source % (steps % "size"))
+            [finding], before = self.findings("slow-math", *options), self.seconds(*options)
+            self.write("a.cl", source % (steps % 1000))
+            self.assertAlmostEqual(finding["saving"], 1 - self.seconds(*options) / before)
+
+    def test_text_that_cannot_be_edited_still_gets_advice(self):
+        self.write("a.cl", POW.replace("pow", "CURVE"))
+        [finding] = self.findings("slow-math", *ONE, "-DCURVE=pow")
+        self.assertIsNone(finding["fix"])
+        self.assertRegex(finding["hint"], "native_powr .* would save up to")
+
+    def test_one_counter_is_blamed_only_where_it_holds_the_launch_up(self):
+        self.write("a.cl", "kernel void tally(global int *total) { atomic_inc(total); }\n")
+        # GCN's compiler merges a wavefront's atomics, and then starting wavefronts takes longer.
+        [finding] = self.findings("contended-atomic", "--gpu", "hd5870,hd7970", "--global", 1 << 20)
+        self.assertEqual((finding["gpus"], finding["severity"]), (["hd5870"], "warning"))
+        self.assertIn("1,048,576 atomics queue at 1 address", finding["message"])
 
     def test_workers_change_nothing(self):
         self.write("a.cl", POW + FADE + ITERATE + ACCUMULATE)
