@@ -9,7 +9,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 // Has the unroller follow a pragma however long the loop, up to the limit, and keeps it from
-// peeling.
+// peeling. HIP keeps LLVM's own limit, as under hipcc.
 struct PlanUnrolling : llvm::PassInfoMixin<PlanUnrolling> {
     const Module &module;
     std::optional<Failure> &failure;
@@ -58,7 +58,8 @@ struct PlanUnrolling : llvm::PassInfoMixin<PlanUnrolling> {
         if (failure)
             for (llvm::Loop *nested : loop.getLoopsInPreorder())
                 nested->setLoopAlreadyUnrolled();
-        else if (wants_all_copies(loop) && results.SE.getSmallConstantTripCount(&loop))
+        else if (wants_all_copies(loop) && results.SE.getSmallConstantTripCount(&loop) &&
+                 module.kernels.items[0].kernel.language != LANGUAGE_HIP)
             llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
         return llvm::PreservedAnalyses::all();
     }
@@ -84,6 +85,18 @@ struct PlanCopies : llvm::PassInfoMixin<PlanCopies> {
         return copies;
     }
 
+    // Of a loop that was too long for its pragma to unroll it wholly.
+    static int copies_within_limit(const llvm::Loop &loop, unsigned trips) {
+        enum { MOST_INSTRUCTIONS = 16 * 1024 }; // LLVM's pragma-unroll-threshold
+        size_t size = 1;
+        for (const llvm::BasicBlock *block : loop.blocks())
+            size += static_cast<size_t>(std::distance(block->getFirstNonPHIIt(), block->end()));
+        auto copies = static_cast<unsigned>(std::min<size_t>(trips, MOST_INSTRUCTIONS / size));
+        while (copies > 1 && trips % copies)
+            copies--;
+        return static_cast<int>(copies);
+    }
+
     // Gives the attributes of the loop that the unroller leaves for the trips that remain.
     static void name_the_rest(llvm::Loop &loop, int copies) {
         llvm::LLVMContext &context = loop.getHeader()->getContext();
@@ -106,6 +119,12 @@ struct PlanCopies : llvm::PassInfoMixin<PlanCopies> {
         if (unasked && loop.isInnermost() && loop.getExitingBlock() && loop.getStartLoc() &&
             llvm::hasUnrollTransformation(&loop) == llvm::TM_Unspecified)
             copies = fitting_copies(loop, results.SE.getSmallConstantTripCount(&loop));
+        unsigned trips = results.SE.getSmallConstantTripCount(&loop);
+        bool is_too_long = trips && llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable");
+        if (is_too_long)
+            copies = copies_within_limit(loop, trips);
+        if (is_too_long && copies <= 1)
+            loop.setLoopAlreadyUnrolled(); // else LLVM would make copies that leave no mark
         if (copies > 1) {
             llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", copies);
             llvm::addStringMetadataToLoop(&loop, COPIES, copies);

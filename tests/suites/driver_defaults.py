@@ -18,9 +18,10 @@ class Defaults(unittest.TestCase):
         self.assertRegex(listing, r"(?s)v_mbcnt_hi.*s_bcnt1_i32_b64.*buffer_atomic_add")
 
     def test_differing_operands_are_summed_first_as_by_rocm(self):
-        for gpu, trips in ("vega64", [64]), ("rx6800xt", [32]), ("hd7970", []):
-            loops = result("sums.cl", gpu, "-k", "total")["loops"]
-            self.assertEqual([loop["trips"] for loop in loops], trips)
+        for gpu, trips in ("vega64", 64), ("rx6800xt", 32), ("hd7970", 0):
+            row = result("sums.cl", gpu, "-k", "total")
+            self.assertEqual(row["isa"].count("v_readlane_b32"), min(trips, 1))
+            self.assertGreater(row["counters"]["VALUInsts"], trips)  # one for each thread
 
     def test_denormals_are_kept_from_gfx9_on(self):
         # Sixteen times a division, a root and a sum: 14 instructions with scaling, and 8 without.
@@ -72,6 +73,11 @@ class Defaults(unittest.TestCase):
         row = result("sums.cl", "vega64", "-k", "logarithms")
         self.assertEqual((row["isa"].count("v_log_f32"), row["isa"].count("v_exp_f32")), (1, 1))
         self.assertLess(row["alu"], 40)
+
+    def test_hip_unrolls_only_up_to_llvms_limit(self):
+        row = result("long_loop.hip", "vega64")
+        self.assertEqual([loop["trips"] for loop in row["loops"]], [8191])
+        self.assertLess(row["alu"], 100)
 
     def test_matrix_instructions_set_the_rate(self):
         # 256 instructions of 32 clocks for each 64 threads, on 440 SIMDs at 1.7 GHz.

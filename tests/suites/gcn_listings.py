@@ -98,6 +98,11 @@ class Reading(Listings):
         row, = self.results("k.co", "-k", "sum", "--global", "64,64")
         self.assertEqual((row["launch"]["local"][:2], row["counters"]["Wavefronts"]), ([16, 4], 64))
 
+    def test_the_largest_group_holds(self):
+        text = self.opencl("gfx900", "k.s").read_text()
+        self.write("k.s", text.replace("workgroup_size: 256", "workgroup_size: 128"))
+        self.assertEqual(self.results("k.s", "-k", "copy")[0]["launch"]["local"], [128, 1, 1])
+
     def test_a_disassembly_is_as_its_code_object(self):
         self.opencl("gfx1100", "k.o")
         self.write("k.txt", self.tool("llvm-objdump", "-d", "k.o"))

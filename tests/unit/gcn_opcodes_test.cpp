@@ -10,6 +10,8 @@
 
 #include <set>
 
+// The headers are C, where an initialiser may leave fields out.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 extern "C" {
 #include "tests/unit/test.h"
 

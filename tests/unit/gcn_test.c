@@ -153,8 +153,8 @@ static void check_neutral(const Slice *slice) {
         if (slice->accesses.items[i].location.line == 4)
             assert_false(slice->slots.items[slice->accesses.items[i].address].origin.sources &
                          FROM_DATA);
-    int exit = slice->loops[0].tests.items[0].block;
-    assert_false(slice->slots.items[slice->blocks[exit].condition].origin.sources & FROM_DATA);
+    assert_false(slice->slots.items[slice->loops[0].tests.items[0].slot].origin.sources &
+                 FROM_DATA);
 }
 
 static void machine_code_is_tied_to_neutral_ir(void **state) {

@@ -196,6 +196,7 @@ static Kernel *describe_kernel(Arena *arena, const char *path, const ListedKerne
                                               : arena_strndup(arena, file, strcspn(file, ".")),
                        .location = {path, max_int(listed->line, 1), 0},
                        .language = LANGUAGE_ISA};
+    kernel->launch_bound = listed->largest_group < MAX_GROUP_THREADS ? listed->largest_group : 0;
     const int *size = listed->group_size;
     double threads = (double)size[0] * size[1] * size[2];
     if (threads >= 1 && threads <= MAX_GROUP_THREADS)
