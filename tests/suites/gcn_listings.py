@@ -217,6 +217,7 @@ class Refusing(Listings):
                                    "invalid instruction"), ("gfx900", "gfx1250", "doesn't know"),
                                   ("s_cbranch_vccz next", "s_cbranch_vccz 2", "needs a label"),
                                   ("v_sqrt_f32 v1, v1", "#if 0", "preprocessor"),
+                                  ("v1, v1\n", 'v1, "v1\n', "not closed"),
                                   ("again:", "", "no label 'again'"), ("v_sqrt_f32 v1, v1",
                                                                        ".long 0", "raw data"),
                                   ("v_sqrt_f32 v1, v1", '.include "k.s"', "can't include"),

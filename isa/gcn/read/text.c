@@ -94,6 +94,8 @@ static const char *chip_of_asic(const char *asic) {
 }
 
 static void end_kernel(TextSplitter *splitter) {
+    // LLVM's parser never returns from a string or a comment that is still open at the end.
+    text_append(&splitter->assembly, "; */\n; \"\n");
     if (splitter->kernels->count)
         ARRAY_LAST(splitter->kernels).assembly = text_string(&splitter->assembly);
 }
@@ -292,6 +294,14 @@ static const char *on_whole_registers(Arena *arena, const char *text) {
                                           : text_string(&whole);
 }
 
+// The assembler would take all the lines up to the next quote for a symbol's name.
+static bool has_open_quote(const char *text) {
+    bool is_open = false;
+    for (; *text && *text != ';' && !starts_with(text, "//") && !starts_with(text, "/*"); text++)
+        is_open ^= *text == '"';
+    return is_open;
+}
+
 static void read_instruction(TextSplitter *splitter, const char *text) {
     const char *encoding = strstr(text, "// "), *comment = strchr(text, ';');
     if (splitter->kernels->count)
@@ -300,7 +310,8 @@ static void read_instruction(TextSplitter *splitter, const char *text) {
         read_encoding(splitter, text, encoding + strlen("// "));
     if (comment && (strstr(comment, "Folded ") || strstr(comment, "; spill")))
         ARRAY_PUSH(splitter->arena, &current_kernel(splitter)->spill_lines, splitter->line);
-    text = on_whole_registers(splitter->arena, text);
+    text = has_open_quote(text) ? ".error \"a quotation is not closed\""
+                                : on_whole_registers(splitter->arena, text);
     keep(splitter, text, strlen(text));
 }
 
@@ -352,7 +363,10 @@ static void read_line(TextSplitter *splitter, const char *text) {
 
 bool gcn_split_text(Arena *arena, const char *path, const char *text, ListedKernels *kernels,
                     Diagnostics *diagnostics) {
-    TextSplitter splitter = {.arena = arena, .kernels = kernels, .preamble = {.arena = arena}};
+    TextSplitter splitter = {.arena = arena,
+                             .kernels = kernels,
+                             .assembly = {.arena = arena},
+                             .preamble = {.arena = arena}};
     char *rest = arena_strdup(arena, text);
     for (const char *line; (line = strsep(&rest, "\n"));) {
         splitter.line++;
