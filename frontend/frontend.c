@@ -2,9 +2,9 @@
 #include "frontend/frontend.h"
 
 #include "frontend/build_options.h"
-#include "frontend/hints.h"
 #include "frontend/hip/hip.h"
 #include "frontend/language.h"
+#include "frontend/missing_macros.h"
 #include "frontend/opencl/opencl.h"
 #include "frontend/shader/shader.h"
 #include "frontend/source.h"
@@ -104,8 +104,6 @@ bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *
         resolved.language = language_of_program(&reader);
 
     bool compiled = compile_language(&reader, target, module);
-    hint_at_missing_macros(diagnostics);
-    for (int i = 0; i < module->kernels.count; i++)
-        hint_at_missing_macros(&module->kernels.items[i].diagnostics);
+    report_missing_macros(&reader, target, module, compile_language);
     return compiled;
 }

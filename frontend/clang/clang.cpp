@@ -223,7 +223,7 @@ bool run_clang(ClangJob &job, clang::FrontendAction &action, TokenObserver obser
     DiagnosticCollector collector(job, compiler);
     compiler.createDiagnostics(&collector, false);
     std::vector<const char *> arguments = {"-nostdsysteminc", "-nobuiltininc", "-ferror-limit",
-                                           "2000"};
+                                           "50"};
     arguments.insert(arguments.end(), job.arguments.items,
                      job.arguments.items + job.arguments.count);
     if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments,

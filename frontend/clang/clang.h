@@ -13,7 +13,6 @@ typedef enum {
                                  // 0.5
     DIALECT_ERROR_SIZE_ARGUMENT, // a size_t as a kernel's argument
     DIALECT_ERROR_AMBIGUOUS_CALL,
-    DIALECT_ERROR_UNKNOWN_TYPE, // which the host may define
 } DialectErrorKind;
 
 typedef struct {
@@ -21,7 +20,7 @@ typedef struct {
     Location location;
     const char *path; // where it is spelt, from `start` to `end`; empty if that is no one place
     size_t start, end;
-    const char *element_type; // of the vector beside a wide scalar, or the unknown type
+    const char *element_type; // of the vector beside a wide scalar
 } DialectError;
 
 typedef struct {

@@ -28,14 +28,6 @@ inline std::optional<DialectErrorKind> dialect_error_of(unsigned id) {
     }
 }
 
-inline bool is_amdgcn_builtin(llvm::StringRef name) {
-    static constexpr llvm::StringLiteral names[] = {
-#define BUILTIN(name, type, attributes) #name,
-#include <clang/Basic/BuiltinsAMDGPU.def>
-    };
-    return llvm::is_contained(names, name);
-}
-
 // These would differ from chip to chip, or say what we say ourselves.
 inline bool is_noise(unsigned id) {
     return id == clang::diag::warn_double_const_requires_fp64 ||
@@ -44,19 +36,40 @@ inline bool is_noise(unsigned id) {
            id == clang::diag::warn_pragma_unknown_extension;
 }
 
-// A built-in that the chip lacks is no mistake in the source.
+// In C, a declaration that starts with an unknown name is taken for an expression.
+inline bool starts_declaration(const clang::Diagnostic &error) {
+    const clang::SourceManager &sources = error.getSourceManager();
+    auto [file, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
+    llvm::StringRef text = sources.getBufferData(file), before = text.take_front(offset).rtrim();
+    llvm::StringRef after =
+        text.substr(offset)
+            .drop_while([](char c) { return clang::isAsciiIdentifierContinue(c); })
+            .ltrim(" \t");
+    if (before.ends_with(";") || before.ends_with("{") || before.ends_with("}"))
+        after = after.ltrim("* ");
+    return !after.empty() && clang::isAsciiIdentifierStart(after.front());
+}
+
+// Where Clang's words would mislead, ours replace them.
 inline Diagnostic describe_error(Arena *arena, const clang::Diagnostic &error, Location location) {
     llvm::SmallString<128> text;
     error.FormatDiagnostic(text);
-    llvm::StringRef message = text, name = message.split('\'').second.split('\'').first;
+    llvm::StringRef message = text;
     unsigned id = error.getID();
-    bool is_undeclared = id == clang::diag::err_undeclared_var_use ||
-                         id == clang::diag::err_undeclared_use ||
-                         id == clang::diag::warn_builtin_unknown;
-    bool needs_gcn = is_undeclared && is_amdgcn_builtin(name);
-    if (needs_gcn || id == clang::diag::err_builtin_needs_feature)
-        return {DIAGNOSTIC_UNSUPPORTED, location, keep(arena, ("this chip has no " + name).str())};
-    return {DIAGNOSTIC_ERROR, location, keep(arena, message)};
+    if (id == clang::diag::err_builtin_needs_feature)
+        return {DIAGNOSTIC_UNSUPPORTED, location,
+                keep(arena,
+                     ("this chip has no " + message.split('\'').second.split('\'').first).str())};
+    if (message.starts_with("cannot compile this builtin function"))
+        return {DIAGNOSTIC_UNSUPPORTED, location, "this chip has no such built-in function"};
+    if (id == clang::diag::err_pp_include_too_deep)
+        return {DIAGNOSTIC_LIMIT, location,
+                arena_printf(arena, "%s (the limit is %d)", text.c_str(), MAX_INCLUDE_DEPTH)};
+    if (message.starts_with("use of undeclared identifier") && starts_declaration(error))
+        return {DIAGNOSTIC_ERROR, location,
+                keep(arena, ("unknown type name " + message.substr(message.find('\''))).str())};
+    return {id == clang::diag::err_bracket_depth_exceeded ? DIAGNOSTIC_LIMIT : DIAGNOSTIC_ERROR,
+            location, keep(arena, message)};
 }
 
 class DiagnosticCollector final : public clang::DiagnosticConsumer {
@@ -77,24 +90,13 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
         // A built-in has dozens of overloads, each a candidate.
         if (is_noise(id) || (is_note && (!location.line || message.starts_with("candidate"))))
             return;
-        if (is_error)
+        Diagnostic found = {is_note ? DIAGNOSTIC_NOTE : DIAGNOSTIC_WARNING, location,
+                            message.c_str()};
+        if (is_error) {
             record_dialect_error(diagnostic, location);
-        Diagnostic error =
-            is_error ? describe_error(job.reader->arena, diagnostic, location) : Diagnostic{};
-        if (error.kind == DIAGNOSTIC_UNSUPPORTED) {
-            diagnose(job.reader->diagnostics, error.kind, location, "%s", error.message);
-            return;
+            found = describe_error(job.reader->arena, diagnostic, location);
         }
-        if (id == clang::diag::err_pp_include_too_deep)
-            message.append(" (the limit is " + std::to_string(MAX_INCLUDE_DEPTH) + ")");
-        bool is_limit = id == clang::diag::err_pp_include_too_deep ||
-                        id == clang::diag::err_bracket_depth_exceeded;
-        diagnose(job.reader->diagnostics,
-                 is_limit   ? DIAGNOSTIC_LIMIT
-                 : is_error ? DIAGNOSTIC_ERROR
-                 : is_note  ? DIAGNOSTIC_NOTE
-                            : DIAGNOSTIC_WARNING,
-                 location, "%s", message.c_str());
+        diagnose(job.reader->diagnostics, found.kind, location, "%s", found.message);
     }
 
   private:
@@ -116,31 +118,7 @@ class DiagnosticCollector final : public clang::DiagnosticConsumer {
         return {};
     }
 
-    // In C, a statement that starts with an unknown name is taken for an expression.
-    const char *unknown_type(const clang::Diagnostic &diagnostic) const {
-        unsigned id = diagnostic.getID();
-        bool is_type = id == clang::diag::err_unknown_typename;
-        if (!is_type && id != clang::diag::err_undeclared_var_use &&
-            id != clang::diag::err_undeclared_var_use_suggest)
-            return nullptr;
-        const clang::SourceManager &sources = diagnostic.getSourceManager();
-        clang::SourceLocation place = sources.getSpellingLoc(diagnostic.getLocation());
-        auto [file, offset] = sources.getDecomposedLoc(place);
-        llvm::StringRef text = sources.getBufferData(file);
-        auto is_in_word = [](char c) { return clang::isAsciiIdentifierContinue(c); };
-        llvm::StringRef name = text.substr(offset).take_while(is_in_word);
-        llvm::StringRef before = text.take_front(offset).rtrim();
-        llvm::StringRef after = text.substr(offset + name.size()).ltrim();
-        if (before.ends_with(";") || before.ends_with("{") || before.ends_with("}"))
-            after = after.ltrim("* ");
-        is_type |= !after.empty() && clang::isAsciiIdentifierStart(after.front());
-        return is_type && !name.empty() ? keep(job.reader->arena, name) : nullptr;
-    }
-
     void record_dialect_error(const clang::Diagnostic &diagnostic, Location location) {
-        if (const char *type = unknown_type(diagnostic))
-            ARRAY_PUSH(job.reader->arena, &job.dialect_errors,
-                       DialectError{DIALECT_ERROR_UNKNOWN_TYPE, location, "", 0, 0, type});
         std::optional<DialectErrorKind> kind = dialect_error_of(diagnostic.getID());
         if (!kind)
             return;

@@ -41,6 +41,10 @@ typedef struct {
 static Feature feature_of(LLVMValueRef instruction, Language language, const Target *target) {
     if (is_inline_assembly(instruction))
         return (Feature){ASPECT_NAME, !arch_is_vliw(target->arch), "inline assembly"};
+    const char *callee = ir_callee_name(instruction);
+    if (callee && starts_with(callee, "llvm.amdgcn.") && arch_is_vliw(target->arch) &&
+        strcmp(callee, "llvm.amdgcn.rsq.f64") != 0) // which tidy.c replaces
+        return (Feature){ASPECT_NAME, false, "such built-in function"};
     if (accesses_generic_memory(instruction))
         return (Feature){ASPECT_NAME, target->generation > GENERATION_GCN1,
                          "generic addresses, and which memory this pointer is in can't be told"};

@@ -208,7 +208,7 @@ bool is_from_builtin(LLVMValueRef instruction) {
 
 const char *demangled_name(Arena *arena, const char *symbol) {
     llvm::ItaniumPartialDemangler demangler;
-    if (demangler.partialDemangle(symbol))
+    if (!StringRef(symbol).starts_with("_Z") || demangler.partialDemangle(symbol))
         return arena_strdup(arena, symbol);
     char *spelt = demangler.isFunction() ? demangler.getFunctionName(nullptr, nullptr)
                                          : demangler.finishDemangle(nullptr, nullptr);

@@ -130,7 +130,9 @@ static void narrow_pointer(const Specialiser *specialiser, LLVMValueRef call) {
 // A texture object is a pointer until its use shows it to be an image.
 static void settle_texture(const Specialiser *specialiser, LLVMValueRef call) {
     ModuleKernel *kernel = specialiser->kernel;
-    LLVMValueRef object = origin_of(LLVMGetOperand(call, 0));
+    LLVMValueRef object = LLVMGetOperand(call, 0);
+    while (LLVMIsACastInst(object))
+        object = LLVMGetOperand(object, 0);
     int index = kernel->kernel.arguments.count - 1;
     while (index >= 0 && LLVMGetParam(specialiser->function, index) != object)
         index--;

@@ -16,12 +16,30 @@
 
 namespace {
 
+// CUDA ignores `#pragma unroll 0`, and tuners count on that. Clang would forbid unrolling, so the
+// hint gives way to one that changes nothing.
+void ignore_zero_unroll_counts(clang::Stmt *statement, clang::ASTContext &context) {
+    if (!statement)
+        return;
+    if (auto *hinted = llvm::dyn_cast<clang::AttributedStmt>(statement))
+        for (const clang::Attr *const &attribute : hinted->getAttrs()) {
+            const auto *hint = llvm::dyn_cast<clang::LoopHintAttr>(attribute);
+            const clang::Expr *count = hint ? hint->getValue() : nullptr;
+            if (count && !count->isValueDependent() && count->getIntegerConstantExpr(context) == 0)
+                const_cast<const clang::Attr *&>(attribute) = clang::LoopHintAttr::CreateImplicit(
+                    context, clang::LoopHintAttr::Distribute, clang::LoopHintAttr::Disable, nullptr,
+                    hint->getRange());
+        }
+    for (clang::Stmt *child : statement->children())
+        ignore_zero_unroll_counts(child, context);
+}
+
 class HipAction final : public clang::ASTFrontendAction {
   public:
     BlankedTokens to_blank; // if this is not empty afterwards, another attempt is due
 
-    HipAction(ClangJob &job, Module &module, const BlankedTokens &blanked)
-        : job(job), module(module), blanked(blanked) {}
+    HipAction(ClangJob &job, Module &module, const BlankedTokens &blanked, bool may_ask_again)
+        : job(job), module(module), blanked(blanked), may_ask_again(may_ask_again) {}
 
     void observe(clang::Token &token) {
         tokens->observe(token);
@@ -31,6 +49,7 @@ class HipAction final : public clang::ASTFrontendAction {
     ClangJob &job;
     Module &module;
     const BlankedTokens &blanked;
+    bool may_ask_again;
     clang::LangASMap address_spaces = {};
     std::optional<ErrorLog> log;
     std::optional<TokenLog> tokens;
@@ -94,9 +113,10 @@ class HipAction final : public clang::ASTFrontendAction {
         auto is_kernel_template = [](const clang::FunctionDecl *function) {
             return KernelList::is_kernel_definition(*function) && function->isDependentContext();
         };
-        if (log->errors.empty() || llvm::none_of(functions, is_kernel_template))
+        if ((log->errors.empty() && blanked.empty()) ||
+            llvm::none_of(functions, is_kernel_template))
             return true;
-        if (blanked.empty())
+        if (may_ask_again)
             to_blank = find_failed_arguments(functions);
         if (!to_blank.empty())
             return false;
@@ -106,21 +126,37 @@ class HipAction final : public clang::ASTFrontendAction {
         return true;
     }
 
+    // Where the job's file is only one that includes the request's.
+    void keep_those_of_the_request(FunctionList &functions, const clang::SourceManager &sources) {
+        functions.remove_if([&](const clang::FunctionDecl *function) {
+            const clang::FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+            Location place = locate(job, sources, (pattern ? pattern : function)->getLocation());
+            return strcmp(place.file, job.reader->request->path) != 0;
+        });
+    }
+
     void finish(clang::ASTContext &context) {
         if (diagnostics_failed(job.reader->diagnostics) ||
             !recover_launches(user_functions(job, context)))
             return;
         FunctionList functions = user_functions(job, context);
+        if (strcmp(job.path, job.reader->request->path) != 0)
+            keep_those_of_the_request(functions, context.getSourceManager());
         KernelList list(functions);
         const char *wanted = job.reader->request->kernel;
         std::vector<HipKernel> kernels = wanted ? list.named(wanted, context) : list.kernels;
         ErrorReporter reporter(job, context.getSourceManager(), *log, missing_own,
                                missing_libraries);
-        // The generator finds a few errors itself, and then yields nothing.
-        for (size_t known = log->errors.size();
-             !generate(context, kernels, reporter) && log->errors.size() > known;)
-            known = log->errors.size();
-        reporter.report_the_rest(functions, *tokens, Blame(job, context, *log, *tokens));
+        // The generator finds a few errors itself, and then yields nothing. The second time, the
+        // kernels that they are in are left out.
+        if (!generate(context, kernels, reporter) && !generate(context, kernels, reporter)) {
+            const Diagnostic &last = log->errors.back().diagnostic;
+            diagnose(job.reader->diagnostics, last.kind, last.location, "%s", last.message);
+        }
+        Blame blame(job, context, *log, *tokens);
+        reporter.report_the_rest(user_functions(job, context), *tokens, blame);
+        if (!wanted)
+            reporter.warn_of_unused_code(functions, blame);
         module.lacks_kernel = kernels.empty() && !diagnostics_failed(job.reader->diagnostics);
         if (module.lacks_kernel)
             reporter.report_no_kernel(list);
@@ -143,28 +179,20 @@ class HipAction final : public clang::ASTFrontendAction {
             if (code.is_sound()) {
                 declarations.insert(code.declarations.begin(), code.declarations.end());
                 sound.push_back({kernel.function, listed.kernel.name});
+                listed.diagnostics.arena = module.arena;
+                if (code.uses_cub)
+                    diagnose(&listed.diagnostics, DIAGNOSTIC_NOTE, listed.kernel.location,
+                             "hipCUB's reductions and scans are counted as plain ones that work in "
+                             "the same way; the library's own code will differ a little");
             } else {
                 listed.diagnostics = reporter.kernel_errors(code, blame);
             }
             ARRAY_PUSH(module.arena, &module.kernels, listed);
         }
-        size_t known = log->errors.size();
         bool generated = emit(context, declarations.getArrayRef(), sound);
         if (generated)
             record_syntax_facts(job, sound);
-        else if (!is_blamed(context, sound))
-            for (const LoggedError &error : llvm::drop_begin(log->errors, known))
-                diagnose(job.reader->diagnostics, error.diagnostic.kind, error.diagnostic.location,
-                         "%s", error.diagnostic.message);
-        return generated || diagnostics_failed(job.reader->diagnostics);
-    }
-
-    bool is_blamed(const clang::ASTContext &context, llvm::ArrayRef<NamedKernel> kernels) {
-        Blame blame(job, context, *log, *tokens);
-        return llvm::any_of(kernels, [&](const NamedKernel &kernel) {
-            return !DeviceCode(blame, *const_cast<clang::FunctionDecl *>(kernel.function))
-                        .is_sound();
-        });
+        return generated;
     }
 
     // With an engine of its own, the generator doesn't learn of the parser's errors.
@@ -193,7 +221,7 @@ class HipAction final : public clang::ASTFrontendAction {
         const NamedKernel *next = kernels.begin();
         for (ModuleKernel &listed :
              llvm::MutableArrayRef(module.kernels.items, module.kernels.count))
-            if (listed.diagnostics.count == 0)
+            if (!diagnostics_failed(&listed.diagnostics))
                 listed.function = llvm::wrap(generator->GetModule()->getFunction(
                     generator->GetMangledName(next++->function)));
         delete llvm::unwrap(module.ir);
@@ -205,6 +233,7 @@ class HipAction final : public clang::ASTFrontendAction {
     void prepare_for_generation(clang::Decl &declaration) {
         declaration.dropAttrs<clang::NoInlineAttr, clang::OptimizeNoneAttr>();
         clang::ASTContext &context = declaration.getASTContext();
+        ignore_zero_unroll_counts(declaration.getBody(), context);
         if (llvm::isa<clang::FunctionDecl>(declaration) &&
             !locate_in_user_file(job, context.getSourceManager(), declaration.getLocation()).file)
             declaration.addAttr(clang::NoDebugAttr::CreateImplicit(context));
@@ -215,12 +244,14 @@ class HipAction final : public clang::ASTFrontendAction {
 
 bool hip_compile_kernels(ClangJob *job, Module *module) {
     BlankedTokens blanked;
-    for (;;) {
-        HipAction action(*job, *module, blanked);
+    enum { MAX_ATTEMPTS = 4 }; // one error hides the next
+    for (int attempt = 1;; attempt++) {
+        HipAction action(*job, *module, blanked, attempt < MAX_ATTEMPTS);
         bool compiled =
             run_clang(*job, action, [&](clang::Token &token) { action.observe(token); });
         if (action.to_blank.empty())
             return compiled;
-        blanked = std::move(action.to_blank);
+        for (auto [place, is_last] : action.to_blank)
+            blanked[place] = is_last;
     }
 }

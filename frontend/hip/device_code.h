@@ -12,6 +12,7 @@ class DeviceCode {
     ErrorSet errors;
     clang::SourceLocation hole; // something that Clang left out or marked as invalid
     clang::SourceLocation ptx;
+    bool uses_cub = false;
 
     DeviceCode(const Blame &blame, clang::FunctionDecl &kernel) {
         reach(&kernel);
@@ -21,6 +22,8 @@ class DeviceCode {
             blame.add_errors_of(declaration, errors);
             current = declaration.getLocation();
             note_validity(declaration);
+            const auto *scope = llvm::dyn_cast<clang::NamespaceDecl>(declaration.getDeclContext());
+            uses_cub |= scope && scope->getName() == "hipcub";
             if (auto *function = llvm::dyn_cast<clang::FunctionDecl>(&declaration))
                 visit_function(*function);
             else if (auto *variable = llvm::dyn_cast<clang::VarDecl>(&declaration))

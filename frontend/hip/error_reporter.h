@@ -6,7 +6,7 @@
 #include "frontend/hip/kernel_list.h"
 
 extern "C" {
-#include "frontend/hints.h"
+#include "frontend/missing_macros.h"
 }
 
 class ErrorReporter {
@@ -24,7 +24,7 @@ class ErrorReporter {
                      "this is inline PTX, NVIDIA's assembly language, which no AMD GPU runs");
             return found;
         }
-        for (const LoggedError *error : code.errors)
+        for (const LoggedError *error : code.errors.getArrayRef().take_front(MAX_SHOWN_ERRORS))
             add(found, *error);
         if (code.errors.empty()) {
             if (!log.errors.empty())
@@ -58,8 +58,23 @@ class ErrorReporter {
                      "'%s' was not found, and the kernels are read without it; give its folder "
                      "with -I",
                      header.path);
-        if (!job.reader->request->kernel)
-            warn_of_unused_code(functions, blame);
+    }
+
+    // A function for both sides may well have host code in it.
+    void warn_of_unused_code(const FunctionList &functions, const Blame &blame) {
+        for (const clang::FunctionDecl *function : functions) {
+            if (!runs_on_device(*function) || function->hasAttr<clang::CUDAHostAttr>())
+                continue;
+            ErrorSet errors;
+            blame.add_errors_of(*function, errors);
+            bool is_news = !errors.empty() && errors[0]->diagnostic.kind == DIAGNOSTIC_ERROR &&
+                           reported.insert(errors[0]).second;
+            if (is_news)
+                diagnose(job.reader->diagnostics, DIAGNOSTIC_WARNING,
+                         errors[0]->diagnostic.location,
+                         "%s; this is an error in '%s', which no kernel here uses",
+                         errors[0]->diagnostic.message, function->getNameAsString().c_str());
+        }
     }
 
     void report_no_kernel(const KernelList &list) const {
@@ -92,7 +107,7 @@ class ErrorReporter {
     }
 
   private:
-    enum { MAX_SHOWN_HEADERS = 6 };
+    enum { MAX_SHOWN_ERRORS = 50, MAX_SHOWN_HEADERS = 6 };
 
     ClangJob &job;
     const clang::SourceManager &sources;
@@ -123,22 +138,5 @@ class ErrorReporter {
         for (const SourceInclude &header : llvm::ArrayRef(all).take_front(MAX_SHOWN_HEADERS))
             diagnose(&list, DIAGNOSTIC_NOTE, header.location, "'%s' " MISSING_HEADER_NOTE,
                      header.path);
-    }
-
-    // A function for both sides may well have host code in it.
-    void warn_of_unused_code(const FunctionList &functions, const Blame &blame) {
-        for (const clang::FunctionDecl *function : functions) {
-            if (!runs_on_device(*function) || function->hasAttr<clang::CUDAHostAttr>())
-                continue;
-            ErrorSet errors;
-            blame.add_errors_of(*function, errors);
-            bool is_news = !errors.empty() && errors[0]->diagnostic.kind == DIAGNOSTIC_ERROR &&
-                           reported.insert(errors[0]).second;
-            if (is_news)
-                diagnose(job.reader->diagnostics, DIAGNOSTIC_WARNING,
-                         errors[0]->diagnostic.location,
-                         "%s; this is an error in '%s', which no kernel here uses",
-                         errors[0]->diagnostic.message, function->getNameAsString().c_str());
-        }
     }
 };

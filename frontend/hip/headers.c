@@ -44,6 +44,8 @@ static const struct {
     {"hip_complex.hip", "hip/hip_complex.h cuComplex.h"},
     {"cooperative_groups.hip",
      "hip/hip_cooperative_groups.h cooperative_groups.h cooperative_groups/reduce.h"},
+    {"cub.hip", "hipcub/hipcub.hpp hipcub/block/block_reduce.hpp hipcub/block/block_scan.hpp "
+                "cub/cub.cuh cub/block/block_reduce.cuh cub/block/block_scan.cuh"},
     {"std_complex.hip", "complex"},
     {"runtime.hip",
      "hip/hip_runtime_api.h hip/hip_common.h hip/hip_version.h hip/hip_vector_types.h "

@@ -5,10 +5,12 @@
 #include "frontend/finish.h"
 #include "frontend/hip/compile.h"
 #include "frontend/hip/headers.h"
+#include "frontend/hip/includers.h"
 #include "frontend/host/programs.h"
 #include "frontend/host/scripts.h"
 #include "frontend/ir.h"
 #include "frontend/opencl/powers.h"
+#include "support/diagnostic_lists.h"
 #include "support/text.h"
 
 #include <fnmatch.h>
@@ -30,10 +32,20 @@ static const char *const fixed_arguments[] = {
     "-fno-strict-float-cast-overflow"};
 
 // The words through which a source can tell one chip from another.
-static const char *const chip_words[] = {
-    "__gfx*",        "__GFX*",   "__AMDGCN_?[!_]*", "__amdgcn_*",         "__builtin_amdgcn_*",
-    "__has_builtin", "warpSize", "__shfl*",         "cooperative_groups", "__ballot*",
-    "__lane*",       "__HAS_*"};
+static const char *const chip_words[] = {"__gfx*",
+                                         "__GFX*",
+                                         "__AMDGCN_?[!_]*",
+                                         "__amdgcn_*",
+                                         "__builtin_amdgcn_*",
+                                         "__has_builtin",
+                                         "warpSize",
+                                         "__shfl*",
+                                         "cooperative_groups",
+                                         "__ballot*",
+                                         "__lane*",
+                                         "__HAS_*",
+                                         "hipcub",
+                                         "cub"};
 
 static unsigned classify_word(const char *word) {
     unsigned bits = hip_headers_part_of(word);
@@ -139,6 +151,58 @@ static void take_from_strings(const SourceReader *reader, SourceFile *main) {
     arena_destroy(scratch);
 }
 
+// One way to read the request's kernels.
+typedef struct {
+    Module module;
+    Diagnostics diagnostics;
+    int sound_kernels;
+} HipReading;
+
+static HipReading read_from(SourceReader reader, SourceFile main, const Target *target,
+                            const Module *empty) {
+    HipReading reading = {
+        {.arena = empty->arena, .context = empty->context}, {.arena = empty->arena}, 0};
+    Module *module = &reading.module;
+    for (int i = 0; i < empty->facts.unused_macros.count; i++)
+        ARRAY_PUSH(module->arena, &module->facts.unused_macros,
+                   empty->facts.unused_macros.items[i]);
+    reader.diagnostics = &reading.diagnostics;
+    ClangJob job = {.reader = &reader, .path = main.path, .facts = &module->facts};
+    ARRAY_PUSH(reader.arena, &job.stand_ins,
+               with_named_instance(reader.arena, main, reader.request->kernel));
+    add_arguments(&job, main, target);
+    hip_headers_install(&job);
+    include_needed_headers(&job);
+    module->aspects = job.word_bits & ASPECT_NAME;
+    if (hip_compile_kernels(&job, module))
+        for (int i = 0; i < module->kernels.count; i++)
+            reading.sound_kernels += module->kernels.items[i].function != NULL;
+    return reading;
+}
+
+// A file whose kernels lack types, macros or launches may find them in a program that includes it.
+static void try_includers(const SourceReader *reader, const Target *target, const Module *empty,
+                          HipReading *best) {
+    enum { MAX_ATTEMPTS = 3 };
+    if (best->diagnostics.count == 0 && best->sound_kernels == best->module.kernels.count)
+        return;
+    StringList includers = hip_find_includers(reader);
+    SourceFile main;
+    for (int i = 0; i < includers.count && i < MAX_ATTEMPTS; i++) {
+        if (!source_read(reader, includers.items[i], &main))
+            return;
+        HipReading reading = read_from(*reader, main, target, empty);
+        best->module.aspects |= reading.module.aspects;
+        if (reading.sound_kernels <= best->sound_kernels)
+            continue;
+        diagnose(&reading.diagnostics, DIAGNOSTIC_NOTE, (Location){.file = reader->request->path},
+                 "this file is not complete by itself, so it is read where %s includes it",
+                 main.path);
+        *best = reading;
+        return;
+    }
+}
+
 bool hip_compile(const SourceReader *reader, const Target *target, Module *module) {
     const SourceRequest *request = reader->request;
     SourceFile main;
@@ -146,15 +210,14 @@ bool hip_compile(const SourceReader *reader, const Target *target, Module *modul
         return false;
     take_from_strings(reader, &main);
     module_create(module, target);
-    ClangJob job = {.reader = reader, .path = main.path, .facts = &module->facts};
-    ARRAY_PUSH(reader->arena, &job.stand_ins,
-               with_named_instance(reader->arena, main, request->kernel));
-    add_arguments(&job, main, target);
-    hip_headers_install(&job);
-    include_needed_headers(&job);
-    module->knows_aspects = true;
-    module->aspects = job.word_bits & ASPECT_NAME;
-    if (!hip_compile_kernels(&job, module))
+    HipReading reading = read_from(*reader, main, target, module);
+    try_includers(reader, target, module, &reading);
+    diagnostics_append(reader->diagnostics, &reading.diagnostics);
+    reading.module.sources = module->sources;
+    reading.module.knows_aspects = true;
+    LLVMDisposeModule(module->ir);
+    *module = reading.module;
+    if (diagnostics_failed(reader->diagnostics))
         return false;
     for (int i = 0; i < module->kernels.count; i++)
         if (module->kernels.items[i].function)

@@ -100,7 +100,9 @@ class TokenLog {
             open(token);
             return;
         }
-        if (brackets.empty() || (token.isNot(comma) && token.isNot(brackets.back().closer)))
+        // A launch's configuration counts as one argument.
+        if (brackets.empty() || (token.isNot(brackets.back().closer) &&
+                                 (token.isNot(comma) || brackets.back().closer != r_paren)))
             return;
         CallArgument &argument = brackets.back().argument;
         argument.count = places.size() - argument.first;

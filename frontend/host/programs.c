@@ -28,8 +28,10 @@ static const char *const patterns[PATTERN_COUNT] = {
     [PATTERN_KERNEL] = "kernel" SPACE "+(__attribute__[^;{]*[)]" SPACE "*)?void" SPACE
                        "+(__attribute__[^;{]*[)]" SPACE "*)?(" NAME ")" SPACE "*[(]",
     [PATTERN_HIP_KERNEL] = "__global__[^;{]*[(][^;{]*[)]" SPACE "*[{]",
-    [PATTERN_SHARED] = "^" SPACE "*(#" SPACE "*(define|pragma|include|if)|typedef|(__)?constant )|"
-                       "[)]" SPACE "*[{].*;.*[}]",
+    [PATTERN_SHARED] =
+        "^" SPACE "*(#" SPACE
+        "*(define|pragma|include|if)[a-z]*[ \t(<\"]+[^[:space:]]|typedef|(__)?constant )|"
+        "[)]" SPACE "*[{].*;.*[}]",
     [PATTERN_JOIN] = "^([)] )?([+] |<< |; " NAME " ([+]=|<<) |(; " NAME
                      " )?[.] (append|push_str) [(] )((std :: )?string [(] )?$",
     [PATTERN_NEW_LINE] = "^<< (std :: )?endl (; " NAME " )?<< $",
@@ -138,25 +140,26 @@ static char start_of_last_line(const PlacedText *text) {
 
 // Stringified text has no lines, so hosts put their directives in strings between such texts, and
 // break the lines when they run.
-static bool needs_line_break(const Scanner *scanner, const PlacedText *value, bool is_stringified) {
+static bool needs_line_break(const Scanner *scanner, const PlacedText *value) {
     bool is_directive = value->count > 1 && value->items[0].character == '#' &&
                         islower((unsigned char)value->items[1].character);
-    if (is_stringified)
-        return start_of_last_line(&scanner->text) == '#' && scanner->follows_whole_directive;
-    return is_directive && scanner->has_stringified && start_of_last_line(&scanner->text);
+    if (!scanner->has_stringified)
+        return false;
+    char first = start_of_last_line(&scanner->text);
+    return first == '#' ? scanner->follows_whole_directive : first && is_directive;
 }
 
 static void add_string(Scanner *scanner, const PlacedText *value, Location location,
                        bool is_stringified) {
     if (scanner->text.count > 0)
         join_or_end_text(scanner, location);
-    if (needs_line_break(scanner, value, is_stringified))
+    scanner->has_stringified |= is_stringified;
+    if (needs_line_break(scanner, value))
         placed_text_add(scanner->arena, &scanner->text, "\n", location);
     for (int i = 0; i < value->count; i++)
         ARRAY_PUSH(scanner->arena, &scanner->text, value->items[i]);
     if (value->count > 1)
         scanner->follows_whole_directive = !isspace((unsigned char)ARRAY_LAST(value).character);
-    scanner->has_stringified |= is_stringified;
     scanner->glue = (Text){.arena = scanner->arena};
 }
 

@@ -128,8 +128,6 @@ void dialect_configure(ClangJob *job, const Target *target, OpenclDialect dialec
     }
     add_chip(job, target, &options);
     add_extensions(job, target, dialect);
-    for (int i = 0; i < dialect.guessed_types.count; i++)
-        clang_add_argument(job, "-D%s=int", dialect.guessed_types.items[i]);
     for (int i = 0; i < options.clang_flags.count; i++)
         ARRAY_PUSH(arena, &job->arguments, options.clang_flags.items[i]);
     for (const EmbeddedFile *header = opencl_headers; header->name; header++) {

@@ -8,7 +8,6 @@ typedef struct {
     bool float_literals;          // 0.5 is a float
     const char *standard;         // as in -cl-std=; NULL for the request's
     bool samples_writable;        // a read_write image can be read through a sampler
-    StringList guessed_types;     // names that are made to stand for int
 } OpenclDialect;
 
 // A job's word_bits are the Aspects that the source asked about, and these.

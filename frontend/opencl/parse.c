@@ -3,12 +3,10 @@
 #include "frontend/opencl/parse.h"
 
 #include "frontend/build_options.h"
-#include "frontend/hints.h"
 #include "frontend/opencl/dialect.h"
 #include "frontend/opencl/repair.h"
 #include "frontend/opencl/templates.h"
 #include "support/diagnostic_lists.h"
-#include "support/string_list.h"
 
 #include <string.h>
 
@@ -21,7 +19,6 @@ typedef struct {
     bool hit_limit;
     Diagnostic first_error;
     unsigned word_bits, error_kinds; // the latter by DialectErrorKind
-    StringList unknown_types;
 } Attempt;
 
 typedef struct {
@@ -34,12 +31,8 @@ typedef struct {
 
 static void sum_up(Attempt *attempt, const ClangJob *job) {
     attempt->word_bits = job->word_bits;
-    for (int i = 0; i < job->dialect_errors.count; i++) {
-        const DialectError *error = &job->dialect_errors.items[i];
-        attempt->error_kinds |= 1U << error->kind;
-        if (error->kind == DIALECT_ERROR_UNKNOWN_TYPE)
-            strings_add_once(job->reader->arena, &attempt->unknown_types, error->element_type);
-    }
+    for (int i = 0; i < job->dialect_errors.count; i++)
+        attempt->error_kinds |= 1U << job->dialect_errors.items[i].kind;
     for (int i = 0; i < attempt->diagnostics.count; i++) {
         const Diagnostic *diagnostic = &attempt->diagnostics.items[i];
         attempt->hit_limit |= diagnostic->kind == DIAGNOSTIC_LIMIT;
@@ -133,39 +126,6 @@ static void try_floats(Parser *parser) {
     try_dialect(parser, dialect, warning);
 }
 
-static void keep_unknown_names(Diagnostics *kept, const Attempt *attempt, const StringList *only) {
-    for (int i = 0; i < attempt->diagnostics.count; i++) {
-        const Diagnostic *error = &attempt->diagnostics.items[i];
-        const char *name = unknown_name_in(kept->arena, error);
-        if (name && (!only || strings_find(*only, name) >= 0))
-            ARRAY_PUSH(kept->arena, kept, *error);
-    }
-}
-
-// A declaration with an unknown type is skipped, so its variables seem to be missing too, and the
-// macros in it don't. With a guess for each such type, what is missing shows truly.
-static void find_missing_names(Parser *parser) {
-    enum { MAX_ROUNDS = 4 };
-    Arena *arena = parser->reader->arena;
-    Attempt attempt = parser->best;
-    if (!attempt.unknown_types.count || attempt.hit_limit ||
-        !unknown_name_in(arena, &attempt.first_error))
-        return;
-    Diagnostics missing = {.arena = arena};
-    for (int round = 0; round < MAX_ROUNDS && attempt.unknown_types.count; round++) {
-        keep_unknown_names(&missing, &attempt, &attempt.unknown_types);
-        for (int i = 0; i < attempt.unknown_types.count; i++)
-            strings_add_once(arena, &attempt.dialect.guessed_types, attempt.unknown_types.items[i]);
-        Module discarded = {.arena = arena, .context = parser->module->context};
-        Parser trial = *parser;
-        trial.module = &discarded;
-        attempt = compile_as(&trial, attempt.dialect);
-    }
-    keep_unknown_names(&missing, &attempt, NULL);
-    if (missing.count)
-        parser->best.diagnostics = missing;
-}
-
 bool opencl_parse(const SourceReader *reader, SourceFile program, const Target *target,
                   Module *module) {
     Parser parser = {
@@ -181,7 +141,6 @@ bool opencl_parse(const SourceReader *reader, SourceFile program, const Target *
     try_other_standards(&parser);
     try_sampling_writable(&parser);
     try_floats(&parser);
-    find_missing_names(&parser);
     module->aspects |= parser.best.word_bits;
     diagnostics_append(reader->diagnostics, &parser.best.diagnostics);
     return parser.best.errors == 0;

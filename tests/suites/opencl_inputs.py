@@ -180,5 +180,15 @@ class Resources(unittest.TestCase):
         self.assertLessEqual(vliw4["alu"], 95)
 
 
+class SubGroups(Workspace):
+    def test_shuffles(self):
+        self.write("k.cl", "kernel void k(global int *p, global double *d) {\n"
+                           "int i = get_global_id(0); p[i] += sub_group_shuffle_xor(p[i], 1);\n"
+                           "d[i] += sub_group_shuffle_down(d[i], p[0]); }")
+        result, = self.report("k.cl", "--gpu", "rx7900xtx", "--isa")["results"]
+        self.assertEqual(count("quad_perm", result), 1)
+        self.assertEqual(count("ds_bpermute", result), 2)  # a double has two words
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -10,6 +10,8 @@ struct __hip_bfloat16 {
 
     __hip_bfloat16() = default;
     template <__ka_number T> constexpr __hip_bfloat16(T number) : data(nearest(float(number))) {}
+    template <class T> requires __is_same(T, __half)
+    explicit __hip_bfloat16(T other) : data(nearest(other)) {}
     constexpr operator float() const { return __builtin_bit_cast(float, unsigned(data) << 16); }
     float value() const { return *this; }
     static __hip_bfloat16 of(float value) { return value; }

@@ -5,7 +5,7 @@
     __device__ To name##_rn(From) __asm__(mangled "_rte" parameter);                               \
     __device__ To name##_rz(From) __asm__(mangled "_rtz" parameter);                               \
     __device__ To name##_ru(From) __asm__(mangled "_rtp" parameter);                               \
-    __device__ To name##_rd(From) __asm__(mangled "_rtn" rounding);
+    __device__ To name##_rd(From) __asm__(mangled "_rtn" parameter);
 #define __KA_TO_AND_FROM_INTEGERS(T, t, to_real)                                                   \
     __KA_CONVERSION(__##T##2int, T, int, "_Z15convert_int", t)                                     \
     __KA_CONVERSION(__##T##2uint, T, unsigned, "_Z16convert_uint", t)                              \

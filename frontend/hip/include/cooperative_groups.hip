@@ -50,6 +50,22 @@ template <unsigned Size, class Parent = void> struct thread_block_tile : thread_
     int all(int holds) const { return ballot(!holds) == 0; }
 };
 
+// The lanes that are active where it is made.
+struct coalesced_group {
+    unsigned long long lanes;
+
+    unsigned size() const { return __builtin_popcountll(lanes); }
+    unsigned num_threads() const { return size(); }
+    unsigned thread_rank() const { return __builtin_popcountll(lanes & __lanemask_lt()); }
+    void sync() const { __syncwarp(); }
+    template <class T> T shfl(T value, unsigned rank) const {
+        unsigned long long rest = lanes;
+        for (; rank; rank--)
+            rest &= rest - 1;
+        return __shfl(value, __builtin_ctzg(rest, 0));
+    }
+};
+
 // It has no sync(): the time that a whole grid waits can't be told from one group.
 struct grid_group {
     unsigned block_rank() const {
@@ -62,6 +78,7 @@ struct grid_group {
 };
 
 inline thread_block this_thread_block() { return {}; }
+inline coalesced_group coalesced_threads() { return {__activemask()}; }
 inline grid_group this_grid() { return {}; }
 inline thread_group tiled_partition(const thread_group &, unsigned size) {
     return thread_group(size);

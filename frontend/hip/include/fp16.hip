@@ -1,7 +1,6 @@
 // <hip/hip_fp16.h>: __half, and __half2, whose arithmetic is packed.
 #pragma once
 
-#include <kanalyze/atomics.hip>
 #include <kanalyze/small_floats.hip>
 
 __KA_BEGIN_HOST_DEVICE
@@ -11,6 +10,8 @@ struct __half {
 
     __half() = default;
     template <__ka_number T> constexpr __half(T number) : data(number) {}
+    template <class T> requires __is_same(T, __hip_bfloat16)
+    explicit __half(T other) : data(float(other)) {}
     constexpr operator float() const { return data; }
     _Float16 value() const { return data; }
     static __half of(_Float16 value) { return value; }
@@ -42,7 +43,3 @@ __KA_END_HOST_DEVICE
 
 typedef __half half;
 typedef __half2 half2;
-
-__KA_REPLACEABLE __half2 atomicAdd(__half2 *address, __half2 value) {
-    return __ka_update(address, [=](__half2 old) { return old + value; });
-}

@@ -1,8 +1,6 @@
 // Integer intrinsics, and the clock.
 #pragma once
 
-__device__ int __mul24(int, int) __asm__("ka.mul_i24");
-__device__ unsigned __umul24(unsigned, unsigned) __asm__("ka.mul_u24");
 __device__ int __mulhi(int, int) __asm__("_Z6mul_hiii");
 __device__ unsigned __umulhi(unsigned, unsigned) __asm__("_Z6mul_hijj");
 __device__ long long __mul64hi(long long, long long) __asm__("_Z6mul_hill");
@@ -13,6 +11,8 @@ __device__ int __rhadd(int, int) __asm__("_Z5rhaddii");
 __device__ unsigned __uhadd(unsigned, unsigned) __asm__("_Z4haddjj");
 __device__ unsigned __urhadd(unsigned, unsigned) __asm__("_Z5rhaddjj");
 
+__KA_DEVICE int __mul24(int a, int b) { return unsigned(a << 8 >> 8) * (b << 8 >> 8); }
+__KA_DEVICE unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
 __KA_DEVICE unsigned __popc(unsigned x) { return __builtin_popcount(x); }
 __KA_DEVICE unsigned __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 __KA_DEVICE int __clz(int x) { return __builtin_clzg(unsigned(x), 32); }

@@ -2,6 +2,8 @@
 // have anyway. A mangled name holds the name's length, which is why the macros are told it.
 #pragma once
 
+#include <kanalyze/angles.hip>
+
 template <class T> concept __ka_integer = __is_integral(T) || __is_enum(T);
 
 __KA_BEGIN_HOST_DEVICE
@@ -21,23 +23,33 @@ __KA_BEGIN_HOST_DEVICE
     }                                                                                              \
     namespace std { using ::name, ::name##f; }
 
-// LLVM expands these itself for GCN, as it does for ROCm.
-#ifdef __AMDGCN__
-#define __KA_EXPANDED(length, name)                                                                \
-    inline float name(float x) { return __builtin_##name##f(x); }                                  \
-    inline float name##f(float x) { return __builtin_##name##f(x); }                               \
+#define __KA_DEFINED(name, of_float)                                                               \
+    inline float name(float x) { return of_float(x); }                                             \
+    inline float name##f(float x) { return of_float(x); }                                          \
     double name(double);                                                                           \
     __KA_ALSO_FOR_INTEGERS(name)
+
+// OpenCL's is the hardware's approximation. ../hip.c marks this one as correctly rounded.
+__KA_DEFINED(sqrt, __builtin_sqrtf)
+
+#if defined(__AMDGCN__) && !defined(__FAST_RELAXED_MATH__)
+// The hardware's flushes a denormal.
+inline float __ka_rsqrtf(float x) {
+    float root = __builtin_amdgcn_rsqf(x < FLT_MIN ? x * 0x1p24f : x);
+    return x < FLT_MIN ? root * 0x1p12f : root;
+}
+__KA_DEFINED(rsqrt, __ka_rsqrtf) __KA_DEFINED(sin, __ka_sinf) __KA_DEFINED(cos, __ka_cosf)
+inline float __ka_sincos(float x, float *cosine) { return *cosine = cos(x), sin(x); }
 #else
-#define __KA_EXPANDED __KA_UNARY
+__KA_UNARY(5, rsqrt) __KA_UNARY(3, sin) __KA_UNARY(3, cos)
+float __ka_sincos(float, float *) __asm__("_Z6sincosfPf");
 #endif
 
-__KA_EXPANDED(4, sqrt) __KA_EXPANDED(3, exp) __KA_EXPANDED(5, exp10) __KA_EXPANDED(3, log)
-__KA_EXPANDED(5, log10)
+__KA_UNARY(3, exp) __KA_UNARY(5, exp10) __KA_UNARY(3, log) __KA_UNARY(5, log10)
 __KA_UNARY(4, fabs) __KA_UNARY(5, floor) __KA_UNARY(4, ceil) __KA_UNARY(5, trunc)
-__KA_UNARY(5, round) __KA_UNARY(4, rint) __KA_UNARY(5, rsqrt) __KA_UNARY(4, cbrt)
+__KA_UNARY(5, round) __KA_UNARY(4, rint) __KA_UNARY(4, cbrt)
 __KA_UNARY(4, exp2) __KA_UNARY(5, expm1) __KA_UNARY(4, log2) __KA_UNARY(5, log1p)
-__KA_UNARY(4, logb) __KA_UNARY(3, sin) __KA_UNARY(3, cos) __KA_UNARY(3, tan) __KA_UNARY(4, asin)
+__KA_UNARY(4, logb) __KA_UNARY(3, tan) __KA_UNARY(4, asin)
 __KA_UNARY(4, acos) __KA_UNARY(4, atan) __KA_UNARY(4, sinh) __KA_UNARY(4, cosh)
 __KA_UNARY(4, tanh) __KA_UNARY(5, asinh) __KA_UNARY(5, acosh) __KA_UNARY(5, atanh)
 __KA_UNARY(5, sinpi) __KA_UNARY(5, cospi) __KA_UNARY(3, erf) __KA_UNARY(4, erfc)
@@ -61,7 +73,6 @@ __KA_BINARY(9, remainder) __KA_BINARY(9, nextafter)
     inline long lround##f(T x) { return round(x); }                                                \
     inline long long llrint##f(T x) { return rint(x); }                                            \
     inline long long llround##f(T x) { return round(x); }
-float __ka_sincos(float, float *) __asm__("_Z6sincosfPf");
 double __ka_sincos(double, double *) __asm__("_Z6sincosdPd");
 __KA_OTHERS(float, f, f)
 __KA_OTHERS(float, f, )

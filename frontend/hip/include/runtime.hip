@@ -43,6 +43,7 @@ __device__ unsigned __ka_local_id(int dimension) __asm__("ka.local_id");
 __device__ unsigned __ka_group_id(int dimension) __asm__("ka.group_id");
 __device__ unsigned __ka_local_size(int dimension) __asm__("ka.local_size");
 __device__ unsigned __ka_group_count(int dimension) __asm__("ka.group_count");
+__device__ unsigned __ka_global_size(int dimension) __asm__("ka.global_size");
 __device__ void __ka_barrier(int fences) __asm__("ka.barrier");
 __device__ void __ka_fence(int fences) __asm__("ka.fence");
 enum { __KA_FENCE_LOCAL = 1, __KA_FENCE_ALL = 3 };
@@ -80,6 +81,20 @@ constexpr int warpSize = __KA_WAVE_SIZE;
 #define hipGridDim_x __ka_group_count(0)
 #define hipGridDim_y __ka_group_count(1)
 #define hipGridDim_z __ka_group_count(2)
+
+// The later stages know the neutral operations, and every chip has them.
+#define __builtin_amdgcn_workitem_id_x() __ka_local_id(0)
+#define __builtin_amdgcn_workitem_id_y() __ka_local_id(1)
+#define __builtin_amdgcn_workitem_id_z() __ka_local_id(2)
+#define __builtin_amdgcn_workgroup_id_x() __ka_group_id(0)
+#define __builtin_amdgcn_workgroup_id_y() __ka_group_id(1)
+#define __builtin_amdgcn_workgroup_id_z() __ka_group_id(2)
+#define __builtin_amdgcn_workgroup_size_x() __ka_local_size(0)
+#define __builtin_amdgcn_workgroup_size_y() __ka_local_size(1)
+#define __builtin_amdgcn_workgroup_size_z() __ka_local_size(2)
+#define __builtin_amdgcn_grid_size_x() __ka_global_size(0)
+#define __builtin_amdgcn_grid_size_y() __ka_global_size(1)
+#define __builtin_amdgcn_grid_size_z() __ka_global_size(2)
 
 __KA_DEVICE unsigned __ka_thread_rank() {
     return (__ka_local_id(2) * __ka_local_size(1) + __ka_local_id(1)) * __ka_local_size(0) +

@@ -2,9 +2,28 @@
 // whose value() and of() lead to and from the type that it is computed in.
 #pragma once
 
+#include <kanalyze/atomics.hip>
 #include <kanalyze/integers.hip>
 #include <kanalyze/math.hip>
 #include <kanalyze/vectors.hip>
+
+// An atomic works on the whole word that holds the number.
+template <class T> requires requires(T number) { T::of(number.value()); }
+__KA_DEVICE T atomicAdd(T *address, __ka_operand<T> addend) {
+    struct alignas(4) Word { T parts[4 / sizeof(T)]; };
+    unsigned index = sizeof(T) == 4 ? 0 : uintptr_t(address) / 2 % 2;
+    Word old = __ka_update((Word *)(address - index), [=](Word word) {
+        if (index)
+            word.parts[4 / sizeof(T) - 1] += addend;
+        else
+            word.parts[0] += addend;
+        return word;
+    });
+    return index ? old.parts[4 / sizeof(T) - 1] : old.parts[0];
+}
+
+struct __half;
+struct __hip_bfloat16;
 
 #define __KA_SMALL_OPERATOR(T, op)                                                                 \
     friend T operator op(T a, T b) { return of(a.value() op b.value()); }                          \

@@ -93,7 +93,8 @@ template <class T, size_t N> struct array {
     constexpr const T *cbegin() const { return elements; }
     constexpr const T *cend() const { return elements + N; }
 };
-template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
+template <class T, class... Rest>
+__host__ __device__ array(T, Rest...) -> array<T, 1 + sizeof...(Rest)>;
 
 template <class T, size_t N> constexpr size_t size(const T (&)[N]) { return N; }
 template <class T, size_t N> constexpr T *begin(T (&elements)[N]) { return elements; }
@@ -133,7 +134,7 @@ template <class... T> struct tuple : __tuple_elements<index_sequence_for<T...>, 
         return this->assign(other), *this;
     }
 };
-template <class... T> tuple(T...) -> tuple<T...>;
+template <class... T> __host__ __device__ tuple(T...) -> tuple<T...>;
 template <class... T> constexpr tuple<T...> make_tuple(T... values) { return {values...}; }
 template <class... T> constexpr tuple<T &...> tie(T &...values) { return {values...}; }
 
