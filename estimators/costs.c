@@ -50,16 +50,15 @@ static bool may_be_in_order(const Workload *work, const Instruction *instruction
 
 // The clocks of the address unit at its best. The simulation adds what the addresses cost.
 static double address_clocks(const Workload *work, const Gpu *gpu, const Instruction *instruction) {
-    static const double rdna_clocks[] = {2, 3, 4, 5}; // for 32 threads, by the words of each
+    // On RDNA, for 32 threads, by the words of each.
+    static const double buffer_clocks[] = {1, 2, 4, 4}, texture_clocks[] = {2, 2, 4, 4};
     double clocks = clocks_at_one_each(gpu, gpu->texture_units);
     bool image = instruction->traits & TRAIT_IMAGE;
     int words = min_int(words_of(instruction), 4);
     if (gpu->target.arch == ARCH_RDNA && !(instruction->traits & TRAIT_SAMPLES)) {
-        bool in_one = words == 1 && gpu->generation >= GENERATION_RDNA2;
-        return (image    ? words <= 2 ? 2 : 4
-                : in_one ? 1
-                         : rdna_clocks[words - 1]) *
-               gpu->target.wave_size / 32;
+        bool is_texture = image && !(instruction->traits & TRAIT_TYPED);
+        return (is_texture ? texture_clocks : buffer_clocks)[words - 1] * gpu->target.wave_size /
+               32;
     }
     if ((image && !(instruction->traits & TRAIT_TYPED)) || arch_is_vliw(gpu->target.arch) ||
         instruction->unit == UNIT_WRITE)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Measured times over expected ones, for four launches in five. docs/model.md gives the rows.
-static const TimeRange ARITHMETIC = {0.85, 1.3}, STREAMING = {0.85, 1.4}, OTHERS = {0.68, 1.6};
+static const TimeRange ARITHMETIC = {0.85, 1.3}, STREAMING = {0.85, 1.4}, OTHERS = {0.76, 1.62};
 
 // What indices cost more if they are scattered over the whole buffer.
 static const double WIDER_SCATTER_FACTOR = 2;

@@ -59,13 +59,13 @@ static int gather(const LaneAddresses *access, int first, int count, uint64_t *a
     return found;
 }
 
-static bool quads_are_in_order(const LaneAddresses *access, int wave_size) {
-    for (int first = 0; first < wave_size; first += QUAD) {
+static bool quads_are_in_order(const LaneAddresses *access, int begin, int end) {
+    for (int first = begin; first < end; first += QUAD) {
         uint64_t addresses[QUAD];
         int count = gather(access, first, QUAD, addresses);
         bool same = true, adjacent = true;
         for (int i = 1; i < count; i++) {
-            same &= addresses[i] == addresses[0];
+            same &= addresses[i] / WORD_BYTES == addresses[0] / WORD_BYTES;
             adjacent &= addresses[i] == addresses[i - 1] + (uint64_t)access->bytes;
         }
         if (!same && !adjacent)
@@ -96,10 +96,12 @@ static int gcn_turns(const uint64_t *addresses, int count, int line_shift) {
 
 // GCN looks up four lanes a clock, or sixteen if every four read the same word or adjacent ones.
 static double gcn_clocks(const LaneAddresses *access, int wave_size, int line_shift) {
-    bool fast = access->bytes <= WORD_BYTES && quads_are_in_order(access, wave_size);
-    int together = fast ? 4 * QUAD : QUAD, clocks = 0;
-    for (int first = 0; first < wave_size; first += together) {
+    int clocks = 0;
+    for (int first = 0, together; first < wave_size; first += together) {
+        bool is_fast = access->bytes <= WORD_BYTES && first % (4 * QUAD) == 0 &&
+                       quads_are_in_order(access, first, first + 4 * QUAD);
         uint64_t addresses[4 * QUAD];
+        together = is_fast ? 4 * QUAD : QUAD;
         clocks += gcn_turns(addresses, gather(access, first, together, addresses), line_shift);
     }
     return clocks;
@@ -111,7 +113,7 @@ static double rdna_clocks(const LaneAddresses *access, int wave_size,
     SeenSet words;
     clear(&words);
     int in_bank[RDNA_DATA_BANKS] = {0}, tags[TAG_BANKS] = {0};
-    int turns = quads_are_in_order(access, wave_size) ? 1 : 2 * wave_size / RDNA_DATA_BANKS;
+    int turns = quads_are_in_order(access, 0, wave_size) ? 1 : 2 * wave_size / RDNA_DATA_BANKS;
     for (uint64_t left = access->lanes; left; left &= left - 1) {
         uint64_t word = (access->addresses[__builtin_ctzll(left)] + access->offset) / WORD_BYTES;
         if (is_new(&words, word))

@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
     const ReplayStep *step; // that both are charged to
     WaveState wait;
-    double wait_clocks;
     const Action *run; // or NULL
 } Activity;
 
@@ -23,10 +22,10 @@ typedef struct {
     int group_slot, index; // in the group
     int simd;
     int next_step;
-    bool is_at_barrier;
-    double since, since_shared; // when its activity began, by the clock and by its share of it
+    bool is_at_barrier, is_queued; // the second, for the ALU
+    double since, since_shared;    // when its activity began, by the clock and by its share of it
     Activity activity;
-    PendingAccesses pending[PENDING_COUNT];
+    PendingAccesses *pending; // by kind
     int timeline_wave;
 } Wavefront;
 
@@ -37,14 +36,15 @@ typedef struct {
 
 typedef struct {
     double time;
-    int wave;
+    int wave; // from the count of slots on: the ALU of a SIMD comes free
 } Event;
 
 typedef struct {
     const UnitJob *job;
     MemoryPath path;
     Servers servers;
-    int simds, halves;
+    int simds, halves, slots;
+    int queued[MOST_SIMDS];
     Wavefront *waves;
     ResidentGroup *groups;
     Event *events; // a heap: at most one for each wavefront
@@ -57,15 +57,22 @@ static bool precedes(Event a, Event b) {
     return a.time < b.time || (a.time == b.time && a.wave < b.wave);
 }
 
-static void schedule(ComputeUnit *unit, Wavefront *wave, double time, Activity activity) {
-    wave->since = unit->now;
-    wave->since_shared = unit->shared_now;
-    wave->activity = activity;
-    Event event = {time, (int)(wave - unit->waves)};
+static void add_event(ComputeUnit *unit, Event event) {
     int place = unit->event_count++;
     for (; place > 0 && precedes(event, unit->events[(place - 1) / 2]); place = (place - 1) / 2)
         unit->events[place] = unit->events[(place - 1) / 2];
     unit->events[place] = event;
+}
+
+static void begin(const ComputeUnit *unit, Wavefront *wave, Activity activity) {
+    wave->since = unit->now;
+    wave->since_shared = unit->shared_now;
+    wave->activity = activity;
+}
+
+static void schedule(ComputeUnit *unit, Wavefront *wave, double time, Activity activity) {
+    begin(unit, wave, activity);
+    add_event(unit, (Event){time, (int)(wave - unit->waves)});
 }
 
 static Event next_event(ComputeUnit *unit) {
@@ -227,17 +234,46 @@ static bool wait_for_accesses(ComputeUnit *unit, Wavefront *wave,
     return awaited;
 }
 
-static void compute(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step, int simd) {
+static void compute(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step) {
+    int simd = wave->simd;
     const Action *action = action_of(unit, step);
     double runs = runs_of(unit, step), now = unit->now;
-    // A branch or a switch of clauses is over before the ALU is asked for.
-    double asked = now + action->control, end = asked + action->issue + action->dependent;
+    double end = now + action->issue + action->dependent + action->control;
     end = fmax(end,
                serve(&unit->servers, SERVER_ALU, simd, now, action->alu, runs) + action->control);
     end = fmax(end, serve(&unit->servers, SERVER_SCALAR, simd, now, action->scalar, runs));
     end = fmax(end, serve(&unit->servers, SERVER_SIDE, simd, now, action->side, runs));
     end = fmax(end, serve(&unit->servers, SERVER_LDS, 0, now, action->busy, runs));
     schedule(unit, wave, end, (Activity){step, WAVE_WAITS_FOR_ALU, .run = action});
+}
+
+static void ask_for_alu(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step) {
+    double free_at = unit->servers.free_at[SERVER_ALU][wave->simd];
+    bool is_taken = free_at > unit->now || unit->queued[wave->simd];
+    if (!is_taken || !unit->job->favours_oldest || action_of(unit, step)->alu == 0) {
+        compute(unit, wave, step);
+        return;
+    }
+    wave->is_queued = true;
+    begin(unit, wave, (Activity){step, .wait = WAVE_WAITS_FOR_ALU});
+    if (unit->queued[wave->simd]++ == 0)
+        add_event(unit, (Event){free_at, unit->slots + wave->simd});
+}
+
+static void give_alu_to_oldest(ComputeUnit *unit, int simd) {
+    Wavefront *oldest = NULL;
+    for (Wavefront *wave = unit->waves; wave < unit->waves + unit->slots; wave++)
+        if (wave->is_queued && wave->simd == simd &&
+            (!oldest ||
+             unit->groups[wave->group_slot].number < unit->groups[oldest->group_slot].number))
+            oldest = wave;
+    if (!oldest)
+        return;
+    oldest->is_queued = false;
+    settle(unit, oldest);
+    compute(unit, oldest, oldest->activity.step);
+    if (--unit->queued[simd])
+        add_event(unit, (Event){unit->servers.free_at[SERVER_ALU][simd], unit->slots + simd});
 }
 
 static PendingKind counter_of(const ComputeUnit *unit, const Action *action) {
@@ -282,16 +318,14 @@ static void advance(ComputeUnit *unit, Wavefront *wave) {
             if (wait_for_accesses(unit, wave, action->allowed))
                 return;
         } else if (action->kind == ACTION_COMPUTE) {
-            compute(unit, wave, step, simd);
+            ask_for_alu(unit, wave, step);
             return;
         } else if (action->kind != ACTION_BARRIER) {
             access_memory(unit, wave, step, simd * unit->halves / unit->simds);
             return;
         } else if (unit->job->wave_count > 1) {
             wave->is_at_barrier = true;
-            wave->since = unit->now;
-            wave->since_shared = unit->shared_now;
-            wave->activity = (Activity){step, .wait = WAVE_WAITS_AT_BARRIER};
+            begin(unit, wave, (Activity){step, .wait = WAVE_WAITS_AT_BARRIER});
             unit->groups[wave->group_slot].at_barrier++;
             release_if_all_arrived(unit, wave->group_slot);
             return;
@@ -309,19 +343,26 @@ UnitRun run_compute_unit(Arena *arena, const UnitJob *job, MemoryPath path) {
                         path,
                         .simds = facts->simds_per_unit,
                         .halves = facts->compute_units_per_unit,
+                        .slots = slots,
                         .waves = ARENA_ARRAY(arena, Wavefront, slots),
                         .groups = ARENA_ARRAY(arena, ResidentGroup, job->resident_groups),
                         .events = ARENA_ARRAY(arena, Event, slots),
                         .run = {.by_action = ARENA_ARRAY(arena, double, job->actions->all.count),
                                 .timeline.slots = slots}};
+    for (int slot = 0; slot < slots; slot++)
+        unit.waves[slot].pending = ARENA_ARRAY(arena, PendingAccesses, PENDING_COUNT);
     for (int slot = 0; slot < job->resident_groups; slot++)
         start_group(&unit, slot);
     while (unit.event_count) {
         Event event = next_event(&unit);
         unit.shared_now += (event.time - unit.now) / unit.resident_waves;
         unit.now = event.time;
-        settle(&unit, &unit.waves[event.wave]);
-        advance(&unit, &unit.waves[event.wave]);
+        if (event.wave >= slots) {
+            give_alu_to_oldest(&unit, event.wave - slots);
+        } else {
+            settle(&unit, &unit.waves[event.wave]);
+            advance(&unit, &unit.waves[event.wave]);
+        }
     }
     int steady_groups = job->groups - 2 * job->resident_groups;
     unit.run.steady_clocks =

@@ -16,6 +16,10 @@ typedef struct {
     const double *block_scales;
     int resident_groups, groups; // at once, and in all
     Arena *timeline_arena;       // NULL unless a timeline is wanted
+    // The hardware does, which keeps its groups out of step. With no groups to follow, it would
+    // leave the youngest to finish a shortened loop alone, so then the ALU goes to whoever asked
+    // first.
+    bool favours_oldest;
 } UnitJob;
 
 // Clocks, scaled.

@@ -9,16 +9,19 @@
 
 enum { PHASES_TOGETHER = 4, MOST_LINES = 2048, MOST_GROUPS = 256, MOST_CHANNELS = 128 };
 
-// A hash of the address spreads most strides, but those of a large power of two only in part.
-static const double HASHED_CROWDING_POWER = 0.5;
+// Lines that are a mebibyte apart lie in different rows. With the first number of such areas in
+// use, their rows stay open, and with the second each piece opens its own.
+enum { AREA_CHUNKS = (1 << 20) / CHANNEL_INTERLEAVE_BYTES };
+static const double OPEN_AREAS = 8, CLOSED_AREAS = 32;
+
 // Wavefronts that creep along their rows start on the same channels, and drift apart only slowly.
 static const double CREEPING_CROWDING_POWER = 0.65;
 
 // The first lines of a stream in the typical group.
 typedef struct {
     int first_phase; // counted from 1
-    int lines, chunks;
-    Map seen_lines, seen_chunks;
+    int lines, chunks, areas;
+    Map seen_lines, seen_chunks, seen_areas;
     double by_channel[MOST_CHANNELS];     // its chunks
     double all_by_channel[MOST_CHANNELS]; // every touch, early or not
 } EarlyLines;
@@ -52,52 +55,74 @@ static double crowding_of(const CacheTraffic *traffic, const Stream *stream,
     return fmax(1, channels * share_of(squares, sum * sum));
 }
 
-StreamLocality *localities_of(Arena *arena, const CacheTraffic *traffic) {
-    const Streams *streams = traffic->streams;
-    const Gpu *gpu = traffic->gpu;
-    int line_bytes = generation_facts(gpu->generation)->l1_line_bytes;
-    int channels = min_int(gpu_memory_channels(gpu), MOST_CHANNELS);
-    EarlyLines *early = ARENA_ARRAY(arena, EarlyLines, streams->all.count);
+static EarlyLines *early_lines(Arena *arena, const CacheTraffic *traffic, int channels) {
+    int line_bytes = generation_facts(traffic->gpu->generation)->l1_line_bytes;
+    int chunk_shift = __builtin_ctz((unsigned)(CHANNEL_INTERLEAVE_BYTES / line_bytes));
+    EarlyLines *early = ARENA_ARRAY(arena, EarlyLines, traffic->streams->all.count);
     for (int i = 0; i < traffic->replay->touches.count; i++) {
         const LineTouch *touch = &traffic->replay->touches.items[i];
-        EarlyLines *own = &early[streams->of_action[touch->action]];
-        uint64_t chunk =
-            touch->line >> __builtin_ctz((unsigned)(CHANNEL_INTERLEAVE_BYTES / line_bytes));
+        EarlyLines *own = &early[traffic->streams->of_action[touch->action]];
+        uint64_t chunk = touch->line >> chunk_shift;
         own->all_by_channel[chunk % (uint64_t)channels] += touch->weight;
         if (!own->first_phase) {
             own->first_phase = touch->phase + 1;
-            own->seen_lines.arena = own->seen_chunks.arena = arena;
+            own->seen_lines.arena = own->seen_chunks.arena = own->seen_areas.arena = arena;
         }
-        if (touch->phase + 1 >= own->first_phase + PHASES_TOGETHER || own->lines >= MOST_LINES ||
-            !is_first_sight(&own->seen_lines, touch->line))
+        bool is_early = touch->phase + 1 < own->first_phase + PHASES_TOGETHER || touch->weight <= 1;
+        if (!is_early || own->lines >= MOST_LINES || !is_first_sight(&own->seen_lines, touch->line))
             continue;
         own->lines++;
         if (is_first_sight(&own->seen_chunks, chunk)) {
             own->chunks++;
             own->by_channel[chunk % (uint64_t)channels]++;
+            own->areas += is_first_sight(&own->seen_areas, chunk / AREA_CHUNKS);
         }
     }
+    return early;
+}
+
+static double stream_crowding(const CacheTraffic *traffic, int index, const EarlyLines *early,
+                              int channels) {
+    const Stream *stream = &traffic->streams->all.items[index];
+    if (stream->is_spread)
+        return 1;
+    double crowding = traffic->replay->creeps[index]
+                          ? pow(crowding_of(traffic, stream, early->by_channel, channels),
+                                CREEPING_CROWDING_POWER)
+                          : crowding_of(traffic, stream, early->all_by_channel, channels);
+    // A hash of the address spreads most strides, but those of a large power of two only in part.
+    return interleaves_plainly(traffic->gpu) ? crowding : fmax(1, sqrt(crowding) / 2);
+}
+
+// Groups that run side by side fill each other's rows, until there are more `areas` of memory in
+// use than there are banks to keep a row of each open.
+static double row_openings(const Stream *stream, const EarlyLines *early, int line_bytes,
+                           int areas) {
+    double step = fabs((double)stream->shift.step[0]), bytes = (double)early->lines * line_bytes;
+    double apart =
+        share_of(early->chunks, early->lines) - (double)line_bytes / CHANNEL_INTERLEAVE_BYTES;
+    bool is_filled =
+        step > 0 &&
+        (step <= CHANNEL_INTERLEAVE_BYTES ||
+         (step <= bytes && early->chunks <= bytes / CHANNEL_INTERLEAVE_BYTES + early->areas));
+    double closed = fmin(1, fmax(0, areas - OPEN_AREAS) / (CLOSED_AREAS - OPEN_AREAS));
+    return fmax(is_filled ? 0 : apart, closed * share_of(early->areas, early->lines));
+}
+
+StreamLocality *localities_of(Arena *arena, const CacheTraffic *traffic) {
+    const Streams *streams = traffic->streams;
+    int line_bytes = generation_facts(traffic->gpu->generation)->l1_line_bytes, areas = 0;
+    int channels = min_int(gpu_memory_channels(traffic->gpu), MOST_CHANNELS);
+    const EarlyLines *early = early_lines(arena, traffic, channels);
+    for (int i = 0; i < streams->all.count; i++)
+        areas += early[i].areas;
     StreamLocality *localities = ARENA_ARRAY(arena, StreamLocality, streams->all.count);
     for (int i = 0; i < streams->all.count; i++) {
         const Stream *stream = &streams->all.items[i];
-        double crowding = 1;
-        if (!stream->is_spread && traffic->replay->creeps[i])
-            crowding = pow(crowding_of(traffic, stream, early[i].by_channel, channels),
-                           CREEPING_CROWDING_POWER);
-        else if (!stream->is_spread)
-            crowding = crowding_of(traffic, stream, early[i].all_by_channel, channels);
-        localities[i].crowding =
-            interleaves_plainly(gpu) ? crowding : pow(crowding, HASHED_CROWDING_POWER);
-        // Groups that run side by side may fill each other's chunks, or a group's piece its ends.
-        double step = fabs((double)stream->shift.step[0]);
-        bool is_filled =
-            step > 0 && step <= fmax(CHANNEL_INTERLEAVE_BYTES, (double)early[i].lines * line_bytes);
-        bool is_compact =
-            step <= CHANNEL_INTERLEAVE_BYTES ||
-            early[i].chunks <= early[i].lines * line_bytes / CHANNEL_INTERLEAVE_BYTES + 1;
-        if (!(is_filled && is_compact) && early[i].lines)
-            localities[i].row_openings = (double)early[i].chunks / early[i].lines -
-                                         (double)line_bytes / CHANNEL_INTERLEAVE_BYTES;
+        localities[i] = (StreamLocality){stream_crowding(traffic, i, &early[i], channels),
+                                         row_openings(stream, &early[i], line_bytes, areas),
+                                         row_openings(stream, &early[i], line_bytes, 0) /
+                                             (1 - (double)line_bytes / CHANNEL_INTERLEAVE_BYTES)};
     }
     return localities;
 }

@@ -5,16 +5,20 @@
 
 #include "estimators/occupancy.h"
 #include "estimators/simulation/cache.h"
+#include "support/map.h"
 
 #include <math.h>
 
 enum {
+    PHASE_MOMENTS = 4,
     FIRST_CACHE_SETS = 4,
     FIRST_CACHE_TOUCHES = 30000, // beyond these, one round must do
     SAMPLED_LINES = 512,         // of a shared cache
     FEWEST_SAMPLED_LINES = 64,
     ROUND_TOUCHES = 8000, // sampled ones, that a round should come to at most
     FEWEST_TOUCHES = 2000,
+    FEWEST_ROUND_LINES = 16,
+    PLENTY_OF_LINES = 1 << 18,
     MOST_STEPS = 60000, // touches and look-ups for them, after which no more rounds are begun
 };
 static const float RARE_MISS = 0.02F;
@@ -34,6 +38,7 @@ typedef struct {
 typedef struct {
     uint64_t line;
     int touch, set;
+    int moment; // in its round, or beyond the end of that
 } PlacedTouch;
 
 typedef struct {
@@ -44,7 +49,11 @@ typedef struct {
     int64_t *offsets; // by touch: its line within its stream's span
     LineCache cache;
     ARRAY(PlacedTouch) round, in_order;
-    int *phase_ends;
+    // Where there are many rounds, each group starts as another ends, and runs on into the next
+    // round. A loop that was cut short lasts so long that all are taken to be in step.
+    bool is_staggered;
+    int moments; // in a round
+    int *moment_ends;
     long steps;
 } Sweep;
 
@@ -80,7 +89,10 @@ static Sweep sweep_of(Arena *arena, const CacheTraffic *traffic, int period, dou
                    generation_facts(traffic->gpu->generation)->l1_line_bytes,
                    ARENA_ARRAY(arena, SortedStream, traffic->streams->all.count),
                    ARENA_ARRAY(arena, int64_t, replay->touches.count),
-                   .phase_ends = ARENA_ARRAY(arena, int, replay->phase_weights.count + 1)};
+                   .is_staggered = chances && replay->greatest_weight <= 1 &&
+                                   traffic->work->grid->group_count > 2 * traffic->resident_groups};
+    sweep.moments = replay->phase_weights.count * (sweep.is_staggered ? PHASE_MOMENTS : 1);
+    sweep.moment_ends = ARENA_ARRAY(arena, int, sweep.moments + 2);
     int64_t granule = (int64_t)period * FIRST_CACHE_SETS;
     for (int i = 0; i < traffic->streams->all.count; i++) {
         const Stream *stream = &traffic->streams->all.items[i];
@@ -115,8 +127,8 @@ static Sweep sweep_of(Arena *arena, const CacheTraffic *traffic, int period, dou
     return sweep;
 }
 
-// Adds a group's sampled touches to the round.
-static void place_group(Sweep *sweep, int64_t number) {
+// Adds a group's sampled touches to the round, of which the share `start` has passed.
+static void place_group(Sweep *sweep, int64_t number, double start) {
     const Streams *streams = sweep->traffic->streams;
     int64_t away[3];
     group_distance(sweep->traffic, number, away);
@@ -131,8 +143,12 @@ static void place_group(Sweep *sweep, int64_t number) {
         for (int k = sorted->first[remainder]; k < sorted->first[remainder + 1]; k++) {
             int64_t offset = sweep->offsets[sorted->touches[k]] + shift;
             offset -= offset >= sorted->span ? sorted->span : 0;
-            ARRAY_PUSH(sweep->arena, &sweep->round,
-                       (PlacedTouch){(uint64_t)(sorted->lowest + offset), sorted->touches[k], 0});
+            int moment = sweep->traffic->replay->touches.items[sorted->touches[k]].phase;
+            if (sweep->is_staggered)
+                moment = moment * PHASE_MOMENTS + (int)(start * sweep->moments);
+            ARRAY_PUSH(
+                sweep->arena, &sweep->round,
+                (PlacedTouch){(uint64_t)(sorted->lowest + offset), sorted->touches[k], 0, moment});
         }
         sweep->steps++;
     }
@@ -143,26 +159,39 @@ typedef struct {
     double asked, missed, in_flight;
 } MissTally;
 
-// Passes the round through the cache phase by phase, and adds to the tallies, which go by touch.
-static void run_round(Sweep *sweep, MissTally *tallies) {
-    const GroupReplay *replay = sweep->traffic->replay;
-    int phases = replay->phase_weights.count, *ends = sweep->phase_ends;
-    memset(ends, 0, sizeof(int) * (size_t)(phases + 1));
+// Moves the touches that fall within the round to `in_order`, and leaves the rest for the next.
+static void sort_round(Sweep *sweep) {
+    int *ends = sweep->moment_ends, left = 0;
+    memset(ends, 0, sizeof(int) * (size_t)(sweep->moments + 2));
     for (int i = 0; i < sweep->round.count; i++)
-        ends[replay->touches.items[sweep->round.items[i].touch].phase + 1]++;
-    for (int phase = 0; phase < phases; phase++)
-        ends[phase + 1] += ends[phase];
+        ends[min_int(sweep->round.items[i].moment, sweep->moments) + 1]++;
+    for (int moment = 0; moment < sweep->moments; moment++)
+        ends[moment + 1] += ends[moment];
     if (sweep->in_order.capacity < sweep->round.capacity) {
         sweep->in_order.capacity = sweep->round.capacity;
         sweep->in_order.items = ARENA_ARRAY(sweep->arena, PlacedTouch, sweep->round.capacity);
     }
     for (int i = 0; i < sweep->round.count; i++) {
         PlacedTouch placed = sweep->round.items[i];
-        sweep->in_order.items[ends[replay->touches.items[placed.touch].phase]++] = placed;
+        if (placed.moment < sweep->moments) {
+            sweep->in_order.items[ends[placed.moment]++] = placed;
+        } else {
+            placed.moment -= sweep->moments;
+            sweep->round.items[left++] = placed;
+        }
     }
-    for (int phase = 0, i = 0; phase < phases; phase++) {
-        cache_next_moment(&sweep->cache, replay->phase_weights.items[phase]);
-        for (; i < ends[phase]; i++) {
+    sweep->steps += sweep->round.count;
+    sweep->round.count = left;
+}
+
+// Passes the round through the cache, and adds to the tallies, which go by touch.
+static void run_round(Sweep *sweep, MissTally *tallies) {
+    const GroupReplay *replay = sweep->traffic->replay;
+    sort_round(sweep);
+    for (int moment = 0, i = 0; moment < sweep->moments; moment++) {
+        cache_next_moment(&sweep->cache,
+                          sweep->is_staggered ? 1 : replay->phase_weights.items[moment]);
+        for (; i < sweep->moment_ends[moment]; i++) {
             PlacedTouch placed = sweep->in_order.items[i];
             const LineTouch *touch = &replay->touches.items[placed.touch];
             CacheOutcome outcome = cache_touch(
@@ -174,8 +203,6 @@ static void run_round(Sweep *sweep, MissTally *tallies) {
         }
     }
     cache_next_moment(&sweep->cache, 1);
-    sweep->steps += sweep->round.count;
-    sweep->round.count = 0;
 }
 
 // ---- The first cache.
@@ -192,7 +219,11 @@ static void choose_first_caches(Sweep *sweep, int from, int turn) {
         int half =
             (turn % traffic->unit_groups * traffic->replay->wave_count + touch->wave) / 2 % halves;
         int cache = kind == ACTION_SCALAR_LOAD ? halves : half;
-        placed.set = cache * FIRST_CACHE_SETS + (int)(placed.line % FIRST_CACHE_SETS);
+        // How TeraScale chooses a set is not published, so there no stride is taken to crowd one.
+        uint64_t index = arch_is_vliw(traffic->gpu->target.arch)
+                             ? placed.line * 0x9E3779B97F4A7C15 >> 60
+                             : placed.line;
+        placed.set = cache * FIRST_CACHE_SETS + (int)(index % FIRST_CACHE_SETS);
         placed.line = placed.line * (uint64_t)(halves + 1) + (uint64_t)cache;
         if (stream_of_action(traffic, touch->action)->lasts_one_clause)
             placed.line ^= ((uint64_t)(turn * MOST_LANES + touch->wave) << 44) +
@@ -254,7 +285,7 @@ float *first_cache_misses(Arena *arena, const CacheTraffic *traffic) {
         for (int slot = 0; slot < traffic->unit_groups; slot++, turn++) {
             // The units take the groups in turn, but soon in no fixed order.
             int from = sweep.round.count;
-            place_group(&sweep, (int64_t)turn * units + (int64_t)(units * spread_evenly(turn)));
+            place_group(&sweep, (int64_t)turn * units + (int64_t)(units * spread_evenly(turn)), 0);
             choose_first_caches(&sweep, from, turn);
         }
         run_round(&sweep, tallies);
@@ -287,10 +318,35 @@ static int prime_from(int number) {
     return number == 2 ? 3 : number;
 }
 
-static int sampling_period(double cache_lines, double round_touches, double launch_touches) {
-    double period = fmin(cache_lines / SAMPLED_LINES, launch_touches / FEWEST_TOUCHES);
-    period = fmax(period, fmin(round_touches / ROUND_TOUCHES, cache_lines / FEWEST_SAMPLED_LINES));
-    return prime_from((int)fmax(1, period));
+// At least so many different lines are asked for in a round.
+static double lines_in_round(Arena *arena, const CacheTraffic *traffic, const float *first_misses,
+                             double groups) {
+    Map seen = {.arena = arena};
+    double lines = 0;
+    for (int i = 0; i < traffic->replay->touches.count && lines < PLENTY_OF_LINES; i++) {
+        const LineTouch *touch = &traffic->replay->touches.items[i];
+        if (first_misses[i] < RARE_MISS || map_get(&seen, touch->line) != MAP_ABSENT)
+            continue;
+        map_put(&seen, touch->line, 0);
+        double step = fabs((double)stream_of_action(traffic, touch->action)->shift.step[0]);
+        lines += 1 + (groups - 1) * fmin(1, step / traffic->work->profile->line_bytes);
+    }
+    return lines;
+}
+
+// As sparse as leaves enough lines in the cache, in a round and in the launch, but no denser than
+// can be afforded.
+static int sampling_period(Arena *arena, const CacheTraffic *traffic, const float *first_misses,
+                           double cache_lines, double round_groups, double groups) {
+    double misses = 0;
+    for (int i = 0; i < traffic->replay->touches.count; i++)
+        misses += first_misses[i] >= RARE_MISS;
+    double touches = misses * round_groups;
+    double period = fmin(cache_lines / SAMPLED_LINES, misses * groups / FEWEST_TOUCHES);
+    period = fmax(period, fmin(touches / ROUND_TOUCHES, cache_lines / FEWEST_SAMPLED_LINES));
+    period = fmin(period,
+                  lines_in_round(arena, traffic, first_misses, round_groups) / FEWEST_ROUND_LINES);
+    return prime_from((int)fmax(1, fmax(period, touches / MOST_STEPS)));
 }
 
 // Adds the tallies of a stretch of rounds to `sums`, by action, as if it had been `times` as long.
@@ -307,8 +363,8 @@ static void add_stretch(const CacheTraffic *traffic, const float *first_misses,
 }
 
 // An action that the sample has missed fares as the rest of its stream does.
-static void find_rates(Arena *arena, const CacheTraffic *traffic, const MissTally *sums,
-                       MissRates *rates) {
+static void find_rates(Arena *arena, const Sweep *sweep, const MissTally *sums, MissRates *rates) {
+    const CacheTraffic *traffic = sweep->traffic;
     const int *stream_of = traffic->streams->of_action;
     MissTally *streams = ARENA_ARRAY(arena, MissTally, traffic->streams->all.count);
     for (int i = 0; i < traffic->actions->all.count; i++) {
@@ -322,7 +378,10 @@ static void find_rates(Arena *arena, const CacheTraffic *traffic, const MissTall
         if (stream_of[i] == NO_STREAM)
             continue;
         MissTally sum = sums[i].asked > 0 ? sums[i] : streams[stream_of[i]];
-        rates[i].missed = sum.asked > 0 ? fmin(1, sum.missed / sum.asked) : 1;
+        const SortedStream *sorted = &sweep->streams[stream_of[i]];
+        // A buffer that is followed and yet never sampled has few lines.
+        bool is_few = sorted->is_followed && stream_of_action(traffic, i)->region >= 0;
+        rates[i].missed = sum.asked > 0 ? fmin(1, sum.missed / sum.asked) : !is_few;
         rates[i].in_flight = fmin(1 - rates[i].missed, share_of(sum.in_flight, sum.asked));
     }
 }
@@ -363,12 +422,10 @@ static bool bound_by_buffers(Arena *arena, const Sweep *sweep, const double *lin
 MissRates *shared_cache_misses(Arena *arena, const CacheTraffic *traffic, const float *first_misses,
                                double bytes, int copies) {
     int touches = traffic->replay->touches.count, actions = traffic->actions->all.count;
-    double groups = ceil(traffic->work->grid->group_count / copies), misses = 0;
+    double groups = ceil(traffic->work->grid->group_count / copies);
     double round_groups = ceil(traffic->resident_groups / copies);
     double lines = bytes / copies / generation_facts(traffic->gpu->generation)->l1_line_bytes;
-    for (int i = 0; i < touches; i++)
-        misses += first_misses[i] >= RARE_MISS;
-    int period = sampling_period(lines, misses * round_groups, misses * groups);
+    int period = sampling_period(arena, traffic, first_misses, lines, round_groups, groups);
     Sweep sweep = sweep_of(arena, traffic, period, bytes / copies, first_misses);
     sweep.cache = cache_of(arena, lines / period, 1);
     const double *asked = lines_past_first_cache(arena, traffic, first_misses);
@@ -382,15 +439,16 @@ MissRates *shared_cache_misses(Arena *arena, const CacheTraffic *traffic, const 
         int64_t begin = done, end = (int64_t)fmin(groups, fmax(2.0 * (double)done, round_groups));
         while (done < end) {
             for (int slot = 0; slot < round_groups && done < end; slot++)
-                place_group(&sweep, done++ * copies);
+                place_group(&sweep, done++ * copies, slot / round_groups);
             run_round(&sweep, tallies);
         }
         memcpy(whole, before, sizeof(MissTally) * (size_t)actions);
         add_stretch(traffic, first_misses, tallies,
                     (groups - (double)begin) / (double)(end - begin), whole);
-        find_rates(arena, traffic, whole, rates);
-        if (bound_by_buffers(arena, &sweep, asked, copies, rates) || is_warm ||
-            (double)done >= groups || (begin > 0 && sweep.steps > MOST_STEPS))
+        find_rates(arena, &sweep, whole, rates);
+        bool is_least = bound_by_buffers(arena, &sweep, asked, copies, rates);
+        if ((is_least && (begin > 0 || !sweep.is_staggered)) || is_warm || (double)done >= groups ||
+            (begin > 0 && sweep.steps > MOST_STEPS))
             return rates;
         add_stretch(traffic, first_misses, tallies, 1, before);
         memset(tallies, 0, sizeof(MissTally) * (size_t)touches);

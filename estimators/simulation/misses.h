@@ -1,5 +1,5 @@
 // Which of the typical group's lines miss each cache, when the groups that share the cache run side
-// by side. They run in rounds, and within a round in step, from one wait to the next.
+// by side. They run in rounds, and each from one wait to the next at the same pace.
 #pragma once
 
 #include "estimators/simulation/replay.h"

@@ -10,6 +10,7 @@ enum { WORD_BYTES = 4 };
 typedef struct {
     int runs, first_step;
     uint64_t first_address;
+    double step_bytes; // from its first run to its second
     bool has_returned; // to that address
 } ActionHistory;
 
@@ -100,11 +101,9 @@ static void note_return(Replayer *replayer, int action, uint64_t address) {
     WaveReplay *steps = &replayer->replay.waves[replayer->wave];
     ActionHistory *history = &replayer->histories[action];
     if (history->runs++ == 0)
-        *history = (ActionHistory){1, steps->count - 1, address, false};
-    if (history->runs == 2 && address - history->first_address + CHANNEL_INTERLEAVE_BYTES - 1 <
-                                  2 * CHANNEL_INTERLEAVE_BYTES - 1)
-        replayer->replay.creeps[replayer->streams->of_action[action]] |=
-            address != history->first_address;
+        *history = (ActionHistory){1, steps->count - 1, address, 0, false};
+    if (history->runs == 2)
+        history->step_bytes = fabs((double)(int64_t)(address - history->first_address));
     if (history->runs == 1 || history->has_returned || address != history->first_address)
         return;
     history->has_returned = true;
@@ -175,6 +174,20 @@ static void add_block(Replayer *replayer, const BlockRun *run) {
     }
 }
 
+// A loop that was cut short before it had used up its first lines comes to new ones less often than
+// its trace suggests.
+static void note_creeping(Replayer *replayer, int action) {
+    const ActionHistory *history = &replayer->histories[action];
+    if (history->step_bytes == 0 || history->step_bytes >= CHANNEL_INTERLEAVE_BYTES)
+        return;
+    replayer->replay.creeps[replayer->streams->of_action[action]] = true;
+    const ReplayStep *first = &replayer->replay.waves[replayer->wave].items[history->first_step];
+    float used = (float)(history->runs * history->step_bytes / replayer->work->profile->line_bytes);
+    for (int k = 0; k < first->touch_count && !history->has_returned && used < 1; k++)
+        replayer->replay.touches.items[first->first_touch + k].novelty =
+            fmaxf(used, 1 / first->weight);
+}
+
 static void add_wave(Replayer *replayer, const WaveTrace *trace, Route route) {
     memset(replayer->histories, 0, sizeof(ActionHistory) * (size_t)replayer->actions->all.count);
     replayer->phase_weights.count = 0;
@@ -189,6 +202,8 @@ static void add_wave(Replayer *replayer, const WaveTrace *trace, Route route) {
         }
         add_block(replayer, &route.items[i]);
     }
+    for (int action = 0; action < replayer->actions->all.count; action++)
+        note_creeping(replayer, action);
     GroupReplay *replay = &replayer->replay;
     replay->step_count += replay->waves[replayer->wave].count;
     if (replayer->phase_weights.count > replay->phase_weights.count) {

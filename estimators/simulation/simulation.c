@@ -77,9 +77,10 @@ static TimeAccount time_launch(const Simulator *simulator, int unit_waves, doubl
                      ? FEWEST_ROUNDS
                      : rounds_to_simulate(replay, account.resident_groups);
     account.simulated_groups = (int)fmin(account.groups, rounds * account.resident_groups);
-    UnitJob job = {&simulator->actions,  replay->waves,           replay->wave_count,
-                   replay->block_scales, account.resident_groups, account.simulated_groups,
-                   timeline_arena};
+    UnitJob job = {&simulator->actions,     replay->waves,
+                   replay->wave_count,      replay->block_scales,
+                   account.resident_groups, account.simulated_groups,
+                   timeline_arena,          account.simulated_groups > account.resident_groups};
     *run = run_compute_unit(simulator->arena, &job,
                             memory_path_of(work, gpu, simulator->costs, &simulator->traffic,
                                            chip_groups / account.groups, quads));

@@ -14,14 +14,20 @@ typedef struct {
     double lds_latency, scalar_latency;
     double branch_clocks; // the mean of one that is taken and one that is not
     double start_latency; // from the end of one group to the first instruction of the next
+    // What opening a row of memory for one line costs, as the bytes that could have moved
+    // meanwhile.
+    double row_opening_bytes;
 } ChipTimings;
 
 const ChipTimings *chip_timings(const Gpu *gpu);
 
 // How much longer memory takes over reads and writes in equal parts: its bus must turn round.
 static const double TURNAROUND_COST = 0.08;
-// What opening a row of memory for one line costs, as the bytes that could have moved meanwhile.
-static const double ROW_OPENING_BYTES = 80;
+// A row that was written stays busy longer.
+static const double WRITTEN_ROW_COST = 1.5;
+// A request that waits for a busy slice of L2 holds up those behind it. For slices that are picked
+// at random, this is what remains: 2 - sqrt(2), by Karol, Hluchyj and Morgan (1987).
+static const double RANDOM_CROSSBAR_EFFICIENCY = 0.586;
 // How much the latency of memory grows from an idle chip to a saturated one, apart from queueing.
 static const double LOADED_LATENCY_GROWTH = 0.3;
 static const double LAST_LEVEL_CACHE_SPEED = 3.8; // times the memory's peak bandwidth

@@ -33,6 +33,20 @@ static void add_to_totals(TrafficTotals *totals, const Stream *stream, ActionKin
     totals->uncached += stream->skips_l2 && !stream->is_written ? in_memory : 0;
 }
 
+// The two levels are sampled apart, so the last is held to what gets past L2.
+static const MissRates *last_level_misses(Arena *arena, const CacheTraffic *asked,
+                                          const float *first, const double *lines,
+                                          const MissRates *l2) {
+    double bytes = asked->gpu->l2_kib * 1024.0 + asked->gpu->last_level_cache_mib * 1048576.0;
+    MissRates *last = shared_cache_misses(arena, asked, first, bytes, 1);
+    double past_l2 = 0, past_last = 0;
+    for (int i = 0; i < asked->actions->all.count; i++) {
+        past_l2 += lines[i] * l2[i].missed;
+        past_last += lines[i] * last[i].missed;
+    }
+    return past_last < past_l2 ? last : l2;
+}
+
 // The lines of the access that touches most more than its bytes need, if that matters; else 0.
 static double scattered_lines(const CacheTraffic *asked) {
     const GroupReplay *replay = asked->replay;
@@ -62,8 +76,7 @@ Traffic traffic_of(Arena *arena, const CacheTraffic *asked) {
     const double *lines = lines_past_first_cache(arena, asked, first);
     double l2_bytes = gpu->l2_kib * 1024.0, more_bytes = gpu->last_level_cache_mib * 1048576.0;
     const MissRates *l2 = shared_cache_misses(arena, asked, first, l2_bytes, gpu->l2_count);
-    const MissRates *last =
-        more_bytes ? shared_cache_misses(arena, asked, first, l2_bytes + more_bytes, 1) : l2;
+    const MissRates *last = more_bytes ? last_level_misses(arena, asked, first, lines, l2) : l2;
     const StreamLocality *localities = localities_of(arena, asked);
     Traffic traffic = {sum_by_step(arena, asked->replay, first),
                        ARENA_ARRAY(arena, LineCosting, asked->actions->all.count),
@@ -78,9 +91,11 @@ Traffic traffic_of(Arena *arena, const CacheTraffic *asked) {
         ActionKind kind = asked->actions->all.items[i].kind;
         double missed = last[i].missed;
         double moves = kind == ACTION_ATOMIC ? 2 * missed : missed; // there and back
-        double opening = locality.row_openings * ROW_OPENING_BYTES;
+        double blocking = 1 + locality.scattered * (1 / RANDOM_CROSSBAR_EFFICIENCY - 1);
+        double opening = locality.row_openings * chip_timings(gpu)->row_opening_bytes *
+                         (stream->is_written ? WRITTEN_ROW_COST : 1);
         traffic.costing[i] = (LineCosting){
-            .l2_bytes = stream->skips_l2 ? 0 : line * locality.crowding,
+            .l2_bytes = stream->skips_l2 ? 0 : line * locality.crowding * blocking,
             .last_level_bytes = more_bytes ? line * l2[i].missed * locality.crowding : 0,
             .memory_bytes = moves * (line + opening) * locality.crowding,
             .past_l2 = fmin(1, l2[i].missed + l2[i].in_flight),

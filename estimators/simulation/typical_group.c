@@ -9,7 +9,9 @@ enum {
     MEMORY_TRIPS = 16, // show a line of words being used up
     USUAL_TRIPS = 32,
     TRACED_STEPS = 600,
+    CANDIDATES = 3,
 };
+static const double ALIKE = 0.9;
 
 // As many trips as the simulation can afford, and enough to reach the end of a cache line.
 static int trips_to_trace(const Workload *work) {
@@ -74,15 +76,28 @@ static bool distance(const TraceAccess *from, const TraceAccess *to, int64_t *by
     return true;
 }
 
-static void find_steps(const ShiftFinder *finder, int dimension) {
-    int64_t away =
-        finder->typical->place[dimension] + 1 < finder->profile->grid.groups[dimension] ? 1 : -1;
-    const TraceAccess **next = glimpse(finder, dimension, away);
-    for (int access = 1; access <= finder->profile->accesses.count; access++) {
-        GroupShift *shift = &finder->typical->shifts[access];
-        shift->is_known &= distance(finder->own[access], next[access], &shift->step[dimension]);
-        shift->step[dimension] *= away;
+// The next group may have no work, and then the one before tells. Returns, by access, whether
+// either did.
+static bool *find_steps(const ShiftFinder *finder, int dimension) {
+    int count = finder->profile->accesses.count, missing = 0;
+    bool *is_found = ARENA_ARRAY(finder->arena, bool, count + 1);
+    for (int access = 1; access <= count; access++)
+        missing += finder->own[access] != NULL;
+    for (int away = 1; away >= -1 && missing; away -= 2) {
+        int64_t place = finder->typical->place[dimension] + away;
+        if (place < 0 || place >= finder->profile->grid.groups[dimension])
+            continue;
+        const TraceAccess **next = glimpse(finder, dimension, away);
+        for (int access = 1; access <= count; access++) {
+            int64_t *step = &finder->typical->shifts[access].step[dimension];
+            if (!is_found[access] && distance(finder->own[access], next[access], step)) {
+                *step = (int64_t)((uint64_t)*step * (uint64_t)away);
+                is_found[access] = true;
+                missing--;
+            }
+        }
     }
+    return is_found;
 }
 
 static bool is_followed(const ShiftFinder *finder, int access) {
@@ -127,23 +142,60 @@ static void share_shifts(const Profile *profile, GroupShift *shifts) {
                 shifts[access] = shifts[other];
 }
 
+// From 0 to 1: how far a group's instructions fall on the blocks as those of the whole launch do.
+static double likeness(Arena *arena, const Profile *profile, const WaveTrace *waves) {
+    double *runs = ARENA_ARRAY(arena, double, profile->blocks.count), own = 0, all = 0, shared = 0;
+    for (int wave = 0; wave < profile->grid.group_waves; wave++)
+        for (int i = 0; i < waves[wave].steps.count; i++)
+            runs[waves[wave].steps.items[i].ir_block - 1] += waves[wave].steps.items[i].weight;
+    for (int block = 0; block < profile->blocks.count; block++) {
+        own += runs[block] * profile->slice->blocks[block].size;
+        all += profile->blocks.items[block].frequency * profile->slice->blocks[block].size;
+    }
+    for (int block = 0; block < profile->blocks.count; block++)
+        shared +=
+            profile->slice->blocks[block].size *
+            fmin(share_of(runs[block], own), share_of(profile->blocks.items[block].frequency, all));
+    return shared;
+}
+
+// The probe's choice may lie at an edge of the work, where it leaves out a part. Then groups nearer
+// the start are tried.
+static void trace_likest_group(Arena *arena, const Profile *profile, Tracer *tracer,
+                               TraceLimits limits, TypicalGroup *typical) {
+    double best = -1;
+    for (int shift = 0; shift < 2 * CANDIDATES && best < ALIKE; shift += 2) {
+        int64_t place[3];
+        for (int d = 0; d < 3; d++)
+            place[d] = profile->typical_group[d] >> shift;
+        if (shift && !memcmp(place, typical->place, sizeof place))
+            break;
+        const WaveTrace *waves = trace_group(tracer, arena, place, limits);
+        double found = likeness(arena, profile, waves);
+        if (found > best) {
+            best = found;
+            typical->waves = waves;
+            memcpy(typical->place, place, sizeof place);
+        }
+    }
+}
+
 TypicalGroup typical_group_of(Arena *arena, const Workload *work, int scatter) {
     const Profile *profile = work->profile;
     TypicalGroup typical = {.shifts = ARENA_ARRAY(arena, GroupShift, profile->accesses.count + 1)};
     if (!profile->slice)
         return typical;
-    memcpy(typical.place, profile->typical_group, sizeof typical.place);
     Tracer *tracer = tracer_create(arena, profile);
     TraceLimits limits = {work->grid->group_waves, trips_to_trace(work), TRACED_STEPS, scatter};
-    typical.waves = trace_group(tracer, arena, typical.place, limits);
+    trace_likest_group(arena, profile, tracer, limits, &typical);
     typical.is_scattered = typical.waves[0].is_scattered;
     ShiftFinder finder = {arena, profile, tracer, &typical, NULL};
     finder.own = glimpse(&finder, 0, 0);
-    for (int access = 1; access <= profile->accesses.count; access++)
-        typical.shifts[access].is_known = true;
-    for (int d = 0; d < 3; d++)
-        if (work->grid->groups[d] > 1)
-            find_steps(&finder, d);
+    for (int d = 0; d < 3; d++) {
+        const bool *is_found = find_steps(&finder, d);
+        for (int access = 1; access <= profile->accesses.count; access++)
+            typical.shifts[access].is_known |= is_found[access];
+    }
     tabulate_uneven_steps(&finder);
     share_shifts(profile, typical.shifts);
     return typical;

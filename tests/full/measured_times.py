@@ -1,7 +1,11 @@
-"""The expected time stays close to what real cards took, on a quarter of the benchmark's rows."""
+"""The model still fits the small benchmarks, on a quarter of their rows.
+
+Two efficiencies were fitted to these rows, so this finds a broken model, and doesn't measure a good
+one.
+"""
 import sys
 import unittest
-from statistics import mean, median
+from statistics import median
 
 import harness
 
@@ -10,11 +14,17 @@ import accuracy  # noqa: E402
 
 
 class MeasuredTimes(unittest.TestCase):
-    def test_the_error_is_within_the_aim(self):
+    def test_each_family_of_cards_fits_and_beats_the_roofline(self):
         rows = [row for row in accuracy.read_rows() if row["grade"] == "A"][::4]
-        errors = [abs(times.expected / times.measured - 1) for times in accuracy.predict_all(rows)]
-        self.assertLessEqual(median(errors), 0.08)
-        self.assertLessEqual(mean(errors), 0.15)
+        predicted = accuracy.predict_all(rows)
+        self.assertLess(median(abs(times.expected / times.measured - 1) for times in predicted),
+                        0.05)
+        for arch in sorted({times.arch for times in predicted}):
+            with self.subTest(arch):
+                family = [times for times in predicted if times.arch == arch]
+                ours = median(abs(times.expected / times.measured - 1) for times in family)
+                roofline = median(abs(times.roofline / times.measured - 1) for times in family)
+                self.assertLess(ours, roofline)
 
 
 if __name__ == "__main__":
