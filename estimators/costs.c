@@ -104,7 +104,8 @@ static UnitClocks price(const Workload *work, const Gpu *gpu, const Instruction 
     InstructionCost each = gpu_instruction_cost(gpu, instruction->cost);
     double simds = simds_per_compute_unit(gpu);
     UnitClocks cost = {0};
-    switch (access_edit(work, instruction) == AS_FROM_LDS ? UNIT_LDS : instruction->unit) {
+    Unit unit = access_edit(work, instruction) == AS_FROM_LDS ? UNIT_LDS : instruction->unit;
+    switch (unit) {
     case UNIT_ALU:
         cost.clocks[LIMIT_ALU] = each.busy_clocks / simds;
         cost.side_clocks = each.side_clocks / simds;

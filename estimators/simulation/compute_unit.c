@@ -27,7 +27,7 @@ typedef struct {
     Activity activity;
     PendingAccesses *pending; // by kind
     int timeline_wave;
-} Wavefront;
+} ResidentWave;
 
 typedef struct {
     int number;
@@ -45,7 +45,7 @@ typedef struct {
     Servers servers;
     int simds, halves, slots;
     int queued[MOST_SIMDS];
-    Wavefront *waves;
+    ResidentWave *waves;
     ResidentGroup *groups;
     Event *events; // a heap: at most one for each wavefront
     int event_count, resident_waves, groups_started, span_count;
@@ -64,13 +64,13 @@ static void add_event(ComputeUnit *unit, Event event) {
     unit->events[place] = event;
 }
 
-static void begin(const ComputeUnit *unit, Wavefront *wave, Activity activity) {
+static void begin(const ComputeUnit *unit, ResidentWave *wave, Activity activity) {
     wave->since = unit->now;
     wave->since_shared = unit->shared_now;
     wave->activity = activity;
 }
 
-static void schedule(ComputeUnit *unit, Wavefront *wave, double time, Activity activity) {
+static void schedule(ComputeUnit *unit, ResidentWave *wave, double time, Activity activity) {
     begin(unit, wave, activity);
     add_event(unit, (Event){time, (int)(wave - unit->waves)});
 }
@@ -99,7 +99,7 @@ static double runs_of(const ComputeUnit *unit, const ReplayStep *step) {
 
 // ---- The accounts.
 
-static void draw_span(ComputeUnit *unit, const Wavefront *wave, WaveState state, double start,
+static void draw_span(ComputeUnit *unit, const ResidentWave *wave, WaveState state, double start,
                       double end) {
     const ReplayStep *step = wave->activity.step;
     TimelineSpan span = {start, end, state, step ? action_of(unit, step)->first_instruction : 0};
@@ -116,7 +116,7 @@ static void draw_span(ComputeUnit *unit, const Wavefront *wave, WaveState state,
 }
 
 // Charges for the activity that ends now.
-static void settle(ComputeUnit *unit, const Wavefront *wave) {
+static void settle(ComputeUnit *unit, const ResidentWave *wave) {
     const Activity *activity = &wave->activity;
     const Action *run = activity->run;
     double passed = unit->now - wave->since;
@@ -156,7 +156,7 @@ static void start_group(ComputeUnit *unit, int slot) {
                                        unit->path.sharers / unit->path.gpu->shader_engines;
     for (int index = 0; index < job->wave_count; index++) {
         int place = slot * job->wave_count + index;
-        Wavefront *wave = &unit->waves[place];
+        ResidentWave *wave = &unit->waves[place];
         wave->group_slot = slot;
         wave->index = index;
         // Groups that take every SIMD don't all start on the same one.
@@ -184,7 +184,7 @@ static void release_if_all_arrived(ComputeUnit *unit, int slot) {
         return;
     group->at_barrier = 0;
     for (int index = 0; index < unit->job->wave_count; index++) {
-        Wavefront *wave = &unit->waves[slot * unit->job->wave_count + index];
+        ResidentWave *wave = &unit->waves[slot * unit->job->wave_count + index];
         if (wave->is_at_barrier) {
             wave->is_at_barrier = false;
             settle(unit, wave);
@@ -193,7 +193,7 @@ static void release_if_all_arrived(ComputeUnit *unit, int slot) {
     }
 }
 
-static void end_wavefront(ComputeUnit *unit, const Wavefront *wave) {
+static void end_wavefront(ComputeUnit *unit, const ResidentWave *wave) {
     int slot = wave->group_slot;
     unit->resident_waves--;
     if (--unit->groups[slot].running)
@@ -204,7 +204,7 @@ static void end_wavefront(ComputeUnit *unit, const Wavefront *wave) {
 
 // ---- Actions.
 
-static void expect(Wavefront *wave, PendingKind kind, const ReplayStep *step, double done) {
+static void expect(ResidentWave *wave, PendingKind kind, const ReplayStep *step, double done) {
     PendingAccesses *pending = &wave->pending[kind];
     double previous = pending->count ? pending->done[(pending->count - 1) % PENDING_DEPTH] : 0;
     pending->done[pending->count % PENDING_DEPTH] = fmax(done, previous);
@@ -212,7 +212,7 @@ static void expect(Wavefront *wave, PendingKind kind, const ReplayStep *step, do
 }
 
 // Returns false if there is nothing to wait for.
-static bool wait_for_accesses(ComputeUnit *unit, Wavefront *wave,
+static bool wait_for_accesses(ComputeUnit *unit, ResidentWave *wave,
                               const int allowed[PENDING_COUNT]) {
     double until = unit->now;
     const ReplayStep *awaited = NULL;
@@ -234,7 +234,7 @@ static bool wait_for_accesses(ComputeUnit *unit, Wavefront *wave,
     return awaited;
 }
 
-static void compute(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step) {
+static void compute(ComputeUnit *unit, ResidentWave *wave, const ReplayStep *step) {
     int simd = wave->simd;
     const Action *action = action_of(unit, step);
     double runs = runs_of(unit, step), now = unit->now;
@@ -247,7 +247,7 @@ static void compute(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step) 
     schedule(unit, wave, end, (Activity){step, WAVE_WAITS_FOR_ALU, .run = action});
 }
 
-static void ask_for_alu(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step) {
+static void ask_for_alu(ComputeUnit *unit, ResidentWave *wave, const ReplayStep *step) {
     double free_at = unit->servers.free_at[SERVER_ALU][wave->simd];
     bool is_taken = free_at > unit->now || unit->queued[wave->simd];
     if (!is_taken || !unit->job->favours_oldest || action_of(unit, step)->alu == 0) {
@@ -261,8 +261,8 @@ static void ask_for_alu(ComputeUnit *unit, Wavefront *wave, const ReplayStep *st
 }
 
 static void give_alu_to_oldest(ComputeUnit *unit, int simd) {
-    Wavefront *oldest = NULL;
-    for (Wavefront *wave = unit->waves; wave < unit->waves + unit->slots; wave++)
+    ResidentWave *oldest = NULL;
+    for (ResidentWave *wave = unit->waves; wave < unit->waves + unit->slots; wave++)
         if (wave->is_queued && wave->simd == simd &&
             (!oldest ||
              unit->groups[wave->group_slot].number < unit->groups[oldest->group_slot].number))
@@ -289,7 +289,7 @@ static PendingKind counter_of(const ComputeUnit *unit, const Action *action) {
     return is_counted_with_loads ? PENDING_LOADS : PENDING_STORES;
 }
 
-static void access_memory(ComputeUnit *unit, Wavefront *wave, const ReplayStep *step, int half) {
+static void access_memory(ComputeUnit *unit, ResidentWave *wave, const ReplayStep *step, int half) {
     const Action *action = action_of(unit, step);
     double runs = runs_of(unit, step), now = unit->now;
     AccessTimes times;
@@ -308,7 +308,7 @@ static void access_memory(ComputeUnit *unit, Wavefront *wave, const ReplayStep *
 }
 
 // Runs the wavefront up to its next event.
-static void advance(ComputeUnit *unit, Wavefront *wave) {
+static void advance(ComputeUnit *unit, ResidentWave *wave) {
     const WaveReplay *steps = &unit->job->waves[wave->index];
     int simd = wave->simd;
     while (wave->next_step < steps->count) {
@@ -344,7 +344,7 @@ UnitRun run_compute_unit(Arena *arena, const UnitJob *job, MemoryPath path) {
                         .simds = facts->simds_per_unit,
                         .halves = facts->compute_units_per_unit,
                         .slots = slots,
-                        .waves = ARENA_ARRAY(arena, Wavefront, slots),
+                        .waves = ARENA_ARRAY(arena, ResidentWave, slots),
                         .groups = ARENA_ARRAY(arena, ResidentGroup, job->resident_groups),
                         .events = ARENA_ARRAY(arena, Event, slots),
                         .run = {.by_action = ARENA_ARRAY(arena, double, job->actions->all.count),

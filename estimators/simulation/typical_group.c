@@ -172,7 +172,7 @@ static void trace_likest_group(Arena *arena, const Profile *profile, Tracer *tra
             break;
         const WaveTrace *waves = trace_group(tracer, arena, place, limits);
         double found = likeness(arena, profile, waves);
-        if (found > best) {
+        if (!shift || found > best) {
             best = found;
             typical->waves = waves;
             memcpy(typical->place, place, sizeof place);
