@@ -4,6 +4,7 @@ Give the cards' ids to run only those. The rows are among those that the model w
 this shows that the program's launches and timers come through, and not how good the model is.
 """
 import csv
+import json
 import re
 import sys
 from collections import defaultdict
@@ -12,6 +13,8 @@ import harness
 
 Card = tuple[str, str]  # its id, and the clock if that is not its own
 WIDTHS = (1, 2, 4, 8, 16)
+# clpeak prints the better of two kernels for bandwidth. Its early releases had only the first.
+OLD = ", by the first kernel"
 
 
 def published() -> dict[Card, dict[str, float]]:
@@ -22,21 +25,30 @@ def published() -> dict[Card, dict[str, float]]:
     for row in rows:
         figures = cards[row["gpu"], row["clock_mhz"]]
         rate = float(row["threads_per_second"]) / 1e9
-        if name := re.fullmatch(r"compute_sp_v(\d+)", row["kernel"]):
-            figures[f"compute {name[1]}"] = rate * 4096
-        # Releases before these two kernels measured bandwidth in another way.
-        elif name := re.match(r"global_bandwidth_v(\d+)_local_offset\|", row["kernel"]):
-            figures[f"bandwidth {name[1]}"] = rate * 64 * int(name[1])
+        macros = dict(word.split("=") for word in row["defines"].split())
+        if macros.get("SCALAR") != "float":
+            continue
+        width = int(macros["WIDTH"])
+        if row["kernel"] == "chain":
+            figures[f"compute {width}"] = rate * float(row["operations"])
+        else:
+            figures[f"bandwidth {width}{'' if '|' in row['kernel'] else OLD}"] = rate * 64 * width
     return cards
 
 
 def profiled(card: Card) -> dict[str, float]:
     gpu, clock = card
-    text = harness.run("profile", "--no-execute", "--gpu", gpu,
-                       *(["--clock", clock] if clock else []), "--", "clpeak", "--use-event-timer",
-                       "--global-bandwidth", "--compute-sp").stdout
+    process = harness.run("profile", "--no-execute", "--gpu", gpu, "--format", "json",
+                          *(["--clock", clock] if clock else []), "--", "clpeak",
+                          "--use-event-timer", "--global-bandwidth", "--compute-sp")
     names = [f"{test} {width}" for test in ("bandwidth", "compute") for width in WIDTHS]
-    return dict(zip(names, map(float, re.findall(r"float\d* *: ([\d.]+)", text)), strict=True))
+    printed = map(float, re.findall(r"float\d* *: ([\d.]+)", process.stdout))
+    figures = dict(zip(names, printed, strict=True))
+    for result in json.loads(process.stderr)["results"]:
+        if name := re.fullmatch(r"global_bandwidth_v(\d+)_local_offset", result["kernel"]):
+            rate = result["launch"]["global"][0] / result["seconds"] / 1e9
+            figures[f"bandwidth {name[1]}{OLD}"] = rate * 64 * int(name[1])
+    return figures
 
 
 def main() -> None:
