@@ -220,6 +220,12 @@ typedef struct {
     HlslExpression **uniforms; // for each parameter its value, or NULL if the stage supplies it
 } HlslShader;
 
+static inline bool hlsl_is_constant(const HlslVariable *variable) {
+    return variable->is_const && !variable->is_in && !variable->is_out && !variable->is_written &&
+           variable->storage != HLSL_SPECIALISED && variable->initializer &&
+           !(variable->initializer->traits & HLSL_VARIES);
+}
+
 static inline HlslExpression *hlsl_operand(const HlslExpression *expression, int index) {
     return expression->operands.items[index];
 }

@@ -53,6 +53,11 @@ class Scopes(Dialect):
                       {"p == SIXTH": 1, "FIRST": 0, "Plain::FIFTH": 4, "Scoped::SECOND": 4,
                        "of((Scoped)x)": 1, "LONE": 9})
 
+    def test_a_static_starts_from_a_local_constant(self):
+        self.computes("float next() { const float2 k = {1, 2}; const float t[] = {40, 50};\n"
+                      "static float2 s = k + t[1]; s += k; return s.y; }",
+                      "float a = next(), b = next();", {"a": 54, "b": 56})
+
     def test_static_members_and_base_structs(self):
         self.computes("""
             struct Base { float a;; float twice() { return 2 * a; } };
@@ -267,7 +272,7 @@ class Calls(Dialect):
 
 class Resources(Dialect):
     def test_bit_fields(self):
-        self.computes("struct Key { uint low : 3; int middle : 5; uint high : 24; uint next : 9; };",
+        self.computes("struct Key { uint low : 3; int middle : 5; uint high : 24, next : 9; };",
                       "Key k = {9, -x, y, 300}; k.high += 2; k.low--; uint2 words = (uint2)k;",
                       {"k.low": 0, "k.middle": -3, "k.high": 7, "k.next": 300, "sizeof(Key)": 8,
                        "words.x": 7 * 256 + 29 * 8})

@@ -46,17 +46,11 @@ HlslExpression *hlsl_integer(HlslParser *p, const HlslToken *token, HlslScalar s
                        hlsl_convert_number((HlslNumber){.integer = value}, HLSL_INT64, scalar));
 }
 
-static bool is_constant(const HlslVariable *variable) {
-    return variable->is_const && !variable->is_in && !variable->is_out && !variable->is_written &&
-           variable->storage != HLSL_SPECIALISED && variable->initializer &&
-           !(variable->initializer->traits & HLSL_VARIES);
-}
-
 HlslExpression *hlsl_variable(HlslParser *p, const HlslToken *token, HlslVariable *variable) {
     HlslExpression *node =
         hlsl_node_of(p, HLSL_VARIABLE, variable->type, token, (HlslExpressions){0});
     node->variable = variable;
-    if (is_constant(variable))
+    if (hlsl_is_constant(variable))
         node->height = variable->initializer->height + 1;
     else
         node->traits = HLSL_VARIES;

@@ -93,9 +93,15 @@ static bool is_bound(const HlslGenerator *g, const HlslVariable *variable) {
     return map_get(&g->place_indices, pointer_key(variable)) != MAP_ABSENT;
 }
 
+// Statics get their values before the shader starts, and so do the local constants that they name.
+static bool can_be_set_early(const HlslVariable *variable) {
+    return variable->storage == HLSL_LOCAL
+               ? hlsl_is_constant(variable)
+               : variable->storage == HLSL_STATIC && !variable->is_set_when_reached;
+}
+
 HlslPlace hlsl_variable_place(HlslGenerator *g, const HlslVariable *variable) {
-    if (!is_bound(g, variable) && variable->storage == HLSL_STATIC &&
-        !variable->is_set_when_reached)
+    if (!is_bound(g, variable) && can_be_set_early(variable))
         initialize(g, variable);
     if (!is_bound(g, variable))
         hlsl_bind(g, variable,
