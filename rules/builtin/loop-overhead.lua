@@ -31,6 +31,19 @@ local function unrolling(result, loop)
     return pragma, kanalyze.insert_before(statement, pragma .. "\n" .. indent)
 end
 
+---The unrolled loop would be given as many trips again, and so more work.
+---@param result Result
+---@param loop table
+---@return boolean
+local function has_guessed_trips(result, loop)
+    for _, guess in ipairs(result.guesses) do
+        if guess.option == "--trips" and guess.line == loop.line and guess.value then
+            return true
+        end
+    end
+    return false
+end
+
 ---@type Rule
 return {
     summary = "A short loop spends much of its time on its counter and branch",
@@ -40,7 +53,7 @@ return {
             local overhead = loop.overhead_share or 0
             local words, edit = unrolling(result, loop)
             if edit and overhead >= MIN_OVERHEAD and overhead <= MAX_OVERHEAD
-                and (loop.trips or 0) >= MIN_TRIPS then
+                and (loop.trips or 0) >= MIN_TRIPS and not has_guessed_trips(result, loop) then
                 report({
                     at = loop,
                     message = ("the counter and branch are %s of this loop"):format(

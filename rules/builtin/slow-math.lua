@@ -13,8 +13,9 @@ local OPENCL = {
     rsqrt = "native_rsqrt", length = "fast_length", distance = "fast_distance",
     normalize = "fast_normalize", ["/"] = "native_recip(",
 }
-local HIP = { ["/"] = "__fdividef(1.0f, " }
-for _, name in ipairs({ "sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "pow" }) do
+-- Under ROCm the other intrinsics, such as __powf, are the precise functions.
+local HIP = { sqrt = "__fsqrt_rn", sqrtf = "__fsqrt_rn", rsqrtf = "__frsqrt_rn" }
+for _, name in ipairs({ "sin", "cos", "tan", "exp", "exp10", "log2" }) do
     HIP[name], HIP[name .. "f"] = "__" .. name .. "f", "__" .. name .. "f"
 end
 local FASTER = { opencl = OPENCL, host = OPENCL, hip = HIP }
