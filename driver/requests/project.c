@@ -92,7 +92,15 @@ static Rules rules_for(Arena *arena, const Project *project, Scopes files) {
     return rules;
 }
 
-static void fill_choices(Request *request, Scopes files) {
+static void fill_choices(Arena *arena, Request *request, Scopes files) {
+    // The last option wins, so the command line's come after the settings'.
+    StringList typed = request->source.dxc_options;
+    request->source.dxc_options = (StringList){0};
+    for (int i = 0; i <= files.count; i++) {
+        StringList words = i < files.count ? files.items[i]->dxc_options : typed;
+        for (int k = 0; k < words.count; k++)
+            ARRAY_PUSH(arena, &request->source.dxc_options, words.items[k]);
+    }
     for (int i = files.count - 1; i >= 0; i--) {
         if (request->gpus.count == 0)
             request->gpus = files.items[i]->gpus;
@@ -169,7 +177,7 @@ bool project_expand(Arena *arena, Projects *projects, const Options *options,
     common.source.named_folders = named_folders(arena, projects, options);
     Rules rules = rules_for(arena, project, files);
     common.rules = arena_copy(arena, &rules, sizeof rules);
-    fill_choices(&common, files);
+    fill_choices(arena, &common, files);
     Scopes scopes = scopes_with_kernels(arena, files, NULL);
     if (!data_is_in_reach(&common.source, scopes, diagnostics))
         return false;

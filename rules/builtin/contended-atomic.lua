@@ -25,7 +25,7 @@ return {
                 kanalyze.number(access.addresses), access.addresses == 1 and "" or "es"),
             hint = "combine them in local memory first, and let each group add its totals once",
             try = { as = "uncontended", accesses = kanalyze.items(lines) },
-            guessed = access.assumed,
+            guessed = access.assumed or result.launch.global_assumed,
         })
     end,
 }

@@ -3,6 +3,7 @@
 #include "frontend/source.h"
 
 #include "frontend/build_options.h"
+#include "frontend/hlsl/options.h"
 #include "probe/arguments/data.h"
 #include "rules/script.h"
 #include "rules/settings/budgets.h"
@@ -74,15 +75,23 @@ static void read_forced_includes(Entry entry, Context into) {
     read_path_options(entry, into, "-include");
 }
 
-// Nothing but -cl- options may reach the compiler from a stranger's file.
+// Of DXC's options, those that bear on the code. None of them names a file.
+static bool is_dxc_option(Arena *arena, const char *word) {
+    const char *flags = "-Zpr -Zpc -enable-16bit-types -Gis -spirv -fvk-use-dx-layout "
+                        "-fvk-use-scalar-layout";
+    return starts_with(word, "-T") || starts_with(word, "-HV") ||
+           strings_find(strings_split(arena, flags, " "), word) >= 0;
+}
+
+// Nothing else but -cl- options may reach the compiler from a stranger's file.
 static void read_option(Entry entry, const char *option, Context into) {
     StringList names = {0};
     for (int i = 0; build_option_name(i); i++)
         ARRAY_PUSH(into.arena, &names, build_option_name(i));
     if (!starts_with(option, "-cl-"))
         entry_error(entry,
-                    "'options' takes -cl- options, not '%s'; macros go in 'defines', and "
-                    "folders in 'include_paths'",
+                    "'options' takes -cl- options, not '%s', and those of DXC that bear on the "
+                    "code; macros go in 'defines', and folders in 'include_paths'",
                     option);
     else if (!build_options_parse(into.arena, (StringList){&option, 1, 1}, &(BuildOptions){0},
                                   &(Diagnostics){.arena = into.arena}))
@@ -93,13 +102,24 @@ static void read_option(Entry entry, const char *option, Context into) {
 
 static void read_options(Entry entry, Context into) {
     Entries items = entry_items(entry);
+    StringList *dxc = &into.scope->dxc_options;
+    bool awaits_value = false;
     for (int i = 0; i < items.count; i++) {
         const char *text = entry_string(items.items[i]);
         StringList words = strings_split(into.arena, text ? text : "", " ");
-        for (int k = 0; k < words.count; k++)
-            if (*words.items[k])
-                read_option(items.items[i], words.items[k], into);
+        for (int k = 0; k < words.count; k++) {
+            const char *word = words.items[k];
+            if (*word && (awaits_value || is_dxc_option(into.arena, word))) {
+                awaits_value = !awaits_value && hlsl_option_length(word) > 1;
+                ARRAY_PUSH(into.arena, dxc, word);
+            } else if (*word) {
+                read_option(items.items[i], word, into);
+            }
+        }
     }
+    Diagnostics problems = {.arena = into.arena};
+    if (!hlsl_options_parse(*dxc, "", &(HlslOptions){0}, &problems))
+        entry_error(entry, "%s", problems.items->message);
 }
 
 static void add_macro(Entry entry, Entries values, Context into) {

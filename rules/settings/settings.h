@@ -40,6 +40,7 @@ typedef struct Scope {
     Language language;
     Stage stage;
     StringList build_options; // but for the macros; paths are as seen from the working folder
+    StringList dxc_options;
     ARRAY(MacroChoices) macros;
     ARRAY(struct Scope) kernels;
 } Scope;

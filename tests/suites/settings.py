@@ -31,6 +31,18 @@ class Settings(Workspace):
         (self.folder / "src/ones.bin").write_bytes(b"\0\0\x80\x3f" * 2)
         self.assertEqual(self.expect(0, "emulate", "src/a.cl", "--global", 2).stdout, "v = 3, 3\n")
 
+    def test_dxc_options_that_bear_on_the_code(self):
+        self.write("src/b.hlsl", "#if __HLSL_VERSION != 2018\n#error another version\n#endif\n"
+                   "RWBuffer<float> v;\n[numthreads(64, 1, 1)] void main() { v[0] = 1; }\n")
+        one = ("--gpu", "hd7970")
+        self.write("kanalyze.lua", 'return { options = { "-cl-mad-enable -Zpr -HV", "2018" } }')
+        self.assertEqual(len(self.report("src", *one)["results"]), 2)
+        self.assertIn("another version", self.expect(2, "src", *one, "-HV", 2021).stderr)
+        for options, words in {"-Fo out.bin": "not '-Fo'", "-HV 1999": "expected 2016",
+                               "-T": "needs a value"}.items():
+            self.write("kanalyze.lua", f'return {{ options = "{options}" }}')
+            self.assertRegex(self.expect(2, "src", *one).stderr, f"kanalyze.lua:1:.*{words}")
+
     def test_those_of_release_0_1_keep_their_meaning(self):
         shutil.copytree(harness.ROOT / "tests/suites/Inputs/project-0.1", self.folder / "old")
         report = self.report("old/kernels/filters.cl")
