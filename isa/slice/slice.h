@@ -336,6 +336,10 @@ static inline bool op_compares(const SliceOp *op) {
     return op->kind >= SLICE_COMPARE_SIGNED && op->kind <= SLICE_COMPARE_FLOAT;
 }
 
+static inline bool op_tests_equality(const SliceOp *test) {
+    return !(test->outcomes & IF_LESS) == !(test->outcomes & IF_GREATER);
+}
+
 static inline int integer_bits(Scalar scalar) {
     return scalar >= SCALAR_I8 && scalar <= SCALAR_U64 ? 8 << (scalar - SCALAR_I8) / 2 : 0;
 }

@@ -85,6 +85,23 @@ static void note_bound(RoleFinder *finder, int bound, int position) {
     }
 }
 
+static bool ends_loop(const Slice *slice, int loop, int slot) {
+    for (int i = 0; i < slice->loops[loop].tests.count; i++)
+        if (slice->loops[loop].tests.items[i].slot == slot)
+            return true;
+    return false;
+}
+
+// Whether bits have been mixed into a value, as into a hash.
+static bool is_mixed(const Slice *slice, int slot, int depth) {
+    const SliceOp *op = slot == NO_SLOT || depth == 0 ? NULL : slice_op(slice, slot);
+    if (!op || op->kind < SLICE_COPY)
+        return false;
+    return op->kind == SLICE_OR || op->kind == SLICE_XOR ||
+           is_mixed(slice, op->operands[0], depth - 1) ||
+           is_mixed(slice, op->operands[1], depth - 1);
+}
+
 // Of the inputs in one operand, which is the same for the whole launch.
 static void note_operand(RoleFinder *finder, const SliceOp *op, int side, int loop) {
     int own = op->operands[side];
@@ -92,6 +109,11 @@ static void note_operand(RoleFinder *finder, const SliceOp *op, int side, int lo
     uint64_t inputs = slice_origin(finder->slice, own).inputs;
     bool limits = op->kind >= SLICE_MIN_SIGNED && op->kind <= SLICE_COMPARE_UNSIGNED &&
                   !(other.sources & FROM_DATA);
+    // What a hash is compared with is a key to find, and no size.
+    if (op_compares(op) && op_tests_equality(op) &&
+        is_mixed(finder->slice, op->operands[!side], DEEPEST_EXPRESSION / 2) &&
+        (loop == NO_LOOP || !ends_loop(finder->slice, loop, op->result)))
+        return;
     bool divides =
         op->kind >= SLICE_DIVIDE_SIGNED && op->kind <= SLICE_REMAINDER_UNSIGNED && side == 1;
     if ((op->kind == SLICE_ADD || op->kind == SLICE_SUBTRACT || limits) && !origin_is_fixed(other))
@@ -111,13 +133,6 @@ static void note_operand(RoleFinder *finder, const SliceOp *op, int side, int lo
         note_role(finder, inputs, ROLE_WIDTH, 0);
     else if (op->kind == SLICE_MULTIPLY && !origin_is_fixed(other))
         note_role(finder, inputs, ROLE_FACTOR, 0);
-}
-
-static bool ends_loop(const Slice *slice, int loop, int slot) {
-    for (int i = 0; i < slice->loops[loop].tests.count; i++)
-        if (slice->loops[loop].tests.items[i].slot == slot)
-            return true;
-    return false;
 }
 
 // A loop from one position of the thread's to another: over its own run, or a window around it.
@@ -245,17 +260,18 @@ static int rank_of(Dependence multiplied) {
 }
 
 // The inputs to which a factor is about proportional. Of `width + 2 * padding`, the first.
-static uint64_t factor_inputs(const Slice *slice, int slot) {
+static uint64_t factor_inputs(const Slice *slice, int slot, int depth) {
     const SliceOp *op = slice_op(slice, slot);
-    if (!op || op->kind < SLICE_COPY || !slice_origin(slice, slot).inputs)
+    if (!op || op->kind < SLICE_COPY || !slice_origin(slice, slot).inputs ||
+        depth == DEEPEST_EXPRESSION)
         return slice_origin(slice, slot).inputs;
-    uint64_t first = factor_inputs(slice, op->operands[0]);
+    uint64_t first = factor_inputs(slice, op->operands[0], depth + 1);
     if (op->kind == SLICE_MULTIPLY)
-        return first | factor_inputs(slice, op->operands[1]);
+        return first | factor_inputs(slice, op->operands[1], depth + 1);
     if (op->kind != SLICE_ADD || is_constant(slice, op->operands[1]))
         return first;
     // Added to a size of the launch, an input is a border.
-    uint64_t second = factor_inputs(slice, op->operands[1]);
+    uint64_t second = factor_inputs(slice, op->operands[1], depth + 1);
     const SliceOp *scaled = slice_op(slice, op->operands[0]);
     return !first || !second                                    ? 0
            : scaled && slice_constant_factor(slice, scaled) > 1 ? second
@@ -265,7 +281,7 @@ static uint64_t factor_inputs(const Slice *slice, int slot) {
 // Takes a factor that is the same for the whole launch into the scale.
 static AddressScale scale_by(RoleFinder *finder, AddressScale scale, int factor, int rank) {
     const Slice *slice = finder->slice;
-    uint64_t inputs = factor_inputs(slice, factor);
+    uint64_t inputs = factor_inputs(slice, factor, 0);
     note_role(finder, slice_origin(slice, factor).inputs, ROLE_OFFSET, 0);
     if (is_constant(slice, factor))
         scale.bytes *= (double)(uint32_t)slice->slots.items[factor].constant;

@@ -10,18 +10,19 @@
 
 enum {
     BUDGET_STEPS = 2000000,
-    WHOLE_STEPS = 150000,   // a launch that costs no more is run whole at once
-    ADDRESS_STEPS = 300000, // past these, addresses are no longer followed
-    WHOLE_UNITS = 64,       // and so is one of no more than these
-    PLANNED_UNITS = 600,    // that the budget must do for, if their loops are sampled
-    GROWTH = 8,             // from one stratum to the next
+    EXTENDED_STEPS = 8000000, // while the figures are far from sure
+    WHOLE_STEPS = 150000,     // a launch that costs no more is run whole at once
+    ADDRESS_STEPS = 300000,   // past these, addresses are no longer followed
+    WHOLE_UNITS = 64,         // and so is one of no more than these
+    PLANNED_UNITS = 600,      // that the budget must do for, if their loops are sampled
+    GROWTH = 8,               // from one stratum to the next
     MOST_STRATA = 24,
     FIRST_ROUNDS = 4,   // of the largest stratum; the others start with one
     SEARCH_PAIRS = 512, // up to which a stratum is searched for wavefronts that are rare
     MOST_CANDIDATES = 256,
 };
 // The standard errors to reach. A guessed share is not worth much precision.
-static const double TOLERANCE = 0.007, GUESSED_TOLERANCE = 0.03;
+static const double TOLERANCE = 0.007, GUESSED_TOLERANCE = 0.03, FAR_FROM_SURE = 0.025;
 // Of a wavefront's figures, what is less than this counts as this.
 static const double LEAST_FIGURE = 0.05;
 
@@ -55,7 +56,7 @@ typedef struct {
     bool differs[4];  // along each of those
     uint64_t units;   // that differ
     uint64_t random;
-    long first_step, allowance;
+    long first_step, allowance, budget;
     Stratum strata[MOST_STRATA];
     int stratum_count;
     double (*block_figures)[FIGURE_COUNT];
@@ -162,7 +163,7 @@ static void run_whole(Sampler *sampler, Stratum *stratum) {
 }
 
 static double affordable_pairs(const Sampler *sampler) {
-    return (double)(BUDGET_STEPS - steps_used(sampler)) / (double)(steps_used(sampler) + 1) *
+    return (double)(sampler->budget - steps_used(sampler)) / (double)(steps_used(sampler) + 1) *
            sampler->units_run / 2;
 }
 
@@ -210,11 +211,11 @@ static bool has_unseen_side(const Sampler *sampler, const Stratum *stratum) {
     return false;
 }
 
-// NULL once the figures are sure enough.
+// NULL once the figures are sure enough, or the steps are used up.
 static Stratum *least_sure(Sampler *sampler) {
     double tolerance = sampler->runner->state.tossed_coins ? GUESSED_TOLERANCE : TOLERANCE;
     double gains[MOST_STRATA] = {0};
-    bool is_sure = true;
+    double error = 0;
     for (int figure = 0; figure < FIGURE_COUNT; figure++) {
         double total = 0, variance = 0;
         for (const Stratum *s = sampler->strata; s < sampler->strata + sampler->stratum_count; s++)
@@ -225,13 +226,19 @@ static Stratum *least_sure(Sampler *sampler) {
             variance += own;
             gains[i] += own / sampler->strata[i].pairs;
         }
-        is_sure &= variance <= tolerance * tolerance;
+        error = fmax(error, sqrt(variance));
     }
+    // Guessed shares keep rounds apart, and more of them would mend no guess.
+    bool is_far_off = error > FAR_FROM_SURE && !sampler->runner->state.tossed_coins;
+    sampler->budget =
+        is_far_off && steps_used(sampler) > BUDGET_STEPS / 2 ? EXTENDED_STEPS : BUDGET_STEPS;
+    if (steps_used(sampler) >= sampler->budget)
+        return NULL;
     int best = 0;
     for (int i = 1; i < sampler->stratum_count; i++)
         best = gains[i] > gains[best] ? i : best;
     Stratum *largest = &sampler->strata[0];
-    if (!is_sure)
+    if (error > tolerance)
         return &sampler->strata[best];
     bool searches = !largest->is_whole && largest->pairs < SEARCH_PAIRS &&
                     steps_used(sampler) < BUDGET_STEPS / 8;
@@ -291,7 +298,7 @@ static void draw_sample(Sampler *sampler) {
     if (sampler->units > 1)
         run_at(sampler, (int64_t[]){0, sizes[1] / 2, sizes[2] / 2, sizes[3] / 2}, false, figures);
     draw_first_rounds(sampler, (double)(sampler->runner->steps - before + 1));
-    for (Stratum *next; steps_used(sampler) < BUDGET_STEPS && (next = least_sure(sampler));)
+    for (Stratum *next; (next = least_sure(sampler));)
         draw_round(sampler, next, fmax(4, next->pairs / 4));
 }
 
@@ -349,7 +356,11 @@ static void conclude(Sampler *sampler) {
 LaunchSample sample_launch(Runner *runner, Patterns *patterns) {
     const Plan *plan = runner->state.plan;
     Arena *arena = runner->state.arena;
-    Sampler sampler = {runner, patterns, plan, .first_step = runner->steps,
+    Sampler sampler = {runner,
+                       patterns,
+                       plan,
+                       .first_step = runner->steps,
+                       .budget = BUDGET_STEPS,
                        .result = {.mean = counts_create(arena, plan->slice),
                                   .longest = counts_create(arena, plan->slice)}};
     unit_extents(plan, sampler.sizes);

@@ -33,17 +33,13 @@ void foresight_begin(Foresight *foresight, SliceWave *wave, int loop) {
     }
 }
 
-static bool tests_equality(const SliceOp *test) {
-    return !(test->outcomes & IF_LESS) == !(test->outcomes & IF_GREATER);
-}
-
 static double gap_of(const SliceWave *wave, const SliceOp *test, uint64_t lane) {
     uint64_t a = value_lane(&wave->values[test->operands[0]], lane);
     uint64_t b = value_lane(&wave->values[test->operands[1]], lane);
     int bits = test->operand_bits;
     if (test->kind == SLICE_COMPARE_FLOAT)
         return to_float(a, bits) - to_float(b, bits);
-    if (tests_equality(test))
+    if (op_tests_equality(test))
         return (double)as_signed(a - b, bits);
     if (test->kind == SLICE_COMPARE_SIGNED)
         return (double)as_signed(a, bits) - (double)as_signed(b, bits);
@@ -86,7 +82,7 @@ void foresight_watch(Foresight *foresight, SliceWave *wave, Lanes lanes) {
 // In how many trips a test changes its answer, or INFINITY.
 static double trips_to_flip(const SliceOp *test, double now, double step) {
     bool wraps =
-        tests_equality(test) && test->kind != SLICE_COMPARE_FLOAT && test->operand_bits < 64;
+        op_tests_equality(test) && test->kind != SLICE_COMPARE_FLOAT && test->operand_bits < 64;
     double whole = ldexp(1, test->operand_bits);
     if (wraps && fabs(step) > whole / 2)
         step -= copysign(whole, step);
@@ -95,7 +91,7 @@ static double trips_to_flip(const SliceOp *test, double now, double step) {
         crossing += whole / fabs(step);
     for (int more = 0; more < 2 && crossing >= 0 && crossing < MOST_TRIPS; more++) {
         double trips = floor(crossing) + more;
-        double then = tests_equality(test) && trips == crossing ? 0 : now + trips * step;
+        double then = op_tests_equality(test) && trips == crossing ? 0 : now + trips * step;
         if (trips >= 1 && outcome_holds(test->outcomes, then) != outcome_holds(test->outcomes, now))
             return trips;
     }

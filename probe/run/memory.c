@@ -97,7 +97,9 @@ static void load_given(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     const ObjectContents *contents = &wave->state->plan->contents[access->object];
     const LaneValues *address = &wave->values[op->operands[0]];
     Lanes lanes = start_result(wave, address->uniform && access->space != SPACE_PRIVATE, out);
-    bool has_data = (contents->is_given || contents->members.count) && !access->is_ambiguous;
+    // A pointer in the data is the host's, and means nothing here.
+    bool has_data = (contents->is_given || contents->members.count) && !access->is_ambiguous &&
+                    op->use != USE_POINTER;
     out->shifted = out->uniform;
     if (!(has_data && address->known & lanes) && !wants_stand_ins(wave, op))
         return;

@@ -142,6 +142,15 @@ class Addresses(Case):
             v[get_global_id(0)] = s; }"""
         self.assert_near(self.ceiling_bytes(column, (1 << 20,)), 4096 * 64 + 4 * MIB, 0.03)
 
+    def test_the_pointers_in_a_struct_lead_to_different_buffers(self):
+        path = self.write("k.hip", """struct Fields { const float *a, *b; float *sum; };
+            __global__ void add(Fields f) {
+                int i = blockIdx.x * blockDim.x + threadIdx.x;
+                f.sum[i] = f.a[i] + f.b[i]; }""")
+        result, = self.report(path, "--gpu", "hd7970")["results"]
+        self.assert_near(264e9 / result["limits"]["bandwidth"], 12)
+        self.assertEqual(guesses(result), [])
+
     def test_rows_lie_as_far_apart_as_their_trips(self):
         # 262,144 row starts, results and elements of x, and 256 values and columns in each row.
         for kernel, threads, trips in (("scalar", 1 << 18, "3=256"), ("vec", 1 << 24, "8=4")):

@@ -1,4 +1,4 @@
-"""On launches that the probe samples, its counts are near those of the emulator, which runs them all.
+"""On launches that the probe samples, its counts are near the emulator's, which runs them all.
 
 KANALYZE_SAMPLED_KERNELS=2000 draws that many kernels, and prints how the errors are spread.
 """
@@ -10,7 +10,7 @@ from workspace import Workspace
 
 KERNELS = int(os.environ.get("KANALYZE_SAMPLED_KERNELS", 12))
 FIRST_SEED = int(os.environ.get("KANALYZE_FIRST_SEED", 0))
-WAVE_TRIPS = 120000 # the wavefronts of a launch times the trips of a thread, at most
+WAVE_TRIPS = 120000  # the wavefronts of a launch times the trips of a thread, at most
 
 
 class Generator:
@@ -129,7 +129,7 @@ class Sampling(Workspace):
         """The greatest relative error among a kernel's counts."""
         drawn = Generator(seed)
         self.write("k.cl", drawn.kernel())
-        launch = ("k.cl", "--gpu", "hd5870", "--global", "{},{}".format(*drawn.size),
+        launch = ("k.cl", "--gpu", "hd5870", "--global", "{}x{}".format(*drawn.size),
                   "--local", "{},{}".format(*drawn.local), "--arg", "n=100",
                   "--arg", "data=random:0..15:4096")
         result, = self.report(*launch)["results"]

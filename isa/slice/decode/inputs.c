@@ -5,6 +5,13 @@
 
 #include <llvm-c/Core.h>
 
+bool is_host_pointer(const SliceDecoder *decoder, LLVMValueRef instruction) {
+    LLVMValueRef load = LLVMIsALoadInst(instruction) ? instruction : integer_load_of(instruction);
+    uint64_t offset;
+    return load && LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMPointerTypeKind &&
+           LLVMIsAArgument(constant_base(decoder, LLVMGetOperand(load, 0), &offset));
+}
+
 int build_input(SlotBuilder *builder, const SliceAccess *load) {
     SliceDecoder *decoder = builder->decoder;
     const SliceObject *object = &decoder->slice->objects.items[load->object];
@@ -12,8 +19,7 @@ int build_input(SlotBuilder *builder, const SliceAccess *load) {
     LLVMValueRef base = constant_base(decoder, LLVMGetOperand(builder->value, 0), &offset);
     offset += builder->component * builder->bits / 8;
     if (base != decoder->ir_objects.items[load->object] || offset > INT32_MAX || !object->name ||
-        object->is_written || object->contents || object->space == SPACE_LOCAL ||
-        LLVMGetTypeKind(LLVMTypeOf(builder->value)) == LLVMPointerTypeKind)
+        object->is_written || object->contents || object->space == SPACE_LOCAL)
         return NO_SLOT;
     // The floats in a buffer are its data, wherever they lie.
     bool is_float = is_float_type(LLVMTypeOf(builder->value));

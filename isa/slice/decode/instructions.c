@@ -203,6 +203,8 @@ static int build_simple(SlotBuilder *builder, LLVMOpcode opcode) {
 
 static int build_instruction(SlotBuilder *builder) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(builder->value);
+    if (is_host_pointer(builder->decoder, builder->value))
+        return build_constant(builder, OBJECT_BASE);
     if (builder->bits && opcode == LLVMExtractValue)
         return LLVMIsAAtomicCmpXchgInst(LLVMGetOperand(builder->value, 0))
                    ? build_exchange_result(builder)

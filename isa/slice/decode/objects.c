@@ -25,6 +25,12 @@ static LLVMOpcode opcode_of(LLVMValueRef value) {
                                         : (LLVMOpcode)0;
 }
 
+LLVMValueRef integer_load_of(LLVMValueRef pointer) {
+    LLVMValueRef integer = LLVMIsAIntToPtrInst(pointer) ? LLVMGetOperand(pointer, 0) : NULL;
+    return LLVMIsALoadInst(LLVMIsAExtractElementInst(integer) ? LLVMGetOperand(integer, 0)
+                                                              : integer);
+}
+
 static void collect_roots(LLVMValueRef value, ValueSet *visited, ValueSet *roots) {
     for (;;) {
         switch (opcode_of(value)) {
@@ -32,8 +38,14 @@ static void collect_roots(LLVMValueRef value, ValueSet *visited, ValueSet *roots
         case LLVMAddrSpaceCast:
         case LLVMBitCast:
         case LLVMFreeze:
-        case LLVMIntToPtr:
         case LLVMPtrToInt:
+            value = LLVMGetOperand(value, 0);
+            continue;
+        case LLVMIntToPtr:
+            if (integer_load_of(value)) {
+                add_new(roots, value);
+                return;
+            }
             value = LLVMGetOperand(value, 0);
             continue;
         case LLVMAdd:
@@ -46,7 +58,8 @@ static void collect_roots(LLVMValueRef value, ValueSet *visited, ValueSet *roots
         }
         default:
             if ((LLVMIsAArgument(value) || LLVMIsAGlobalVariable(value) ||
-                 LLVMIsAAllocaInst(value)) &&
+                 LLVMIsAAllocaInst(value) || LLVMIsALoadInst(value) ||
+                 LLVMIsAExtractValueInst(value)) &&
                 LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind)
                 add_new(roots, value);
             return;
@@ -132,7 +145,9 @@ static int object_of_root(SliceDecoder *decoder, LLVMValueRef root) {
     if (index != MAP_ABSENT)
         return index;
     SliceObject object = {.argument = NO_ARGUMENT, .space = space_of(root)};
-    if (!LLVMIsAArgument(root)) {
+    // Each pointer that is read from memory or from a struct is taken for a buffer of its own.
+    object.is_aliased = LLVMIsAInstruction(root) && !LLVMIsAAllocaInst(root);
+    if (LLVMIsAAllocaInst(root) || LLVMIsAGlobalVariable(root)) {
         LLVMTypeRef type =
             LLVMIsAAllocaInst(root) ? LLVMGetAllocatedType(root) : LLVMGlobalGetValueType(root);
         object.name = variable_name(decoder, root);
@@ -142,7 +157,7 @@ static int object_of_root(SliceDecoder *decoder, LLVMValueRef root) {
     return add_object(decoder, pointer_key(root), root, object);
 }
 
-// All the pointers that are loaded from memory lead into one object in each space.
+// All the pointers that are made from integers lead into one object in each space.
 static int object_without_root(SliceDecoder *decoder, Space space) {
     int index = map_get(&decoder->object_index, space);
     SliceObject object = {.argument = NO_ARGUMENT, .space = space, .is_aliased = true};

@@ -9,7 +9,11 @@ void add_argument_objects(SliceDecoder *decoder);
 // all are marked as aliased.
 int object_of(SliceDecoder *decoder, LLVMValueRef pointer, bool *is_ambiguous);
 
-// The same as the IR has it: a parameter, a global or an allocation. NULL for a loaded pointer.
+// The same as the IR has it: a parameter, a global, an allocation or a loaded pointer; or NULL.
 LLVMValueRef pointer_root(LLVMValueRef pointer);
+
+// The load that a pointer comes from by way of an integer, as when a struct is loaded whole; or
+// NULL.
+LLVMValueRef integer_load_of(LLVMValueRef pointer);
 
 int parameter_index(LLVMValueRef value); // NO_ARGUMENT if it is not one
