@@ -18,6 +18,7 @@
 extern const EmbeddedFile opencl_layer[];
 
 enum { POLL_MILLISECONDS = 200, STATUS_OF_SIGNAL = 128 };
+enum { GATHERING_MICROSECONDS = 1000 };
 enum { POLLED_INTERRUPTS, POLLED_CHILDREN, POLLED_LISTENER, POLLED_FIRST_CLIENT };
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     ARRAY(struct pollfd) polled;
     pid_t program; // 0 once it has ended
     int interruptions;
+    int notes; // since the last question or pause
     SessionEnd end;
 } Session;
 
@@ -81,13 +83,15 @@ static void accept_client(Session *session) {
 }
 
 // Returns false once the client has gone.
-static bool serve_message(RunRecorder *recorder, int client) {
+static bool serve_message(Session *session, int client) {
+    RunRecorder *recorder = session->end.recorder;
     union {
         LayerQuestion question;
         LayerNote note;
     } message;
     int file;
     size_t size = channel_receive(client, &message, sizeof message, &file);
+    session->notes = size == sizeof message.note ? session->notes + 1 : 0;
     if (size == sizeof message.note) {
         recorder_note(recorder, &message.note);
     } else if (size == sizeof message.question) {
@@ -130,19 +134,30 @@ static void reap_program(Session *session) {
                      : arena_printf(session->arena, "with status %d", session->end.status));
 }
 
+// Being woken for each note would cost the program more than a short launch does, so they are left
+// to gather for a moment.
+static int wait_for_events(Session *session, int milliseconds) {
+    int ready = session->notes ? poll(session->polled.items, session->polled.count, 0) : 0;
+    if (ready)
+        return ready;
+    if (session->notes)
+        usleep(GATHERING_MICROSECONDS);
+    session->notes = 0;
+    return poll(session->polled.items, session->polled.count, milliseconds);
+}
+
 // The program's children are waited for while they use OpenCL, unless the user has had enough.
 static void serve(Session *session, const Recording *recording) {
     ProgressLine progress = {0};
     for (;;) {
         bool may_come = session->program ||
                         (session->polled.count > POLLED_FIRST_CLIENT && !session->interruptions);
-        int ready =
-            poll(session->polled.items, session->polled.count, may_come ? POLL_MILLISECONDS : 0);
+        int ready = wait_for_events(session, may_come ? POLL_MILLISECONDS : 0);
         if (!may_come && (ready == 0 || session->interruptions > 1))
             break;
         for (int i = session->polled.count - 1; i >= POLLED_FIRST_CLIENT && ready > 0; i--) {
             struct pollfd *client = &session->polled.items[i];
-            if (client->revents && !serve_message(session->end.recorder, client->fd)) {
+            if (client->revents && !serve_message(session, client->fd)) {
                 close(client->fd);
                 *client = session->polled.items[--session->polled.count];
             }
