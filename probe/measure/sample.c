@@ -271,7 +271,7 @@ static void draw_first_rounds(Sampler *sampler, double unit_steps) {
     uint64_t end = (sampler->units + 1) / 2;
     double units = (double)sampler->units;
     bool is_small = units * unit_steps <= WHOLE_STEPS ||
-                    (units <= WHOLE_UNITS && units * unit_steps <= 2 * BUDGET_STEPS);
+                    (units <= WHOLE_UNITS && units * unit_steps <= 2 * EXTENDED_STEPS);
     double pairs = fmin(8, fmax(2, WHOLE_STEPS / unit_steps / (2 * FIRST_ROUNDS)));
     for (sampler->stratum_count = 0; end > 0; sampler->stratum_count++) {
         bool is_dear =
