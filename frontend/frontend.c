@@ -100,7 +100,7 @@ bool frontend_compile(Arena *arena, const SourceRequest *request, const Target *
     resolved.language = frontend_language(request);
     if (resolved.language == LANGUAGE_UNKNOWN)
         resolved.language = language_of_contents(&reader);
-    else if (resolved.language == LANGUAGE_HOST && !request->language)
+    if (resolved.language == LANGUAGE_HOST && !request->language)
         resolved.language = language_of_program(&reader);
 
     bool compiled = compile_language(&reader, target, module);

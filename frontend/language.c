@@ -24,7 +24,6 @@ static const struct {
     const char *marker;
 } by_marker[] = {
     {LANGUAGE_GLSL, "#version "},
-    {LANGUAGE_HIP, "__global__"},
     {LANGUAGE_HOST, "import pyopencl"},
     {LANGUAGE_HOST, "fn main()"},
     {LANGUAGE_HOST, "clCreateProgramWithSource"},
@@ -36,6 +35,7 @@ static const struct {
     {LANGUAGE_OPENCL, "__kernel"},
     {LANGUAGE_OPENCL, "kernel void"},
     {LANGUAGE_OPENCL, "get_global_id"},
+    {LANGUAGE_HIP, "__global__"},
     {LANGUAGE_HLSL, "numthreads"},
     {LANGUAGE_HLSL, "SV_"},
     {LANGUAGE_HLSL, "cbuffer"},
@@ -74,6 +74,8 @@ Language source_language_of_text(const char *text, size_t length) {
 }
 
 bool source_is_hip_program(const char *text) {
+    if (strstr(text, "clCreateProgram") || strstr(text, "cl::Program") || strstr(text, "pyopencl"))
+        return false;
     bool launches = strstr(text, "hip_runtime") || strstr(text, "cuda_runtime") ||
                     strstr(text, "hipLaunchKernel") || strstr(text, ">>>(");
     bool has_opencl = strstr(text, "__kernel") || strstr(text, "kernel void");

@@ -92,7 +92,7 @@ class ErrorReporter {
         Location file = {job.path, 0, 0};
         if (names.empty())
             diagnose(job.reader->diagnostics, DIAGNOSTIC_ERROR, file,
-                     "there is no kernel in this file: no function is declared __global__");
+                     "there is no kernel in this file: it defines no __global__ function");
         else
             diagnose(job.reader->diagnostics, DIAGNOSTIC_ERROR, file,
                      "there is no kernel named '%s'; this file has: %s", wanted, names.c_str());

@@ -7,15 +7,19 @@
 
 extern const EmbeddedFile hip_headers[];
 
-// A word belongs to each part that has it, or its start followed by *, between spaces.
+// Each word stands between spaces. A last * is any ending, and a last ? a vector's length.
 static const struct {
     const char *file, *words;
 } parts[] = {
-    {"math.hip", " sqrt* rsqrt* cbrt* rcbrt* exp* log* pow* sin* cos* tan* asin* acos* atan* erf* "
-                 "tgamma* lgamma* fabs* abs labs llabs floor* ceil* trunc* round* rint* nearbyint* "
-                 "lrint* lround* llrint* llround* fmin* fmax* fma fmaf fmod* fdi* remainder* "
-                 "remquo* hypot* rhypot* norm* rnorm* copysign* nextafter* ldexp* scalbn* frexp* "
-                 "modf* ilogb* nan nanf isnan* isinf* isfinite isnormal signbit "},
+    {"math.hip", " sqrt sqrtf rsqrt rsqrtf exp expf log logf pow powf fabs fabsf abs labs llabs "
+                 "floor floorf ceil ceilf fmin fminf fmax fmaxf fma fmaf fdividef isnan isnanf "
+                 "isinf isinff isfinite isnormal signbit "},
+    {"angles.hip", " sin sinf cos cosf sincos sincosf "},
+    {"rarer_math.hip",
+     " cbrt* rcbrt* exp2* exp10* expm1* log2* log1* logb* sinh* cosh* sinpi* cospi* sincospi* tan* "
+     "asin* acos* atan* erf* tgamma* lgamma* trunc* round* rint* nearbyint* lrint* lround* llrint* "
+     "llround* fmod* fdim* remainder* remquo* hypot* rhypot* norm3d* rnorm3d* normcdf* copysign* "
+     "nextafter* ldexp* scalbn* frexp* modf* ilogb* nan nanf "},
     {"min_max.hip", " min max umin umax llmin llmax ullmin ullmax "},
     {"fast_math.hip", " __sin* __cosf __tanf __exp* __log* __powf __saturatef __fadd_* __fsub_* "
                       "__fmul_* __fdiv* __frcp_* __fsqrt_* __frsqrt_* __fma* __dadd_* __dsub_* "
@@ -24,9 +28,15 @@ static const struct {
     {"integers.hip", " __mul* __umul* __hadd __rhadd __uhadd __urhadd __popc* __clz* __ffs* "
                      "__brev* __sad __usad __funnelshift* __byte_perm __bit* __dp4a clock* "
                      "wall_clock64 __trap "},
-    {"vectors.hip", " make_* HIP_vector_type char? uchar? short? ushort? int? uint? long? ulong? "
-                    "longlong? ulonglong? float? double? "},
-    {"atomics.hip", " atomic* unsafeAtomic* safeAtomic* "},
+    {"vectors.hip", " float? double? make_float? make_double? "},
+    {"integer_vectors.hip",
+     " HIP_vector_type char? uchar? short? ushort? int? uint? long? ulong? longlong? ulonglong? "
+     "make_char? make_uchar? make_short? make_ushort? make_int? make_uint? make_long* "
+     "make_ulong* "},
+    {"atomics.hip", " atomic* "},
+    {"scoped_atomics.hip",
+     " atomicAdd_* atomicSub_* atomicMin_* atomicMax_* atomicAnd_* atomicOr_* atomicXor_* "
+     "atomicExch_* atomicCAS_* atomicInc_* atomicDec_* atomicAddNoRet unsafeAtomic* safeAtomic* "},
     {"warp.hip", " __shfl* __ballot* __any* __all* __activemask __lane* __syncwarp __match* "
                  "__syncthreads_* "},
     {"textures.hip", " hipTextureObject_t cudaTextureObject_t "},
@@ -82,7 +92,6 @@ void hip_headers_install(ClangJob *job) {
     include_part(job, "runtime.hip");
 }
 
-// In a pattern, a last ? stands for a vector's length.
 static bool matches(const char *pattern, const char *word) {
     size_t stem = strcspn(pattern, " *?");
     if (strncmp(pattern, word, stem) != 0)

@@ -1,5 +1,6 @@
 #include "frontend/hip/includers.h"
 
+#include "frontend/host/scripts.h"
 #include "support/paths.h"
 #include "support/string_list.h"
 #include "support/text.h"
@@ -58,7 +59,8 @@ StringList hip_find_includers(const SourceReader *reader) {
     for (int known = 0; known < reached.count;) {
         known = reached.count;
         for (int i = 0; i < files.count; i++)
-            if (quotes_any(scratch, files.items[i].text, reached))
+            if (!script_language_of(files.items[i]) &&
+                quotes_any(scratch, files.items[i].text, reached))
                 strings_add_once(scratch, &reached, files.items[i].path);
     }
     for (int i = 1; i < reached.count; i++)

@@ -23,12 +23,14 @@ class TokenLog {
         : preprocessor(preprocessor), blanked(blanked) {}
 
     void observe(clang::Token &token) {
+        if (!is_in_user_file)
+            return;
         if (auto found = blanked.find(token.getLocation()); found != blanked.end())
             blank(token, found->second);
         // The count stands still for the tokens of directives and of macros' arguments.
         bool is_for_parser = token_count != preprocessor.getTokenCount();
         token_count = preprocessor.getTokenCount();
-        if (!is_for_parser || !is_in_user_file || token.isAnnotation())
+        if (!is_for_parser || token.isAnnotation())
             return;
         note_name(token);
         note_bracket(token);

@@ -1,5 +1,7 @@
-// Sines and cosines of floats at about the cost of ROCm's. libclc's take twice as long.
+// Sines and cosines. GCN's of floats cost about what ROCm's do; libclc's take half as much again.
 #pragma once
+
+#include <kanalyze/math.hip>
 
 __KA_BEGIN_HOST_DEVICE
 
@@ -28,8 +30,11 @@ inline __ka_angle __ka_reduce_large(float x) {
             unsigned kept = words[i], moved = words[i + step];
             words[i] = lowest / 32 & step ? moved : kept;
         }
-    auto word = [&](int i) { return unsigned((uint64_t(words[i + 1]) << 32 | words[i]) >> lowest % 32); };
-    int64_t fraction = int64_t(uint64_t(word(2)) << 34 | uint64_t(word(1)) << 2 | word(0) >> 30) >> 1;
+    auto word = [&](int i) {
+        return unsigned((uint64_t(words[i + 1]) << 32 | words[i]) >> lowest % 32);
+    };
+    int64_t fraction =
+        int64_t(uint64_t(word(2)) << 34 | uint64_t(word(1)) << 2 | word(0) >> 30) >> 1;
     float high = fraction, low = fraction - int64_t(high);
     float error = __builtin_fmaf(high, -0x1.777a5cp-88f, low * 0x1.921fb6p-63f);
     return {__builtin_fmaf(high, 0x1.921fb6p-63f, error), int((word(2) + (1u << 29)) >> 30)};
@@ -59,5 +64,18 @@ inline float __ka_sine(float x, int quarters, unsigned sign) {
 }
 inline float __ka_sinf(float x) { return __ka_sine(x, 0, __builtin_bit_cast(unsigned, x)); }
 inline float __ka_cosf(float x) { return __ka_sine(x, 1, 0); }
+
+#if defined(__AMDGCN__) && !defined(__FAST_RELAXED_MATH__)
+__KA_DEFINED(sin, __ka_sinf) __KA_DEFINED(cos, __ka_cosf)
+inline float __ka_sincos(float x, float *cosine) { return *cosine = cos(x), sin(x); }
+#else
+__KA_UNARY(3, sin) __KA_UNARY(3, cos)
+float __ka_sincos(float, float *) __asm__("_Z6sincosfPf");
+#endif
+double __ka_sincos(double, double *) __asm__("_Z6sincosdPd");
+
+inline void sincosf(float x, float *sine, float *cosine) { *sine = __ka_sincos(x, cosine); }
+inline void sincos(float x, float *sine, float *cosine) { *sine = __ka_sincos(x, cosine); }
+inline void sincos(double x, double *sine, double *cosine) { *sine = __ka_sincos(x, cosine); }
 
 __KA_END_HOST_DEVICE

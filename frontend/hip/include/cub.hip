@@ -1,5 +1,5 @@
-// The reductions and scans of hipCUB and CUB within a warp or a block. They work as the library's do
-// by default: by shuffles in each warp, and through shared memory between warps.
+// The reductions and scans of hipCUB and CUB within a warp or a block. They work as the library's
+// do by default: by shuffles in each warp, and through shared memory between warps.
 #pragma once
 
 #include <kanalyze/warp.hip>
@@ -9,10 +9,12 @@ struct Sum {
     template <class T> constexpr T operator()(const T &a, const T &b) const { return a + b; }
 };
 struct Min {
-    template <class T> constexpr T operator()(const T &a, const T &b) const { return b < a ? b : a; }
+    template <class T>
+    constexpr T operator()(const T &a, const T &b) const { return b < a ? b : a; }
 };
 struct Max {
-    template <class T> constexpr T operator()(const T &a, const T &b) const { return a < b ? b : a; }
+    template <class T>
+    constexpr T operator()(const T &a, const T &b) const { return a < b ? b : a; }
 };
 template <class Key, class Value> struct KeyValuePair {
     Key key;

@@ -2,9 +2,10 @@
 // whose value() and of() lead to and from the type that it is computed in.
 #pragma once
 
+#include <kanalyze/angles.hip>
 #include <kanalyze/atomics.hip>
 #include <kanalyze/integers.hip>
-#include <kanalyze/math.hip>
+#include <kanalyze/rarer_math.hip>
 #include <kanalyze/vectors.hip>
 
 // An atomic works on the whole word that holds the number.

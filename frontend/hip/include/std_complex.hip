@@ -1,7 +1,8 @@
 // <complex>, by the textbook formulas.
 #pragma once
 
-#include <kanalyze/math.hip>
+#include <kanalyze/angles.hip>
+#include <kanalyze/rarer_math.hip>
 #include <kanalyze/std_traits.hip>
 
 namespace std {

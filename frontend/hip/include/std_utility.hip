@@ -147,6 +147,8 @@ template <size_t Index, class... T> struct tuple_element<Index, tuple<T...>> {
 };
 template <size_t Index, class T>
 struct tuple_element<Index, const T> : add_const<typename tuple_element<Index, T>::type> {};
+template <size_t Index, class T> using tuple_element_t = typename tuple_element<Index, T>::type;
+template <class T> constexpr size_t tuple_size_v = tuple_size<T>::value;
 
 template <size_t Index, class T> constexpr T &get(__tuple_element<Index, T> &e) { return e.value; }
 template <size_t Index, class T> constexpr T &&get(__tuple_element<Index, T> &&e) {

@@ -59,11 +59,6 @@ template <class T> struct HIP_vector_type<T, 4> {
     constexpr V make_##name##4(Element x, Element y, Element z, Element w) {                       \
         return {x, y, z, w};                                                                       \
     }
-__KA_VECTORS(char, char) __KA_VECTORS(uchar, unsigned char)
-__KA_VECTORS(short, short) __KA_VECTORS(ushort, unsigned short)
-__KA_VECTORS(int, int) __KA_VECTORS(uint, unsigned)
-__KA_VECTORS(long, long) __KA_VECTORS(ulong, unsigned long)
-__KA_VECTORS(longlong, long long) __KA_VECTORS(ulonglong, unsigned long long)
 __KA_VECTORS(float, float) __KA_VECTORS(double, double)
 
 #define __KA_VECTOR HIP_vector_type<T, N>
@@ -78,16 +73,14 @@ constexpr __KA_VECTOR __ka_zip(__KA_VECTOR a, __KA_VECTOR b, Function function) 
     return a;
 }
 
-template <class T, unsigned N> constexpr bool operator==(const __KA_VECTOR &a, const __KA_VECTOR &b) {
+template <class T, unsigned N>
+constexpr bool operator==(const __KA_VECTOR &a, const __KA_VECTOR &b) {
     bool same = true;
     __ka_zip(a, b, [&](T left, T right) { return same &= left == right; });
     return same;
 }
 template <class T, unsigned N> constexpr __KA_VECTOR operator-(const __KA_VECTOR &a) {
     return __ka_zip(a, a, [](T x, T) { return -x; });
-}
-template <class T, unsigned N> constexpr __KA_VECTOR operator~(const __KA_VECTOR &a) {
-    return __ka_zip(a, a, [](T x, T) { return ~x; });
 }
 
 #define __KA_VECTOR_OPERATOR(op)                                                                   \
@@ -108,5 +101,3 @@ template <class T, unsigned N> constexpr __KA_VECTOR operator~(const __KA_VECTOR
         return a = a op b;                                                                         \
     }
 __KA_VECTOR_OPERATOR(+) __KA_VECTOR_OPERATOR(-) __KA_VECTOR_OPERATOR(*) __KA_VECTOR_OPERATOR(/)
-__KA_VECTOR_OPERATOR(%) __KA_VECTOR_OPERATOR(&) __KA_VECTOR_OPERATOR(|) __KA_VECTOR_OPERATOR(^)
-__KA_VECTOR_OPERATOR(<<) __KA_VECTOR_OPERATOR(>>)
