@@ -51,8 +51,8 @@ class HipAction final : public clang::ASTFrontendAction {
     const BlankedTokens &blanked;
     bool may_ask_again;
     clang::LangASMap address_spaces = {};
-    std::optional<ErrorLog> log;
-    std::optional<TokenLog> tokens;
+    std::unique_ptr<ErrorLog> log;
+    std::unique_ptr<TokenLog> tokens;
     MissingHeaders missing_own, missing_libraries;
 
     struct Consumer final : clang::ASTConsumer {
@@ -82,11 +82,11 @@ class HipAction final : public clang::ASTFrontendAction {
         if (!compiler.getTarget().getTriple().isAMDGCN())
             TeraScaleTarget::use_generic_pointers(compiler.getTarget(), address_spaces);
         clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-        compiler.getDiagnostics().setClient(
-            &log.emplace(job, compiler, compiler.getDiagnosticClient()), false);
-        preprocessor.addPPCallbacks(
-            std::make_unique<HeaderHooks>(job, preprocessor, tokens.emplace(preprocessor, blanked),
-                                          missing_own, missing_libraries));
+        log = std::make_unique<ErrorLog>(job, compiler, compiler.getDiagnosticClient());
+        tokens = std::make_unique<TokenLog>(preprocessor, blanked);
+        compiler.getDiagnostics().setClient(log.get(), false);
+        preprocessor.addPPCallbacks(std::make_unique<HeaderHooks>(job, preprocessor, *tokens,
+                                                                  missing_own, missing_libraries));
         return true;
     }
 
@@ -149,7 +149,8 @@ class HipAction final : public clang::ASTFrontendAction {
                                missing_libraries);
         // The generator finds a few errors itself, and then yields nothing. The second time, the
         // kernels that they are in are left out.
-        if (!generate(context, kernels, reporter) && !generate(context, kernels, reporter)) {
+        if (!generate(context, kernels, reporter) && !generate(context, kernels, reporter) &&
+            !diagnostics_failed(job.reader->diagnostics)) {
             const Diagnostic &last = log->errors.back().diagnostic;
             diagnose(job.reader->diagnostics, last.kind, last.location, "%s", last.message);
         }
@@ -200,7 +201,7 @@ class HipAction final : public clang::ASTFrontendAction {
               llvm::ArrayRef<NamedKernel> kernels) {
         clang::CompilerInstance &compiler = getCompilerInstance();
         clang::DiagnosticsEngine engine(compiler.getDiagnostics().getDiagnosticIDs(),
-                                        &compiler.getDiagnosticOpts(), &*log, false);
+                                        &compiler.getDiagnosticOpts(), log.get(), false);
         engine.setSourceManager(&context.getSourceManager());
         engine.SetArgToStringFn(&clang::FormatASTNodeDiagnosticArgument, &context);
         std::unique_ptr<clang::CodeGenerator> generator(

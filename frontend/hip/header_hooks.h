@@ -8,7 +8,7 @@ extern "C" {
 #include "frontend/hip/headers.h"
 }
 
-// Those without a dot are the C++ library's, which ours stand in for, and are not listed.
+// A name without a dot is of the C++ library, which ours stand in for, and is not listed.
 using MissingHeaders = std::vector<SourceInclude>;
 
 class HeaderHooks final : public clang::PPCallbacks {
