@@ -38,7 +38,8 @@ static void emulate(Arena *arena, const Program *program) {
         {.global = {6, 1, 1}, .local = {3, 1, 1}, .dimensions = 1, .max_steps = MAX_STEPS}, NULL};
     Diagnostics diagnostics = {.arena = arena};
     if (program->scratch_bytes <= MAX_ARGUMENT_BYTES &&
-        binding_set_arguments(arena, kernel, values, (NamedValues){0}, &binding, &diagnostics))
+        binding_set_arguments(arena, kernel, &(Launch){.arguments = values}, (NamedValues){0},
+                              &binding, &diagnostics))
         vliw_emulate(arena, program->vliw, &binding.launch, &(VliwRun){0}, &diagnostics);
 }
 

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         Pairs pairs = match_runs(arena, before, after, &(Pairs){0});
         char *text;
         size_t length;
-        Console console = {arena, open_memstream(&text, &length), false};
+        Console console = {arena, .stream = open_memstream(&text, &length)};
         changes_print_text(&console, pairs);
         changes_print_json(&console, pairs);
         changes_print_csv(&console, pairs);
