@@ -132,7 +132,7 @@ static const Field FIELDS[] = {
     {{"file", "File", "The file, as it was named on the command line.", BETTER_NEITHER},
      FROM(read_file)},
     {{"kernel", "Kernel", "The kernel or entry point.", BETTER_NEITHER}, FROM(read_kernel)},
-    {{"language", "Language", "The source language: opencl, hlsl, glsl, spirv, host or isa.",
+    {{"language", "Language", "The source language: opencl, hlsl, glsl, spirv, host, isa or hip.",
       BETTER_NEITHER},
      FROM(read_language)},
     {{"stage", "Stage", "The kind of program: compute, pixel or vertex.", BETTER_NEITHER},

@@ -24,7 +24,8 @@ class InstallationTest(unittest.TestCase):
 
     def check_installation(self, prefix: Path) -> None:
         program = prefix / "bin" / "kanalyze"
-        shutil.copy(prefix / "share" / "doc" / "kanalyze" / "samples" / "hsv.cl", self.work)
+        samples = prefix / "share" / "doc" / "kanalyze" / "samples"
+        shutil.copy(samples / "hsv.cl", self.work)
         (self.work / "idle.cl").write_text("kernel void idle(global int *p) { (void)p[0]; }\n")
         (self.work / "tint.hlsl").write_text(
             "float4 main(float4 c : COLOR) : SV_Target { return sin(c); }\n")
@@ -39,4 +40,9 @@ class InstallationTest(unittest.TestCase):
 
         call(program, "hsv.cl", "-o", "r.html", cwd=self.work)
         self.assertIn("HD 5870", (self.work / "r.html").read_text())
+
+        call(program, "profile", "-o", "p.json", "--", samples / "profile" / "pagerank.py",
+             cwd=self.work)
+        launches = json.loads((self.work / "p.json").read_text())["results"]
+        self.assertGreater(max(row["calls"] for row in launches), 1)
         self.assertNotIn(str(harness.ROOT), call("ldd", program, cwd=self.work))
