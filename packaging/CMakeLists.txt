@@ -28,8 +28,8 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The kanalyze project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Compiles OpenCL, HLSL, GLSL and SPIR-V for AMD's VLIW5, VLIW4, GCN, RDNA and
-CDNA GPUs, and says for each card what limits a kernel and how fast it can run.
+    "Compiles OpenCL, HIP, HLSL, GLSL and SPIR-V for AMD's VLIW5, VLIW4, GCN, RDNA
+and CDNA GPUs, and says for each card what limits a kernel and how fast it can run.
 It needs no GPU.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
