@@ -11,7 +11,7 @@ static double channels_reached(const Gpu *gpu, double resident_groups, const Acc
     int count = gpu_memory_channels(gpu);
     double groups = access->channels.step ? resident_groups : 1;
     // Threads that lie far apart could each have had a channel; those side by side could not.
-    bool apart = fabs(access->stride) >= CHANNEL_INTERLEAVE_BYTES;
+    bool apart = isnan(access->stride) || fabs(access->stride) >= CHANNEL_INTERLEAVE_BYTES;
     *ideal = fmin(count, groups * (apart ? access->lines : 1));
     if (!interleaves_plainly(gpu) || count > CHANNEL_PERIOD)
         return *ideal;

@@ -357,7 +357,7 @@ static const Field FIELDS[] = {
       "each wavefront, its active lanes, the stride in bytes between neighbouring threads, the "
       "cache lines that a "
       "wavefront touches, and the n-way bank conflict. The last three are null where the address "
-      "depends on data.",
+      "depends on data that was not given, and the stride also where the addresses are scattered.",
       BETTER_NEITHER},
      FROM(read_accesses)},
     {{"loops", "Loops", "Each loop: file, line, its trips, and whether they are assumed.",

@@ -49,15 +49,23 @@ void find_units(const uint64_t *addresses, int count, int offset, int bytes, int
     }
 }
 
+static double step_to(const Addresses *addresses, int i) {
+    return (double)(int64_t)(addresses->at[i] - addresses->at[i - 1]) /
+           (addresses->lane[i] - addresses->lane[i - 1]);
+}
+
 double common_stride(const Addresses *addresses) {
     double stride = 0;
     for (int i = 1, lead = 0; i < addresses->count; i++) {
-        double step = (double)(int64_t)(addresses->at[i] - addresses->at[i - 1]) /
-                      (addresses->lane[i] - addresses->lane[i - 1]);
+        double step = step_to(addresses, i);
         stride = lead ? stride : step;
         lead += step == stride ? 1 : -1;
     }
-    return stride;
+    // The vote leaves some step standing even where no two are alike.
+    int sharing = 0;
+    for (int i = 1; i < addresses->count; i++)
+        sharing += step_to(addresses, i) == stride;
+    return 4 * sharing >= addresses->count - 1 ? stride : NAN;
 }
 
 int most_on_one_address(const Addresses *addresses) {

@@ -22,7 +22,7 @@ void gather_addresses(const uint64_t by_lane[MOST_LANES], Lanes active, Addresse
 void find_units(const uint64_t *addresses, int count, int offset, int bytes, int unit_bytes,
                 UnitSet *units);
 
-// The step between neighbouring lanes that most of them have.
+// The step between neighbouring lanes that most of them have. NAN if they are scattered.
 double common_stride(const Addresses *addresses);
 
 int most_on_one_address(const Addresses *addresses);

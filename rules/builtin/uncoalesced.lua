@@ -24,6 +24,20 @@ local function covered_bytes(result)
     return covered
 end
 
+---@param access table
+---@return string where its threads point
+---@return string what to do about it
+local function describe(access)
+    if not access.stride then
+        return "scattered places", "order the data so that neighbours use neighbouring addresses"
+    end
+    local stride = math.abs(access.stride)
+    local in_struct = stride <= WIDEST_STRUCT_BYTES and access.frequency <= 1
+    return kanalyze.number(stride) .. " bytes apart",
+        in_struct and "keep what is used in an array of its own"
+        or "let the first thread index run along memory, or use a tile in local memory"
+end
+
 ---@type Rule
 return {
     summary = "Neighbouring threads access memory far apart",
@@ -36,7 +50,7 @@ return {
                 return nil
             end
             touched = touched + (access.lines or access.ideal_lines or 0) * access.frequency
-            local stride = math.abs(access.stride or 0)
+            local stride = math.abs(access.stride or math.huge)
             -- The members of a small struct, taken one by one, do use the whole line.
             if stride <= access.bytes or not access.lines or stride <= WIDEST_STRUCT_BYTES
                 and 2 * covered[access.kind .. access.stride] >= stride then
@@ -49,15 +63,14 @@ return {
             return
         end
         local access = lines[1].worst
-        local in_struct = math.abs(access.stride) <= WIDEST_STRUCT_BYTES and access.frequency <= 1
+        local places, hint = describe(access)
         report({
             at = access,
-            message = ("neighbouring threads %s %s bytes apart%s, so a wavefront touches %s where "
+            message = ("neighbouring threads %s %s%s, so a wavefront touches %s where "
                 .. "%s would do"):format(access.kind == "read" and "read" or "write",
-                kanalyze.number(math.abs(access.stride)), kanalyze.elsewhere(lines),
+                places, kanalyze.elsewhere(lines),
                 kanalyze.count(access.lines, "cache line"), kanalyze.number(access.ideal_lines)),
-            hint = in_struct and "keep what is used in an array of its own"
-                or "let the first thread index run along memory, or use a tile in local memory",
+            hint = hint,
             try = { as = "coalesced", accesses = kanalyze.items(lines) },
             guessed = access.assumed,
         })

@@ -126,6 +126,15 @@ class Addresses(Case):
             self.assertEqual(accesses(result, kind="write")[0]["stride"], 8)
             self.assertEqual([guess["name"] for guess in guesses(result)], ["shifts"])
 
+    def test_scattered_addresses_have_no_stride(self):
+        source = """kernel void k(global float *v, global const int *places) {
+            v[places[get_global_id(0)]] = 0; }"""
+        for result in self.analyse(source, "--global", "65536",
+                                   "--arg", "places=random:0..16777215"):
+            store, = accesses(result, kind="write")
+            self.assertIsNone(store["stride"])
+            self.assertAlmostEqual(store["lines"], store["lanes"], delta=1)
+
     def ceiling_bytes(self, source, threads, *options):
         """What the ceiling moves in the whole launch, on a card of 264 GB/s."""
         result, = self.analyse(source, "--global", ",".join(map(str, threads)), *options,
