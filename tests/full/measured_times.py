@@ -1,4 +1,4 @@
-"""The model still fits the small benchmarks, on a quarter of their rows.
+"""The model still fits the small benchmarks.
 
 Two efficiencies were fitted to these rows, so this finds a broken model, and doesn't measure a good
 one.
@@ -15,7 +15,7 @@ import accuracy  # noqa: E402
 
 class MeasuredTimes(unittest.TestCase):
     def test_each_family_of_cards_fits_and_beats_the_roofline(self):
-        rows = [row for row in accuracy.read_rows() if row["grade"] == "A"][::4]
+        rows = [row for row in accuracy.read_rows() if row["grade"] == "A"]
         predicted = accuracy.predict_all(rows)
         self.assertLess(median(abs(times.expected / times.measured - 1) for times in predicted),
                         0.05)

@@ -46,7 +46,8 @@ class Package(InstallationTest):
         self.assertEqual(complete("sweep", "--va"), ["--vary"])
         self.assertEqual(complete("hsv.cl", "--va"), [])
         self.assertEqual(complete("hsv.cl", "--stage", "p"), ["pixel"])
-        self.assertEqual(complete("hsv.cl", "--gpu", "hd5870,rx79"), ["hd5870,rx7900xtx"])
+        self.assertEqual(complete("hsv.cl", "--gpu", "hd5870,rx7900x"),
+                         ["hd5870,rx7900xt", "hd5870,rx7900xtx"])
 
 
 if __name__ == "__main__":

@@ -9,10 +9,11 @@ from typing import Any
 from workspace import Workspace
 
 PRELUDE = """
-import numpy as np, pyopencl as cl
+import atexit, numpy as np, pyopencl as cl
 context = cl.Context(dev_type=cl.device_type.GPU)
 device = context.devices[0]
 queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
+atexit.register(queue.finish)  # PoCL may crash if a program ends while it compiles
 def build(source, options=""): return cl.Program(context, source).build(options)
 def put(array): return cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
 def get(buffer, dtype):
