@@ -164,7 +164,7 @@ static double likeness(Arena *arena, const Profile *profile, const WaveTrace *wa
 static void trace_likest_group(Arena *arena, const Profile *profile, Tracer *tracer,
                                TraceLimits limits, TypicalGroup *typical) {
     double best = -1;
-    for (int shift = 0; shift < 2 * CANDIDATES && best < ALIKE; shift += 2) {
+    for (int shift = 0; !shift || (shift < 2 * CANDIDATES && best < ALIKE); shift += 2) {
         int64_t place[3];
         for (int d = 0; d < 3; d++)
             place[d] = profile->typical_group[d] >> shift;

@@ -302,7 +302,8 @@ static inline IntList slice_operands(const Slice *slice, int slot) {
     if (slice->slots.items[slot].is_phi)
         return (IntList){.items = slice_phi(slice, slot)->sources,
                          .count = slice->graph.nodes[block].predecessors.count};
-    return (IntList){.items = slice_op(slice, slot)->operands, .count = 3};
+    SliceOp *op = slice_op(slice, slot);
+    return op ? (IntList){.items = op->operands, .count = 3} : (IntList){0};
 }
 
 // What an operation multiplies its first operand by, if that is a positive constant; else 1.
@@ -377,5 +378,5 @@ static inline uint64_t float_of_width(double value, int bits) {
 }
 
 static inline int64_t as_signed(uint64_t value, int bits) {
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+    return bits ? (int64_t)(value << (64 - bits)) >> (64 - bits) : 0;
 }

@@ -145,7 +145,7 @@ static bool read_list(const Spelling *spelling, const char *text, Data *data) {
         const char *item = items.items[i];
         take_type(spelling->arena, &item, &type);
         Scalar scalar = type.scalar == SCALAR_OPAQUE ? guess_scalar(item) : type.scalar;
-        uint64_t bits;
+        uint64_t bits = 0;
         if (!read_number(spelling, item, type.scalar, &bits))
             return false;
         append_component(&bytes, type, i, scalar, bits);
@@ -229,7 +229,8 @@ static bool read_random(const Spelling *spelling, const char *text, Data *data) 
     data->size = SIZE_MAX;
     int64_t count = spelling->elements * max_int(1, data->type.components);
     const char *rest = strchr(dots, ':');
-    if (rest && (rest++, !spelling_count(spelling, &rest, &count)))
+    rest = rest ? rest + 1 : NULL;
+    if (rest && !spelling_count(spelling, &rest, &count))
         return false;
     if (rest && *rest)
         return spelling_error(spelling, "nothing follows the count, but here is '%s'", rest);

@@ -102,8 +102,9 @@ void branch_from_block(SliceWave *wave) {
     counts->then_lanes += wave->weight * lane_count(sides[block->then_side]);
     counts->divergent_runs += sides[0] && sides[1] ? wave->weight : 0;
     const BlockPlan *own = &plan->blocks[wave->block];
-    if (own->is_bounds_check && !own->is_overruled && sides[block->idle_side] & ~wave->storing) {
-        wave->idle |= sides[block->idle_side] & ~wave->storing;
+    Lanes leaving = block->idle_side == NO_SIDE ? 0 : sides[block->idle_side] & ~wave->storing;
+    if (own->is_bounds_check && !own->is_overruled && leaving) {
+        wave->idle |= leaving;
         wave->state->blocks[wave->block].turns_away = true;
     }
     for (int side = 0; side < 2; side++)

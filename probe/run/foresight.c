@@ -183,7 +183,8 @@ void foresight_jump(const Foresight *foresight, SliceWave *wave, Lanes lanes, do
     const SliceBlock *header = header_of(foresight, wave);
     bool is_in_step = trip <= foresight->earliest || foresight->earliest == foresight->latest;
     FOR_EACH_LANE(lane, is_in_step ? 0 : lanes) {
-        if (!(is_in_step = foresight->last[lane] >= trip))
+        is_in_step = foresight->last[lane] >= trip;
+        if (!is_in_step)
             break;
     }
     for (int i = 0; i < header->phis.count; i++) {

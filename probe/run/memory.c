@@ -164,10 +164,11 @@ static void write_cell(MemoryView view, uint64_t offset, int bytes, uint64_t bit
 static void access_kept(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     const SliceAccess *access = &wave_slice(wave)->accesses.items[op->access];
     const LaneValues *address = &wave->values[op->operands[0]];
-    const LaneValues *value = op->kind == SLICE_LOAD ? NULL : &wave->values[op->operands[1]];
+    bool is_load = op->kind == SLICE_LOAD;
+    const LaneValues *value = is_load ? NULL : &wave->values[op->operands[1]];
     MemoryView view = view_of(wave, access);
     Lanes lanes =
-        start_result(wave, !value && address->uniform && access->space == SPACE_LOCAL, out);
+        start_result(wave, is_load && address->uniform && access->space == SPACE_LOCAL, out);
     if (value && !value_is_known(address, lanes))
         view.memory->spoilt = view.serial;
     FOR_EACH_LANE(lane, lanes) {
@@ -198,10 +199,11 @@ static void compare_exchange(SliceWave *wave, const SliceOp *op, LaneValues *out
     FOR_EACH_LANE(lane, lanes) {
         bool is_first = true;
         FOR_EACH_LANE(other, placed >> lane & 1 ? placed & (index_bit((int)lane) - 1) : 0) {
-            if (!(is_first = value_lane(address, other) != value_lane(address, lane)))
+            is_first = value_lane(address, other) != value_lane(address, lane);
+            if (!is_first)
                 break;
         }
-        set_lane(out, lane, is_first, true);
+        set_lane(out, lane, is_first ? 1 : 0, true);
     }
     wave->steps += address->uniform ? LANE_BY_LANE_STEPS : 4 * LANE_BY_LANE_STEPS;
 }

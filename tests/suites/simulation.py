@@ -108,7 +108,8 @@ class Range(Case):
         result, = analyse("saxpy", "hd7970", 1 << 27)
         low, high, time = (f"{result[name] * 1e3:#.2g}".rstrip(".")
                            for name in ("seconds_low", "seconds_high", "seconds"))
-        self.assertRegex(text, rf"Time +Range +GFLOP/s +GB/s.*\n.* {time} ms +{low}–{high} +\d\d +2\d0 ")
+        self.assertRegex(text,
+                         rf"Time +Range +GFLOP/s +GB/s.*\n.* {time} ms +{low}–{high} +\d\d +2\d0 ")
 
 
 class Timeline(Case):

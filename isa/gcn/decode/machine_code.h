@@ -18,12 +18,12 @@ typedef struct {
     VectorRegisters reads, writes;
     bool has_result;
     int data_registers; // in its first vector operand
-    int sgprs_reached; // one more than the highest that it names
+    int sgprs_reached;  // one more than the highest that it names
     int64_t first_immediate, last_immediate;
     const char *label; // that an operand names, or NULL
 
     Location location;
-    uint64_t address; // where it was decoded from bytes
+    uint64_t address;  // where it was decoded from bytes
     bool starts_block; // known to, although no label or branch may show it
     bool is_spill;     // or a reload
     bool is_inline_assembly;

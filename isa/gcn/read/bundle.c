@@ -1,6 +1,6 @@
-// Finds the code objects in a file: itself, those of an offload bundle, or those of the bundles that
-// hipcc embeds in a host's program. The formats are those of Clang's ClangOffloadBundler.rst and
-// LLVM's AMDGPUUsage.rst.
+// Finds the code objects in a file: itself, those of an offload bundle, or those of the bundles
+// that hipcc embeds in a host's program. The formats are those of Clang's ClangOffloadBundler.rst
+// and LLVM's AMDGPUUsage.rst.
 #include "isa/gcn/read/code_object.h"
 
 #include <elf.h>
@@ -14,14 +14,70 @@ enum { FIRST_GCN_MACHINE = 0x20, MAX_EXPANDED_BYTES = 1 << 28 };
 
 // By the low byte of an ELF file's flags.
 static const char *const chips[] = {
-    "gfx600", "gfx601", "gfx700", "gfx701", "gfx702", "gfx703", "gfx704", NULL,
-    "gfx801", "gfx802", "gfx803", "gfx810", "gfx900", "gfx902", "gfx904", "gfx906",
-    "gfx908", "gfx909", "gfx90c", "gfx1010", "gfx1011", "gfx1012", "gfx1030", "gfx1031",
-    "gfx1032", "gfx1033", "gfx602", "gfx705", "gfx805", "gfx1035", "gfx1034", "gfx90a",
-    "gfx940", "gfx1100", "gfx1013", "gfx1150", "gfx1103", "gfx1036", "gfx1101", "gfx1102",
-    "gfx1200", "gfx1250", "gfx1151", "gfx941", "gfx942", NULL, "gfx1201", "gfx950",
-    NULL, "gfx9-generic", "gfx10-1-generic", "gfx10-3-generic", "gfx11-generic", "gfx1152", NULL, NULL,
-    "gfx1153", "gfx12-generic", NULL, NULL, NULL, NULL, NULL, "gfx9-4-generic",
+    "gfx600",
+    "gfx601",
+    "gfx700",
+    "gfx701",
+    "gfx702",
+    "gfx703",
+    "gfx704",
+    NULL,
+    "gfx801",
+    "gfx802",
+    "gfx803",
+    "gfx810",
+    "gfx900",
+    "gfx902",
+    "gfx904",
+    "gfx906",
+    "gfx908",
+    "gfx909",
+    "gfx90c",
+    "gfx1010",
+    "gfx1011",
+    "gfx1012",
+    "gfx1030",
+    "gfx1031",
+    "gfx1032",
+    "gfx1033",
+    "gfx602",
+    "gfx705",
+    "gfx805",
+    "gfx1035",
+    "gfx1034",
+    "gfx90a",
+    "gfx940",
+    "gfx1100",
+    "gfx1013",
+    "gfx1150",
+    "gfx1103",
+    "gfx1036",
+    "gfx1101",
+    "gfx1102",
+    "gfx1200",
+    "gfx1250",
+    "gfx1151",
+    "gfx941",
+    "gfx942",
+    NULL,
+    "gfx1201",
+    "gfx950",
+    NULL,
+    "gfx9-generic",
+    "gfx10-1-generic",
+    "gfx10-3-generic",
+    "gfx11-generic",
+    "gfx1152",
+    NULL,
+    NULL,
+    "gfx1153",
+    "gfx12-generic",
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    NULL,
+    "gfx9-4-generic",
 };
 
 static bool has_magic(ByteRange range, const char *magic) {
@@ -73,7 +129,8 @@ static const char *read_bundle(Arena *arena, ByteRange bundle, ListedKernels *ke
             return CUT_BUNDLE;
         entry.size = size;
         Elf64_Ehdr header;
-        if (has_magic(entry, ELFMAG) && read_elf_header(entry, &header) && header.e_machine == EM_AMDGPU) {
+        if (has_magic(entry, ELFMAG) && read_elf_header(entry, &header) &&
+            header.e_machine == EM_AMDGPU) {
             const char *problem = read_amd_object(arena, entry, &header, kernels);
             if (problem)
                 return problem;
@@ -135,13 +192,14 @@ static const char *read_any(Arena *arena, ByteRange file, ListedKernels *kernels
     if (header.e_machine == EM_CUDA)
         return "this is NVIDIA's code; give the kernel's source instead";
     const char *problem = read_embedded_bundles(arena, file, kernels);
-    return problem || kernels->count ? problem
-                                     : "this is code for another processor, with none for an AMD GPU in it";
+    return problem || kernels->count
+               ? problem
+               : "this is code for another processor, with none for an AMD GPU in it";
 }
 
 bool gcn_is_binary(ByteRange file) {
-    return has_magic(file, ELFMAG) || has_magic(file, BUNDLE_MAGIC) || starts_compressed_bundle(file) ||
-           has_magic(file, "\x50\xed\x55\xba");
+    return has_magic(file, ELFMAG) || has_magic(file, BUNDLE_MAGIC) ||
+           starts_compressed_bundle(file) || has_magic(file, "\x50\xed\x55\xba");
 }
 
 const char *gcn_read_binary(Arena *arena, ByteRange file, ListedKernels *kernels) {

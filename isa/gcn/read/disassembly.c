@@ -13,7 +13,8 @@ static bool find_target(const MachineCode *code, int index, uint64_t *target) {
     if (starts_with(instruction->text, "s_branch ") ||
         (starts_with(instruction->text, "s_cbranch_") && !strstr(instruction->text, "fork") &&
          !strstr(instruction->text, "join"))) {
-        *target = instruction->address + WORD_BYTES * (1 + (int64_t)(int16_t)instruction->last_immediate);
+        *target =
+            instruction->address + WORD_BYTES * (1 + (int64_t)(int16_t)instruction->last_immediate);
         return true;
     }
     if (!starts_with(instruction->text, "s_setpc"))
@@ -52,8 +53,9 @@ const MachineInstruction *gcn_label_branches(Arena *arena, MachineCode *code) {
         instructions[i].label = labels[target] =
             arena_printf(arena, ".L%llx", (unsigned long long)(address - instructions[0].address));
         if (!is_long)
-            instructions[i].text = arena_printf(arena, "%.*s %s", (int)strcspn(instructions[i].text, " "),
-                                                instructions[i].text, labels[target]);
+            instructions[i].text =
+                arena_printf(arena, "%.*s %s", (int)strcspn(instructions[i].text, " "),
+                             instructions[i].text, labels[target]);
     }
     for (int i = 0; i < count; i++)
         if (labels[i])

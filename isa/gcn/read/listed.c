@@ -40,7 +40,8 @@ void listed_state(ListedKernel *kernel, const char *key, size_t key_length, int6
         kernel->spilt_registers = figure;
     else if (is_among(" .max_flat_workgroup_size ", key, key_length))
         kernel->largest_group = figure;
-    else if (is_among(" .reqd_workgroup_size .threadgroup_dimensions .group_size ", key, key_length) &&
+    else if (is_among(" .reqd_workgroup_size .threadgroup_dimensions .group_size ", key,
+                      key_length) &&
              kernel->group_dimensions < 3)
         kernel->group_size[kernel->group_dimensions++] = figure;
 }

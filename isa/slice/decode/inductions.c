@@ -44,9 +44,11 @@ static Degree degree_of(const Slice *slice, int loop, int slot, int depth) {
         (op->kind >= SLICE_UNKNOWN && op->kind < SLICE_COPY && !is_steady_load))
         return DEGREE_OTHER;
     Degree in[3];
-    for (int k = 0; k < 3; k++)
-        if ((in[k] = degree_of(slice, loop, op->operands[k], depth + 1)) == DEGREE_OTHER)
+    for (int k = 0; k < 3; k++) {
+        in[k] = degree_of(slice, loop, op->operands[k], depth + 1);
+        if (in[k] == DEGREE_OTHER)
             return DEGREE_OTHER;
+    }
     switch (op->kind) {
     case SLICE_COPY:
     case SLICE_SIGN_EXTEND:

@@ -17,5 +17,5 @@ int slot_of(SliceDecoder *decoder, LLVMValueRef value, int component, int readin
 int add_slot(SliceDecoder *decoder, SliceSlot slot);
 int input_slot(SliceDecoder *decoder, int object, int offset_bytes, Scalar scalar);
 
-// The type that the source gives to this byte of an object.
-Scalar scalar_at(const SliceDecoder *decoder, int object, int offset_bytes);
+// The type that the source gives to this byte of the object with that index.
+Scalar scalar_at(const SliceDecoder *decoder, int index, int offset);

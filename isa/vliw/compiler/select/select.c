@@ -214,6 +214,7 @@ OpGraph *select_graph(Arena *arena, const Module *module, const SlicedFunction *
     };
     FunctionWalk walk = {.selector = &selector, .graph = graph, .numbers = {.arena = arena}};
     add_blocks(&walk, function);
+    assert(walk.ir_blocks.items); // there is an entry block
     add_edges(&walk);
     flow_analyse(graph);
     selector_bind_arguments(&selector);
