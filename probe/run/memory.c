@@ -169,7 +169,7 @@ static void access_kept(SliceWave *wave, const SliceOp *op, LaneValues *out) {
     MemoryView view = view_of(wave, access);
     Lanes lanes =
         start_result(wave, is_load && address->uniform && access->space == SPACE_LOCAL, out);
-    if (value && !value_is_known(address, lanes))
+    if (!is_load && !value_is_known(address, lanes))
         view.memory->spoilt = view.serial;
     FOR_EACH_LANE(lane, lanes) {
         uint64_t offset = offset_in_lane(wave, op, lane), bits = 0;
@@ -178,7 +178,7 @@ static void access_kept(SliceWave *wave, const SliceOp *op, LaneValues *out) {
             op->kind == SLICE_STORE ? CELL_KNOWN : read_cell(view, offset, op->bits / 8, &bits);
         set_lane(out, lane, old == CELL_UNWRITTEN ? stand_in(wave, op, offset) : bits,
                  old == CELL_KNOWN && address->known >> lane & 1);
-        if (!value)
+        if (is_load)
             continue;
         bool replaces = op->kind == SLICE_STORE || op->update == SLICE_COPY;
         bits = replaces ? value_lane(value, lane)
