@@ -32,7 +32,8 @@ static const char *three_digits(Arena *arena, double number) {
 const char *figure_number(Arena *arena, double number) {
     if (!isfinite(number))
         return "-";
-    if (number == floor(number) && fabs(number) < 1e9)
+    // A whole number that has been through a division may be off in its last bits.
+    if (fabs(number - round(number)) <= 1e-12 * fabs(number) && fabs(number) < 1e9)
         return arena_printf(arena, "%.0f", number);
     return three_digits(arena, number);
 }
