@@ -1,7 +1,6 @@
 """The worker processes, seen from outside."""
 import resource
 import unittest
-from pathlib import Path
 
 import harness
 from workspace import Workspace
@@ -9,7 +8,7 @@ from workspace import Workspace
 
 class Workers(Workspace):
     def test_a_limit_on_address_space_leaves_room_to_work(self):
-        if b"__asan_init" in Path(harness.PROGRAM).read_bytes():
+        if harness.run("--version", env={"ASAN_OPTIONS": "help=1"}).stderr:
             self.skipTest("AddressSanitizer reserves terabytes")
         limit = (1000000 * 1024,) * 2
         for name in "abcdefghijklmnopqrst":
